@@ -1,0 +1,1 @@
+"""Price comparison across marketplaces."""

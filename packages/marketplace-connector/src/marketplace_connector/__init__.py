@@ -1,0 +1,1 @@
+"""The unified server and the command line."""

@@ -1,0 +1,1 @@
+"""MPStats sales and stock estimates."""
