@@ -1,0 +1,8 @@
+"""Decides which offers are the product that a query asks for. Pure: no network, no state, no model."""
+
+from compare_connector.matching.judging import judge
+from compare_connector.matching.model import Candidate, Judgement, Quantity, Verdict
+from compare_connector.matching.packs import pack_quantity
+from compare_connector.matching.queries import query_for
+
+__all__ = ["Candidate", "Judgement", "Quantity", "Verdict", "judge", "pack_quantity", "query_for"]

@@ -1,0 +1,110 @@
+"""Whether a title has the memory, amount, size, colour and other qualities that the query states."""
+
+from collections.abc import Iterator
+from math import isclose
+
+from compare_connector.matching.measures import Measure, describe
+from compare_connector.matching.model import Fault
+from compare_connector.matching.offers import Offer
+from compare_connector.matching.packs import pack_of
+from compare_connector.matching.reading import Reading
+from compare_connector.matching.vocabulary import Sense, vocabulary
+from compare_connector.matching.wanted import Wanted
+
+COUNTS = ("pcs", "packs", "portions")
+_LEAST_STORAGE = 64
+
+
+def attribute_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
+    query, title = wanted.query, offer.title
+    if query.measures:
+        yield from _memory_faults(query.values("GB"), title)
+        yield from _count_faults(query, offer)
+        for measure in query.measures:
+            if measure.dimension not in ("GB", *COUNTS) and not _has_measure(offer, measure):
+                seen = [describe(measure.dimension, value) for value in title.values(measure.dimension)]
+                yield _differs(", ".join(seen[:3]), str(measure), 0.15)
+    yield from _colour_faults(query, title)
+    yield from _facet_faults(query, title)
+
+
+def describe_memory(sizes: list[float]) -> str:
+    """The largest size is storage; a smaller one beside it is RAM."""
+    if not sizes:
+        return ""
+    ram = [size for size in sizes[:-1] if size <= _LEAST_STORAGE]
+    if not ram:
+        return describe("GB", sizes[-1])
+    return f"{ram[-1]:g}{' GB' if sizes[-1] >= 1000 else ''}/{describe('GB', sizes[-1])}"
+
+
+def _differs(seen: str, asked: str, weight: float) -> Fault:
+    return Fault("variant", f"{seen}, asked for {asked}" if seen else f"does not say {asked}", weight)
+
+
+def _memory_faults(asked: list[float], title: Reading) -> Iterator[Fault]:
+    if not asked:
+        return
+    seen = title.values("GB") or [size for size in asked if size >= _LEAST_STORAGE and _has_number(title, size)]
+    storages = [size for size in seen if size >= _LEAST_STORAGE]
+    if len(storages) > 1 and asked[-1] in storages[1:] and storages[0] not in asked and storages[0] > _LEAST_STORAGE:
+        yield Fault("variant", "lists several memory sizes; the price may be for the smallest", 0.1)
+    elif not set(asked) <= set(seen) and seen != asked[-1:]:  # many titles leave the RAM out
+        yield _differs(describe_memory(seen), describe_memory(asked), 0.15)
+
+
+def _count_faults(query: Reading, offer: Offer) -> Iterator[Fault]:
+    counts = [measure.value for measure in query.measures if measure.dimension in COUNTS]
+    asked, pack = pack_of(query), offer.pack
+    if not counts or asked is None:
+        return
+    total = asked.total if asked.unit == "pcs" else asked.count
+    seen = 1 if pack is None else pack.total if pack.unit == "pcs" else pack.count
+    stated = {measure.value for measure in offer.title.measures if measure.dimension in COUNTS}
+    if stated == set(counts) or (total == seen and (stated or total == 1) and (total > 1 or counts == [1])):
+        return
+    if stated or not all(_has_number(offer.title, count) for count in counts):
+        shown = max(stated, default=0) if seen == 1 else seen
+        yield _differs(f"{shown:g} pcs" if shown else "", f"{max(total, *counts):g} pcs", 0.15)
+
+
+def _has_measure(offer: Offer, asked: Measure) -> bool:
+    title, pack = offer.title, offer.pack
+    if pack and pack.unit == asked.dimension and pack.count > 1:
+        is_portions = bool(title.values("portions"))
+        if asked.value == pack.size or (is_portions and asked.value == pack.total):
+            return True
+    values = title.values(asked.dimension)
+    if asked.dimension == "in" and asked.value % 1 == 0:
+        values = [whole for value in values for whole in (int(value), round(value))]
+    if values:
+        return any(isclose(value, asked.value, rel_tol=0.002) for value in values)
+    twin = {"g": "ml", "ml": "g"}.get(asked.dimension, "")  # sellers mix them up
+    return asked.value in title.values(twin) or _has_number(title, asked.written)
+
+
+def _has_number(title: Reading, value: float) -> bool:
+    return any(token.key == f"{value:g}" for token in title.senses.get("number", ()))
+
+
+def _colour_faults(query: Reading, title: Reading) -> Iterator[Fault]:
+    for asked in query.stated("colour"):
+        seen = [token.sense for token in title.stated("colour")]
+        if not any(_same_colour(asked.sense, colour) for colour in seen):
+            yield _differs(seen[0].name if seen else "", asked.key, 0.08)
+
+
+def _same_colour(one: Sense, other: Sense) -> bool:
+    return one is other or one.name in other.parents or other.name in one.parents
+
+
+def _facet_faults(query: Reading, title: Reading) -> Iterator[Fault]:
+    rules = vocabulary().rules
+    asked, seen = query.stated("facet"), title.stated("facet")
+    for answer in asked:
+        answers = [token.key for token in seen if token.sense.group == answer.sense.group]
+        if answer.key not in answers and (answers or answer.key not in rules["usual_facets"]):
+            yield _differs(answers[0] if answers else "", answer.key, 0.2)
+    for token in seen:
+        if token.key in rules["unusual_facets"] and all(answer.key != token.key for answer in asked):
+            yield Fault("variant", f"{token.key}, which was not asked for", 0.3)

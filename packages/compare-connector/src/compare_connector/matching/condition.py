@@ -1,0 +1,77 @@
+"""Whether a unit is new and genuine, as far as its own words show."""
+
+from rapidfuzz.distance import Levenshtein
+
+from compare_connector.matching.model import Fault
+from compare_connector.matching.offers import Offer
+from compare_connector.matching.reading import Reading
+from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.wanted import Wanted
+
+
+def wear(offer: Offer) -> str | None:
+    """Why the unit is not new, if it is not."""
+    if offer.candidate.used:
+        return "the site marks it as not new"
+    if signs := offer.title.stated("used"):
+        kind = offer.title.kind
+        if not (kind and kind.group == "goods") or signs[0].key in vocabulary().rules["wear_of_goods"]:
+            return signs[0].key
+    return "used: it gives the battery's health" if _gives_battery_health(offer.title) else None
+
+
+def replica_fault(wanted: Wanted, offer: Offer) -> Fault | None:
+    if wanted.query.stated("replica") or not wanted.terms:
+        return None
+    for sign in offer.title.stated("replica"):
+        # A part is often "аналог" of the maker's own, and honestly so.
+        if sign.key == "copy" or not (wanted.is_add_on or _is_part(offer)):
+            return Fault("replica", f'says "{sign.text}"', 0.7)
+    if wanted.is_add_on:
+        return None
+    for maker, words in vocabulary().rules["never_said_by"].items():
+        if maker in wanted.makers and (said := [t.text for t in offer.title.tokens if t.key in words]):
+            return Fault("replica", f'says "{said[0]}", which no {maker.title()} product does', 0.7)
+    return _misspelt_brand(wanted, offer)
+
+
+def has_foreign_brand(wanted: Wanted, offer: Offer) -> bool:
+    """The brand field names someone else, though the title uses the name asked for."""
+    if not offer.brand or not wanted.makers or wanted.is_add_on or any(offer.brand_hits):
+        return False
+    kind = offer.title.kind or wanted.kind
+    if kind and kind.name in vocabulary().rules["made_by_many"]:
+        return False
+    known = vocabulary().brands
+    family = {name for token in offer.brand if token.key in known for name in (token.key, *known[token.key].parents)}
+    return family.isdisjoint(wanted.makers)
+
+
+def _is_part(offer: Offer) -> bool:
+    return offer.title.kind is not None and offer.title.kind.group == "part"
+
+
+def _gives_battery_health(title: Reading) -> bool:
+    """ "АКБ 87%" and "100 аккумулятор" are said only of a used phone, watch or laptop."""
+    if title.implied is None or title.kind is None or title.kind.group != "device":
+        return False
+    tokens = title.tokens
+    return any(
+        token.key == "battery" and near.role == "number" and near.key.isdecimal() and 60 <= int(near.key[:4]) <= 100
+        for index, token in enumerate(tokens)
+        for near in ((tokens[index - 1], tokens[index + 1]) if token.role == "kind" else ())
+    )
+
+
+def _misspelt_brand(wanted: Wanted, offer: Offer) -> Fault | None:
+    """A name one letter off, and never spelt rightly, is how a copy avoids the trade mark."""
+    for term in wanted.terms:
+        if term.role not in ("brand", "line") or len(term.key) < 6:
+            continue
+        words = [*offer.title.tokens, *offer.brand]
+        if any(token.key == term.key and token.text.isascii() for token in words):
+            continue
+        for token in offer.title.senses.get("word", ()):
+            if Levenshtein.distance(token.text, term.key, score_cutoff=1) == 1:
+                return Fault("replica", f'"{token.text}" imitates {term.key}', 0.7)
+    return None

@@ -1,0 +1,202 @@
+"""Numbers that measure something: memory, weight, volume, count, size, power."""
+
+from dataclasses import dataclass
+
+from compare_connector.matching.tokens import Token
+from compare_connector.matching.vocabulary import vocabulary
+
+RAM_SIZES = frozenset({1, 2, 3, 4, 6, 8, 12, 16, 18, 24, 32, 36, 48, 64})
+STORAGE_SIZES = frozenset({16, 32, 64, 128, 256, 512, 1024, 2048})
+_TIMES = ("x", "х")
+_SIZE_WORDS = ("размер", "размера", "разм", "р", "size", "рр")
+_LIMIT_WORDS = ("до", "от", "свыше", "более")
+
+
+@dataclass(slots=True)
+class Measure:
+    """`value` is in the dimension's base unit and `written` is the number as it stood.
+
+    `multiplied` means that "x" or "по" ties it to another number. `start` and `end` bound its tokens.
+    """
+
+    dimension: str
+    value: float
+    written: float
+    start: int
+    end: int
+    multiplied: bool = False
+
+    def __str__(self) -> str:
+        return describe(self.dimension, self.value)
+
+
+def describe(dimension: str, value: float) -> str:
+    larger = {"GB": "TB", "g": "kg", "ml": "l"}
+    if dimension in larger and value >= 1000:
+        return f"{value / 1000:g} {larger[dimension]}"
+    if dimension == "size":
+        return f"size {value:g}"
+    return f"{value:g} {'pcs' if dimension in ('packs', 'portions') else dimension}"
+
+
+def take_measures(tokens: list[Token]) -> list[Measure]:
+    """Finds the measures and marks their tokens, so that the numbers left over are model numbers."""
+    measures: list[Measure] = []
+    numbers = [index for index, token in enumerate(tokens) if token.role == "number" and _is_amount(token.text)]
+    for index in numbers:
+        if measure := _with_unit(tokens, index) or _size(tokens, index):
+            _take(tokens, measure, measures)
+    for index in numbers:
+        if tokens[index].role == "number" and (measure := _memory(tokens, index) or _multiplier(tokens, index)):
+            _take(tokens, measure, measures)
+    for index in numbers:
+        _drop_times_sign(tokens, index)
+    return sorted(measures, key=lambda measure: measure.start)
+
+
+def _is_amount(text: str) -> bool:
+    return len(text) < 9 and text.count(".") < 2 and text[0].isdecimal()
+
+
+def _take(tokens: list[Token], measure: Measure, measures: list[Measure]) -> None:
+    for token in tokens[measure.start : measure.end]:
+        token.role = "measure"
+    if measure.dimension == "GB" and measure.value % 1024 == 0:
+        measure.value = measure.value // 1024 * 1000
+    if measure.dimension != "limit" and measure.value:
+        measures.append(measure)
+
+
+def _with_unit(tokens: list[Token], index: int) -> Measure | None:
+    before, number, unit = tokens[index - 1 : index + 2] if index else (tokens[-1], *tokens[:2])
+    written = float(number.text)
+    if unit.gap.startswith('"') and 1 < written < 120 and "." not in before.text and not _in_code(before, number):
+        return Measure("in", written, written, index, index + 1)
+    if unit.text == "plus" and tokens[index + 2].text in ("кг", "kg"):
+        return Measure("limit", written, written, index, index + 3)
+    found = vocabulary().units.get(unit.text)
+    if not found or unit.gap not in ("", " ", "-") or _is_not_unit(tokens, index):
+        return None
+    dimension, factor = found
+    if dimension == "g" and factor == 1 and 1990 <= written <= 2040 and written != 2000:
+        return None  # a year: "2023 г."
+    if dimension == "g" and factor == 1000:  # the weight of a baby or a dog, not of the goods
+        if number.gap.strip() == "-" and before.role == "number" and _rises(before.text, written):
+            return Measure("range", written, written, index - 1, index + 2)
+        if before.text in _LIMIT_WORDS or written > 200:
+            return Measure("limit", written, written, index, index + 2)
+    after = tokens[index + 2]
+    multiplied = before.text in (*_TIMES, "по") or after.text in _TIMES or "*" in number.gap + after.gap
+    return Measure(dimension, round(written * factor, 3), written, index, index + 2, multiplied)
+
+
+def _rises(lower: str, upper: float) -> bool:
+    return _is_amount(lower) and float(lower) < upper
+
+
+def _is_not_unit(tokens: list[Token], index: int) -> bool:
+    """A single letter is often something else: "DT-830В", "5W-40", "5G", "2 в 1", "размер 4 L"."""
+    before, number, unit, after = tokens[index - 1], tokens[index], tokens[index + 1], tokens[index + 2]
+    if len(unit.text) > 1:
+        return False
+    if _in_code(before, number) or before.text in _SIZE_WORDS or (after.role == "number" and after.attached):
+        return True
+    if unit.text == "g":
+        return number.text in ("2", "3", "4", "5")
+    if unit.text == "w":
+        return number.text in ("0", "5", "10") and after.text in ("20", "30", "40")
+    return unit.text == "в" and bool(unit.gap) and after.gap == " " and (after.text == "1" or after.text > "а")
+
+
+def _in_code(before: Token, number: Token) -> bool:
+    return number.attached and before.role not in ("number", "measure") and before.text not in (*_TIMES, "по")
+
+
+def _size(tokens: list[Token], index: int) -> Measure | None:
+    number, value = tokens[index], float(tokens[index].text)
+    if number.role != "number" or value > 200:
+        return None
+    before, after = tokens[index - 1], tokens[index + 1]
+    if before.text in _SIZE_WORDS and before.role != "measure" and "," not in number.gap and number.gap:
+        return Measure("size", value, value, index - 1, index + 1)
+    if after.text in _SIZE_WORDS and after.gap in (" ", "-") and not _opens_size(tokens, index + 2):
+        return Measure("size", value, value, index, index + 2)
+    return None
+
+
+def _opens_size(tokens: list[Token], index: int) -> bool:
+    """In "Air Max 90 размер 42" the size is the second number; in "4 размер 9-14 кг" it is the first."""
+    token = tokens[index]
+    if token.role != "number" or "," in token.gap or "(" in token.gap:
+        return False
+    after = tokens[index + 1]
+    return after.gap != "-" and after.text not in vocabulary().units and after.text != "plus"
+
+
+def _memory(tokens: list[Token], index: int) -> Measure | None:
+    """Memory with no unit: "8/256", the 8 of "8/256 ГБ", and "Note 12 8 256" but not "iPhone 8 256"."""
+    number, value = tokens[index], float(tokens[index].text)
+    before, after = tokens[index - 1], tokens[index + 1]
+    if not number.gap and before.role != "measure":
+        return None
+    follows_model = any(token.role == "number" for token in tokens[max(0, index - 4) : index])
+    if (value in RAM_SIZES or value in STORAGE_SIZES) and _is_storage(tokens, index + 1, value):
+        if after.gap in ("/", "+", "\\") or (follows_model and after.gap in (" ", " / ", " + ")):
+            return Measure("GB", value, value, index, index + 1)
+    elif value in STORAGE_SIZES and after.gap:
+        paired = before.role == "measure" and number.gap.strip() in ("/", "+", "\\")
+        if paired or (value >= 64 and _follows_name(tokens, index) and number.gap != "-"):
+            return Measure("GB", value, value, index, index + 1)
+    return None
+
+
+def _follows_name(tokens: list[Token], index: int) -> bool:
+    return any(
+        token.role in ("number", "tier") or token.text in ("gb", "гб") for token in tokens[max(0, index - 4) : index]
+    )
+
+
+def _is_storage(tokens: list[Token], index: int, ram: float) -> bool:
+    text = tokens[index].text
+    if not text or not _is_amount(text):
+        return False
+    dimension, factor = vocabulary().units.get(tokens[index + 1].text, ("", 1))
+    if dimension == "GB":
+        return float(text) * factor > max(ram, 15)
+    return not dimension and float(text) in STORAGE_SIZES and float(text) >= 4 * ram
+
+
+def _multiplier(tokens: list[Token], index: int) -> Measure | None:
+    """A count with no unit: "2x1,5 л", "400 г х 3", "набор из 3"."""
+    number, before, after = tokens[index], tokens[index - 1], tokens[index + 1]
+    if not number.text.isdecimal() or int(number.text) > 200:
+        return None
+    value, start, end = float(number.text), index, index + 1
+    if before.text in _TIMES and _is_pack_unit(tokens[index - 2]):
+        start -= 1
+    elif after.text in (*_TIMES, "по") and _is_pack_size(tokens, index + 2) and number.gap:
+        end += 1
+    elif not (
+        ("*" in number.gap and _is_pack_unit(before))
+        or ("*" in after.gap and _is_pack_size(tokens, index + 1))
+        or (before.text == "из" and tokens[index - 2].text in ("набор", "комплект", "упаковка"))
+    ):
+        return None
+    return Measure("packs", value, value, start, end, multiplied=True)
+
+
+def _is_pack_size(tokens: list[Token], index: int) -> bool:
+    return tokens[index].role == "measure" and _is_pack_unit(tokens[index + 1])
+
+
+def _is_pack_unit(token: Token) -> bool:
+    return token.role == "measure" and vocabulary().units.get(token.text, ("",))[0] in ("g", "ml", "pcs", "portions")
+
+
+def _drop_times_sign(tokens: list[Token], index: int) -> None:
+    """The "x" of "160x200" and of "400 г х 2 шт" is no part of a model's name."""
+    sign, number, before = tokens[index - 1], tokens[index], tokens[index - 2]
+    if sign.text not in _TIMES or sign.role == "measure":
+        return
+    if before.role == "measure" or (before.role == "number" and len(number.text) > 1 and sign.gap == number.gap):
+        sign.role, sign.gap, number.gap = "times", " ", " "

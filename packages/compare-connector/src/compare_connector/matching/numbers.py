@@ -1,0 +1,127 @@
+"""Model numbers: "14" is not "14S", "A14" or the 14 of "14 кг"."""
+
+from collections.abc import Iterator
+
+from compare_connector.matching.model import Fault
+from compare_connector.matching.offers import Offer
+from compare_connector.matching.tokens import Token
+from compare_connector.matching.wanted import Wanted
+
+_SPACED_SUFFIXES = frozenset("stefk")  # "Note 12 S"; other single letters are colours and clothes' sizes
+_NEAR = 4  # tokens between a short number and the name that it belongs to
+
+
+def number_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
+    tokens = offer.title.tokens
+    for index in wanted.numbers:
+        exact = [position for position in offer.hits[index] if _is_exact(wanted, offer, index, position)]
+        rival = _rival(wanted, offer, index)
+        if (exact and rival is None) or (not exact and _is_measured(wanted, offer, index, rival)):
+            continue
+        asked = _code(wanted.terms, index)
+        seen = rival if rival is not None else next(iter(offer.hits[index]), None)
+        if seen is None or _code(tokens, seen) == asked:
+            yield Fault("variant", f"not model {asked}", 0.45)
+        else:
+            yield Fault("variant", f"model {_code(tokens, seen)}, asked for {asked}", 0.4)
+
+
+def _is_exact(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
+    return _same_prefix(wanted, offer, index, position) and _same_suffix(wanted, offer, index, position)
+
+
+def _same_prefix(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
+    term, number = wanted.terms[index], offer.title.tokens[position]
+    if index and _is_letters(wanted.terms[index - 1]) and not term.after_break and not _is_suffix(wanted, index - 1):
+        return position - 1 in offer.hits[index - 1]
+    if position - 1 in offer.positions or len(term.key) > 3:
+        return True
+    if not number.gap and offer.title.tokens[position - 1].role == "word":
+        return False
+    if len(term.key) > 1 or len(wanted.terms) == 1:
+        return True
+    return any(position + step in offer.positions for step in range(-_NEAR, 2) if step)
+
+
+def _same_suffix(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
+    tokens, terms = offer.title.tokens, wanted.terms
+    index, position = index + 1, position + 1
+    while index < len(terms) and not terms[index].gap and terms[index].role != "tier":
+        if position not in offer.hits[index]:
+            return False
+        index, position = index + 1, position + 1
+    after = tokens[position]
+    if position in offer.positions or after.role not in ("word", "number"):
+        return True
+    if after.gap:
+        return not (after.gap == " " and after.key in _SPACED_SUFFIXES and tokens[position + 1].gap not in ("", "-"))
+    # A long tail on a long code is a market or a colour: "UE43AU7100UXRU".
+    return after.role == "word" and len(after.text) > 2 and (len(tokens[position - 1].text) > 2 or len(after.text) > 3)
+
+
+def _rival(wanted: Wanted, offer: Offer, index: int) -> int | None:
+    """The position of another number that the title puts after the name, where the query has this one."""
+    name = index - 1
+    while name >= 0 and wanted.terms[name].role == "tier":
+        name -= 1
+    if name < 0 or wanted.terms[name].role == "number" or _is_suffix(wanted, name):
+        return None
+    tokens, rivals = offer.title.tokens, []
+    for position in offer.hits[name]:
+        position += 1
+        while tokens[position].role == "tier" and position not in offer.hits[name]:
+            position += 1
+        if position in offer.hits[index]:
+            if wanted.is_add_on or not rivals:
+                return None
+        elif _competes(tokens[position], wanted.terms[index]) and position not in offer.positions:
+            rivals.append(position)
+    is_listed = wanted.is_add_on and any("/" in tokens[at].gap or "," in tokens[at].gap for at in offer.hits[index])
+    return rivals[0] if rivals and not is_listed else None
+
+
+def _competes(number: Token, asked: Token) -> bool:
+    """A year or an article number after the name says nothing against a short model number."""
+    return number.role == "number" and not number.after_break and abs(len(number.key) - len(asked.key)) <= 1
+
+
+def _is_measured(wanted: Wanted, offer: Offer, index: int, rival: int | None) -> bool:
+    """A bare number in a query may be a size, a diagonal or a weight: "pampers 4", "macbook air 13"."""
+    term = wanted.terms[index]
+    if not term.gap or term.key.count(".") > 1 or len(term.key) > 5:
+        return False
+    value = float(term.key)
+    if rival is not None:
+        return offer.title.tokens[rival].key.startswith(f"{term.key}.") and 10 <= value <= 18  # a laptop's 13.6
+    is_model = index == wanted.numbers[0] and index > 0 and bool(wanted.terms[index - 1].sense.kind)
+    for measure in offer.title.measures:
+        if measure.dimension == "size" and measure.value == value:
+            return True
+        if measure.dimension == "in" and int(measure.value) == int(value) and value in (measure.value, int(value)):
+            return True
+        if value in (measure.written, measure.value) and measure.dimension != "range" and not is_model:
+            if value >= 20 or value % 1 or index != wanted.numbers[0]:
+                return True
+    return 10 <= value <= 18 and any(t.key.startswith(f"{term.key}.") for t in offer.title.senses.get("number", ()))
+
+
+def _is_letters(token: Token) -> bool:
+    return token.role == "word" and len(token.text) <= 2
+
+
+def _is_suffix(wanted: Wanted, index: int) -> bool:
+    """The "S" of "12S 256" ends one code; the "W" of "5W40" also opens the next."""
+    terms = wanted.terms
+    return index > 0 and not terms[index].gap and terms[index - 1].role == "number" and not terms[index + 1].attached
+
+
+def _code(tokens: list[Token], position: int) -> str:
+    """The number with the letters written against it."""
+    text = tokens[position].text
+    if position and tokens[position].attached and tokens[position - 1].role == "word":
+        text = tokens[position - 1].text + tokens[position].gap + text
+    for token in tokens[position + 1 : position + 4]:
+        if token.gap:
+            break
+        text += token.text
+    return text.upper()

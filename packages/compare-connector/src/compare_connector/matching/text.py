@@ -1,0 +1,73 @@
+"""Spelling: one form for a text, its words and numbers, and their stems."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+LOOK_ALIKES = "авекмнорстух"
+TO_LATIN = str.maketrans(LOOK_ALIKES, "abekmhopctyx")
+_TO_CYRILLIC = str.maketrans("abekmhopctyx", LOOK_ALIKES)
+_ADJECTIVE_ENDINGS = ("ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие", "ых", "их", "ого", "его", "ую", "ым", "ыми")
+_LONGEST_WORD = 40
+_SIGNS = {"ё": "е", "×": "x", "”": '"', "″": '"', "–": "-", "—": "-", "‑": "-", "№": " ", "й": "й"}
+_UNUSUAL = r"[^ -~а-я]"
+_PIECE = r"([^\w]*+)(\d++(?:\.\d++)*+|[a-z]++|[а-я]++|[^\W\d]++|$)"
+
+
+def normalise(text: str) -> str:
+    """Lower case, single spaces, no accents, one alphabet in each word and a point in decimals."""
+    text = " ".join(unicodedata.normalize("NFC", text).upper().casefold().split())
+    text = re.sub(_UNUSUAL, lambda found: _plain(found[0]), text).replace("_", " ")
+    if "'" in text:
+        text = re.sub(r"(?<=[a-zа-я])'(?=[a-zа-я])", "", text.replace("''", '"'))
+    if re.search(r"[a-z][а-я]|[а-я][a-z]", text):
+        text = re.sub(r"[a-zа-я]{2,}", lambda found: _one_alphabet(found[0]), text)
+    text = re.sub(r",(?<=\d,)(?=\d(?![\d/])(?! \d)|\d{2,3} ?(?:л|кг|l|kg|м)\b)", ".", text)
+    return re.sub(r" (?<=\d )(?=000(?!\d))", "", text)
+
+
+def split(text: str) -> list[tuple[str, str]]:
+    """Each run of letters or digits in a normalised text, with the gap before it. The last run is empty."""
+    return re.findall(_PIECE, text)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """A Russian word without its ending and its fleeting vowel, so that "чехол" and "чехла" agree."""
+    if not is_russian(word) or not 3 <= len(word) <= _LONGEST_WORD:
+        return word
+    import snowballstemmer
+
+    # A stemmer holds the word that it works on, so threads cannot share one.
+    root: str = snowballstemmer.stemmer("russian").stemWord(word)
+    if len(root) > 4 and root.endswith(("ок", "ек", "ец", "ол", "ел")):
+        return root[:-2] + root[-1]
+    return root if len(root) > 1 else word
+
+
+def is_russian(word: str) -> bool:
+    return "а" <= word[:1] <= "я"
+
+
+def is_adjective(word: str) -> bool:
+    return len(word) > 4 and word.endswith(_ADJECTIVE_ENDINGS)
+
+
+@lru_cache(maxsize=1024)
+def _plain(sign: str) -> str:
+    if sign in _SIGNS:
+        return _SIGNS[sign]
+    if sign in "’`´ʼ":
+        return "'"
+    if sign in "™®©":
+        return " "
+    parts = unicodedata.normalize("NFKD", sign).casefold()
+    return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
+
+
+def _one_alphabet(word: str) -> str:
+    latin, cyrillic = word.translate(TO_LATIN), word.translate(_TO_CYRILLIC)
+    can_be_cyrillic = not re.search("[a-z]", cyrillic)
+    if latin.isascii() and not (can_be_cyrillic and 2 * sum(map(is_russian, word)) > len(word)):
+        return latin
+    return cyrillic if can_be_cyrillic else word

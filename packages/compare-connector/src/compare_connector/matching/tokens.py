@@ -1,0 +1,120 @@
+"""A text as a list of tokens, each with its meaning from the vocabulary."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from compare_connector.matching.text import LOOK_ALIKES, TO_LATIN, is_adjective, normalise, split, stem
+from compare_connector.matching.vocabulary import Sense, vocabulary
+
+WORD, NUMBER = Sense("word", ""), Sense("number", "")
+_LONGEST_PHRASE = 5
+_PREPOSITIONS = frozenset("свкуо") | {"на", "от", "со", "не", "во", "ко"}
+_ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
+_ORDINAL = r"(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[йея])\b"
+_PLUS = r"\+(?:(?<=pro\+)|(?<=про\+)|(?<=[\da-z]\+)(?!\w)|(?<=pro \+)(?! ?[а-я]))"
+
+
+@dataclass(slots=True)
+class Token:
+    """`key` is the same for all spellings of a listed word. `zone` is the link word that governs the token."""
+
+    text: str
+    gap: str
+    key: str
+    sense: Sense
+    role: str
+    zone: str = ""
+
+    @property
+    def attached(self) -> bool:
+        """Written as one code with the token before."""
+        return self.gap in ("", "-")
+
+    @property
+    def after_break(self) -> bool:
+        return self.gap not in ("", " ", "-")
+
+
+def tokenise(text: str) -> list[Token]:
+    """Words and numbers, not yet joined into phrases. An empty token closes the list."""
+    text = re.sub(_ORDINAL, "", normalise(text))
+    if "+" in text:
+        text = re.sub(_PLUS, " plus ", text).replace("  ", " ")
+    tokens = [Token(word, gap, *_look_up(word)) for gap, word in split(text) if word or gap]
+    if not tokens or tokens[-1].text:
+        tokens.append(Token("", " ", "", WORD, "end"))
+    if not tokens[0].gap:
+        tokens[0].gap = " "
+    return tokens
+
+
+def join_phrases(tokens: list[Token]) -> list[Token]:
+    """Makes one token of each listed phrase, the longest first, and gives listed words their common key."""
+    known = vocabulary()
+    joined, index = [], 0
+    while index < len(tokens) - 1:
+        token, length = tokens[index], 1
+        if (token.key, tokens[index + 1].key) in known.openings:
+            token, length = _phrase(tokens[index : index + _LONGEST_PHRASE])
+        if token.sense.name:
+            token.key = token.sense.name
+        joined.append(token)
+        index += length
+    return [*joined, tokens[-1]]
+
+
+def repair_codes(tokens: list[Token]) -> None:
+    """Reads Cyrillic look-alikes beside a number as Latin: "М2", "DT-830В"."""
+    for index, token in enumerate(tokens):
+        if token.role != "number":
+            continue
+        before, after = tokens[index - 1], tokens[index + 1]
+        if token.attached or (token.gap == " " and before.text not in _PREPOSITIONS and len(before.text) == 1):
+            _to_letters(before)
+        if not after.gap:
+            _to_letters(after)
+
+
+def _to_letters(token: Token) -> None:
+    if token.role in ("measure", "times", "end", "number") or token.sense.role == "tier":
+        return
+    if len(token.text) <= 4 and not token.text.strip(LOOK_ALIKES):
+        token.key, token.sense, token.role = token.text.translate(TO_LATIN), WORD, "word"
+    elif len(token.text) <= 2 and token.role in ("link", "noise"):
+        token.key, token.sense, token.role = token.text, WORD, "word"
+
+
+def _phrase(tokens: list[Token]) -> tuple[Token, int]:
+    for length in range(len(tokens), 1, -1):
+        parts = tokens[:length]
+        sense = vocabulary().phrases.get(tuple(part.key for part in parts))
+        if sense and not any("," in part.gap for part in parts[1:]):
+            text = parts[0].text + "".join(part.gap + part.text for part in parts[1:])
+            return Token(text, parts[0].gap, sense.name, sense, sense.role), length
+    return tokens[0], 1
+
+
+@lru_cache(maxsize=50_000)
+def _look_up(word: str) -> tuple[str, Sense, str]:
+    if not word:
+        return "", WORD, "end"
+    if word[0].isdecimal() or word in _ROMAN:
+        digits = word.replace(".", "")
+        return _ROMAN.get(word, digits if len(digits) > 4 else word), NUMBER, "number"
+    known = vocabulary()
+    root = known.known_stems.get(word) or _listed_stem(word)
+    sense = known.words.get(word)
+    if sense is None:
+        sense = known.stems.get(root, WORD)
+        if sense.role == "colour" and not is_adjective(word):  # "серия" has the stem of "серый"
+            sense = WORD
+    return root, sense, sense.role
+
+
+def _listed_stem(word: str) -> str:
+    """Stemming is the slowest step, so a word that cannot be a listed one is left as it is."""
+    roots = vocabulary().roots
+    if word[:4] in roots or word[:3] + word[4:5] in roots or (len(word) <= 6 and word[:3] in roots) or len(word) <= 4:
+        return stem(word)
+    return word
