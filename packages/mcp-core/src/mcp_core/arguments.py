@@ -1,0 +1,34 @@
+"""The arguments that every marketplace shares, so that they read and validate alike."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from mcp_core.cities import city_name
+from mcp_core.parsing import text
+
+LONGEST_QUERY = 300
+LONGEST_LINK = 4000
+
+
+def _words(value: str) -> str:
+    cleaned = text(value)
+    if not cleaned or not any(char.isalnum() for char in cleaned):
+        raise ValueError("must contain a letter or a digit")
+    return cleaned
+
+
+Words = AfterValidator(_words)
+Query = Annotated[str, Field(description="What to look for, as typed into the site", max_length=LONGEST_QUERY), Words]
+Product = Annotated[str, Field(description="The product's id, or any link to it", max_length=LONGEST_LINK), Words]
+Limit = Annotated[int, Field(description="Most rows to return", ge=1, le=100)]
+Cursor = Annotated[str | None, Field(description="next_cursor of the previous result", max_length=2000)]
+PriceMin = Annotated[float | None, Field(description="Lowest price", ge=0, le=99_999_999)]
+PriceMax = Annotated[float | None, Field(description="Highest price", ge=1, le=99_999_999)]
+Sort = Literal["popular", "price_asc", "price_desc", "rating", "newest"]
+City = Annotated[
+    str | None,
+    Field(description="Buyer's city: Екатеринбург, спб, Moscow", max_length=80),
+    Words,
+    AfterValidator(city_name),
+]

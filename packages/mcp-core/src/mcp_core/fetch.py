@@ -1,0 +1,186 @@
+"""The only door to the network."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Container, Hashable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar, Unpack, cast
+
+from mcp_core.call import Call
+from mcp_core.errors import RynokError, drift, not_found
+from mcp_core.refusals import WALLS, left_to_person, refusal, sign_of
+from mcp_core.settings import SourceSettings
+from mcp_core.source import Sign, Source
+from mcp_core.transport.messages import (
+    ConnectionFault,
+    Render,
+    Request,
+    RequestOptions,
+    Response,
+    Road,
+    redirect_loop,
+    with_query,
+)
+from mcp_core.transport.trip import Trip
+
+T = TypeVar("T")
+S = TypeVar("S", bound=SourceSettings)
+
+ANY_STATUS: Container[int] = range(100, 600)
+RETRIED_STATUSES = (502, 503, 504)
+NEXT_ROAD_REASONS = ("blocked", "captcha", "login", "redirect_loop", "connection")
+MOST_HOPS = 8
+BACKOFF = 0.4
+LONGEST_EXTRA = 15
+TIME_TO_ANSWER = 0.7  # kept back from optional work, so that what we have still reaches the caller
+
+
+class Fetch:
+    """Allow-list, choice of road, pacing, pauses, retries, redirects and refusals, for one source and one call."""
+
+    def __init__(self, source: Source, call: Call) -> None:
+        self.source = source
+        self.call = call
+        self._settings = call.runtime.settings_of(source)
+
+    def settings(self, kind: type[S]) -> S:
+        """The source's settings, typed as the class that it declared."""
+        return cast(S, self._settings)
+
+    async def get(
+        self, url: str, params: Mapping[str, Any] | None = None, **options: Unpack[RequestOptions]
+    ) -> Response:
+        return await self.send(Request(with_query(url, params), **options))
+
+    async def post(
+        self,
+        url: str,
+        *,
+        json: Any = None,
+        form: Mapping[str, Any] | None = None,
+        multipart: Mapping[str, Any] | None = None,
+        **options: Unpack[RequestOptions],
+    ) -> Response:
+        request = Request(url, "POST", **options)
+        return await self.send(request.with_body(json=json, form=form, multipart=multipart))
+
+    async def render(
+        self, url: str, params: Mapping[str, Any] | None = None, *, until: Render, **options: Unpack[RequestOptions]
+    ) -> Response:
+        """The page as Chrome shows it once `until` holds, or as it stands when the wait is over."""
+        options.setdefault("follow", True)
+        return await self.send(Request(with_query(url, params), render=until, **options))
+
+    async def send(self, request: Request) -> Response:
+        """A 2xx answer, or one with a status that the request allows. Anything else is an error."""
+        *earlier, last = (Road.BROWSER,) if request.render else self._roads(request)
+        refused: RynokError | None = None
+        for road in earlier:
+            try:
+                return await self._send_by(road, request)
+            except RynokError as error:
+                if error.reason not in NEXT_ROAD_REASONS:
+                    raise
+                refused = error
+        try:
+            return await self._send_by(last, request)
+        except RynokError as error:
+            if refused and error.reason == "no_browser":
+                error.message = f"{refused.message} {error.message}"
+            raise
+
+    async def remember(self, key: Hashable, make: Callable[[], Awaitable[T]], ttl: float | None = None) -> T:
+        """A parsed value that several calls need, such as a menu. Every caller sees it, so nothing private."""
+        cache, key = self.call.runtime.cache, (self.source.name, key)
+        if not self.call.fresh and (value := cache.get(key)) is not None:
+            return cast(T, value)
+        made = await make()
+        usual = self._settings.cache_ttl
+        cache.put(key, made, usual and (ttl or usual))
+        return made
+
+    async def optional(self, work: Awaitable[T], what: str, warnings: list[str]) -> T | None:
+        """An extra whose failure must not cost the answer: it becomes None and a warning."""
+        try:
+            async with asyncio.timeout(min(LONGEST_EXTRA, self.call.remaining - TIME_TO_ANSWER)):
+                return await work
+        except TimeoutError:
+            problem = "Time ran out."
+        except RynokError as error:
+            problem = error.message
+        warnings.append(f"Could not read {what}. {problem}")
+        self.call.partial = True
+        return None
+
+    def _roads(self, request: Request) -> tuple[Road, ...]:
+        return self.source.roads(request.host) or (Road.HTTPS,)  # `_admitted` refuses a host that has no road
+
+    async def _admitted(self, request: Request) -> Request:
+        if self.source.admit:
+            return replace(request, connect_to=await self.source.admit(request.url))
+        if not request.is_secure or not self.source.roads(request.host):
+            message = f"{self.source.title} pointed to an address outside its own hosts ({request.host})."
+            raise RynokError("transport_down", message, reason="foreign_host", retryable=False)
+        return request
+
+    async def _send_by(self, road: Road, request: Request) -> Response:
+        trip = Trip(self.source, self._settings, self.call, road, request.host)
+        request = await self._admitted(request)
+        await self.call.runtime.pacer.check(self.source, trip.lane)
+        response, sign = await self._answer(request, trip)
+        in_tab = road is Road.BROWSER
+        if request.retries and (sign is Sign.PASSING or (sign is Sign.CHECK and in_tab and not request.render)):
+            response, sign = await self._answer(replace(request, reload=sign is Sign.CHECK), trip)
+        if sign in WALLS and in_tab:
+            raise left_to_person(self.source, sign)
+        if sign:
+            raise await trip.pause(refusal(self.source, sign, response))
+        return self._accepted(request, response)
+
+    async def _answer(self, request: Request, trip: Trip) -> tuple[Response, Sign | None]:
+        """The answer at the end of the redirects that the request follows."""
+        visited = {request.url}
+        while True:
+            response = await self._attempts(request, trip)
+            sign, target = self._sign(request, response), response.location
+            if sign or target is None:
+                return response, sign
+            if target in visited or len(visited) > MOST_HOPS:
+                raise redirect_loop(self.source.title)
+            if not request.follows(target):
+                return response, None
+            visited.add(target)
+            request = await self._admitted(request.redirected(target, response.status))
+            trip = replace(trip, paced=False)
+
+    async def _attempts(self, request: Request, trip: Trip) -> Response:
+        for attempt in range(request.retries):
+            try:
+                response = await self._once(request, trip)
+                if response.status not in RETRIED_STATUSES:
+                    return response
+            except ConnectionFault:
+                pass
+            await asyncio.sleep(BACKOFF * 2**attempt)
+        return await self._once(request, trip)
+
+    async def _once(self, request: Request, trip: Trip) -> Response:
+        self.call.count_request()
+        return await self.call.runtime.transport.send(request, trip)
+
+    def _sign(self, request: Request, response: Response) -> Sign | None:
+        if request.render and request.render.holds(response):
+            return None  # a page with data is no wall, whatever words it has
+        return self.source.judge(response) if response.status in request.allow else sign_of(self.source, response)
+
+    def _accepted(self, request: Request, response: Response) -> Response:
+        title, status = self.source.title, response.status
+        strayed = response.redirected and not (request.follows(response.url) and self.source.roads(response.host))
+        if not strayed and (200 <= status < 300 or status in request.allow):
+            return response
+        if strayed or 300 <= status < 400:
+            raise RynokError("transport_down", f"{title} sent us to another page than we asked for.", reason="redirect")
+        if status in (404, 410) and request.missing:
+            raise not_found(request.missing)
+        if status < 500:
+            raise drift(f"{title} no longer accepts this request (HTTP {status}).")
+        raise RynokError("transport_down", f"{title} is having trouble (HTTP {status}).", reason="server_error")

@@ -1,0 +1,29 @@
+"""Identical calls at the same time share one run."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any
+
+from mcp_core.call import Call
+from mcp_core.models import Result
+
+
+class Flights:
+    def __init__(self) -> None:
+        self._running: dict[Hashable, tuple[Call, asyncio.Task[Result]]] = {}
+
+    async def join(self, key: Hashable, call: Call, run: Callable[[Call], Coroutine[Any, Any, Result]]) -> Result:
+        """A caller that is cancelled leaves the others running; the last one to leave stops the run."""
+        if key not in self._running:
+            shared = call.child(parents=[])
+            self._running[key] = shared, asyncio.create_task(run(shared))
+        shared, task = flight = self._running[key]
+        shared.parents.append(call)
+        try:
+            await asyncio.wait([task])
+            return task.result()
+        finally:
+            shared.parents.remove(call)
+            if (task.done() or not shared.parents) and self._running.get(key) is flight:
+                del self._running[key]
+                task.cancel()

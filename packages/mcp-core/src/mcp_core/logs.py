@@ -1,0 +1,26 @@
+"""Logging, to stderr only: stdout belongs to the protocol."""
+
+import logging
+import sys
+
+from mcp_core.redaction import redact
+
+log = logging.getLogger("rynok")
+
+
+class SafeFormatter(logging.Formatter):
+    """One line a record, without secrets, whatever outside text it quotes."""
+
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "".join(char if char.isprintable() else " " for char in redact(super().format(record)))
+
+
+def log_to_stderr(level: str) -> None:
+    """`level` applies to our own lines. Libraries stay at WARNING, since below it they log URLs and headers."""
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(SafeFormatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    log.setLevel(level.upper())

@@ -1,0 +1,138 @@
+"""What tools return. A missing value is None and is left out of the JSON; it is never 0."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, model_validator
+
+Money = int | float
+Currency = Literal["RUB", "CNY"]
+PriceCondition = Literal["card", "wallet", "club", "promo_code", "online_payment", "bonus", "subsidy"]
+Condition = Literal["new", "used"]
+
+
+class Result(BaseModel):
+    """Results are shared through the cache, so change one only with `model_copy`."""
+
+    model_config = ConfigDict(defer_build=True, extra="forbid")
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def as_json(self) -> str:
+        return self.model_dump_json(exclude_none=True)
+
+
+class Offer(Result):
+    """One thing for sale. `price` is what anyone pays; nothing else ever stands there."""
+
+    source: str
+    id: str
+    title: str | None
+    url: str | None
+    brand: str | None = None
+    price: Money | None = None
+    conditional_price: Money | None = None
+    price_condition: PriceCondition | None = None
+    old_price: Money | None = None
+    currency: Currency = "RUB"
+    in_stock: bool | None = None
+    rating: float | None = None
+    review_count: int | None = None
+    seller: str | None = None
+    sponsored: bool | None = None
+    unpriced: str | None = None  # why the site itself names no price: "negotiable", "from 5 500"
+    condition: Condition | None = None  # only where the site states it; "used" covers marked-down units
+    min_order: int | None = None
+    customs_duty: Money | None = None  # on top of the price
+    cross_border: bool | None = None
+    delivery_fee: Money | None = None
+    note: str | None = None
+    image: str | None = Field(default=None, exclude=True)  # photos would double the size of a listing
+
+    @model_validator(mode="after")
+    def _drop_what_says_nothing(self) -> Self:
+        shown = self.shown_price
+        if self.old_price is not None and (shown is None or self.old_price <= shown):
+            self.old_price = None
+        if self.price and self.conditional_price and self.conditional_price >= self.price:
+            self.conditional_price = None
+        if self.conditional_price is None and self.price_condition:
+            self.price_condition = None
+        return self
+
+    @property
+    def shown_price(self) -> Money | None:
+        """The ordinary price, or the conditional one where the site shows no other."""
+        return self.price or self.conditional_price
+
+
+class Variant(Result):
+    title: str | None
+    id: str | None = None
+    price: Money | None = None
+    conditional_price: Money | None = None
+    in_stock: bool | None = None
+    note: str | None = None
+
+
+class Regional(Result):
+    """A result whose prices depend on a place. The wrapper warns when it is not the place asked for."""
+
+    region: str | None = None
+    warnings: list[str] = Field(default_factory=list)
+
+
+class Card(Regional, Offer):
+    image: str | None = None
+    seller_id: str | None = None
+    seller_rating: float | None = None
+    description: str | None = None
+    specs: dict[str, str] | None = None
+    variants: list[Variant] | None = None
+
+
+class Offers(Regional):
+    items: list[SerializeAsAny[Offer]]
+
+
+class Listing(Offers):
+    total: int | None = None
+    next_cursor: str | None = None
+
+
+class Review(Result):
+    id: str = Field(exclude=True)  # only cursors need it
+    rating: float | None = None
+    text: str | None = None
+    pros: str | None = None
+    cons: str | None = None
+    date: str | None = None
+    variant: str | None = None
+    answer: str | None = None
+
+
+class Reviews(Result):
+    items: list[SerializeAsAny[Review]]
+    total: int | None = None
+    rating: float | None = None
+    stars: dict[str, int] | None = None
+    next_cursor: str | None = None
+    warnings: list[str] = Field(default_factory=list)
+
+
+class PricePoint(Result):
+    date: str
+    price: Money
+
+
+class PriceSeries(Result):
+    """A site's own record of a product's prices, oldest first."""
+
+    items: list[PricePoint]
+    warnings: list[str] = Field(default_factory=list)
+
+
+def offers_in(result: Result) -> list[Offer]:
+    if isinstance(result, Offer):
+        return [result]
+    return result.items if isinstance(result, Offers) else []

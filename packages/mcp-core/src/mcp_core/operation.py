@@ -1,0 +1,63 @@
+"""An Operation is one typed async function. Tools, commands, self-checks and the reference derive from it."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from mcp_core.inputs import Inputs
+from mcp_core.models import Result
+
+if TYPE_CHECKING:
+    from mcp_core.source import Source
+
+FIRST_HIT = "<the first row of the search probe>"  # a fixed id would be delisted one day
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A known input for the self-check, and the key paths (or ".class", "[data-x-name=y]") that the parser needs."""
+
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    expects: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    """An MCP App that shows a tool's result."""
+
+    uri: str
+    html: Callable[[], str]
+
+
+@dataclass(eq=False)
+class Operation:
+    """`function` takes a Fetch, or a Call if it only uses other operations, and then the tool's arguments."""
+
+    source: "Source"
+    name: str
+    function: Callable[..., Awaitable[Result]]
+    description: str = ""  # the function's docstring by default
+    probe: Probe | None = None
+    cache: bool = True  # off for what is private, has effects, or is built from other operations
+    read_only: bool = True
+    destructive: bool = False
+    open_world: bool = True
+    view: View | None = None
+
+    def __post_init__(self) -> None:
+        self.description = self.description or " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def context_type(self) -> type:
+        kind: type = self._parameters[0].annotation
+        return kind
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self._parameters[1:])
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.function, eval_str=True).parameters.values())

@@ -1,0 +1,153 @@
+"""A site's pages as `limit` rows and a cursor.
+
+A cursor names the page to read and carries short marks of the rows already given. A position in the page
+would skip and repeat rows whenever the site reshuffles it between two calls.
+"""
+
+import base64
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from typing import Any, Generic, Protocol, TypeVar
+
+from mcp_core.errors import RynokError, bad_request, drift
+from mcp_core.fetch import Fetch
+from mcp_core.models import Listing, Offer
+
+MOST_PAGES = 3
+MOST_MARKS = 120  # more than any site's page, so that the page being read is remembered whole
+MARK = 4
+TIME_FOR_A_PAGE = 3
+
+
+class Row(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+R = TypeVar("R", bound=Row)
+K = TypeVar("K", int, str)
+
+
+@dataclass(frozen=True)
+class Page(Generic[R]):
+    rows: Sequence[R]
+    next: Any = None  # the token of the following page, only if the site says that there is one
+    total: int | None = None
+    region: str | None = None
+    warnings: Sequence[str] = ()
+    extra: dict[str, Any] = field(default_factory=dict)  # whatever else the first page tells the operation
+
+
+async def paginate(
+    fetch: Fetch, read: Callable[[K], Awaitable[Page[R]]], *, first: K, limit: int, cursor: str | None
+) -> Page[R]:
+    """Up to `limit` rows, with the cursor in `next`.
+
+    A token comes back from the client inside the cursor, so `read` must check a string token before using it.
+    """
+    identity = fetch.call.identity
+
+    async def load(token: K) -> Page[R]:
+        return await fetch.remember((identity, token), lambda: read(token))
+
+    token, given = _decode(cursor, identity, first)
+    opening: Page[R] = await load(token)
+    page: Page[R] = opening
+    rows: list[R] = []
+    warnings: list[str] = []
+    for number in range(1, MOST_PAGES + 1):
+        warnings += page.warnings
+        unseen = _unseen(page.rows, given)
+        room = limit - len(rows)
+        rows += list(unseen.values())[:room]
+        given += list(unseen)[:room]
+        if len(unseen) > room:
+            break
+        repeats_itself = number > 1 and page.rows and not unseen
+        token = None if repeats_itself else page.next
+        if token is None or len(rows) == limit or number == MOST_PAGES or fetch.call.remaining < TIME_FOR_A_PAGE:
+            break
+        # With no row to show, a failure must not pass for "nothing found".
+        following = await (fetch.optional(load(token), "the next page", warnings) if rows else load(token))
+        if following is None:
+            break
+        page = following
+    onward = None if token is None else _encode(token, given[-MOST_MARKS:], identity)
+    return replace(opening, rows=rows, next=onward, warnings=list(dict.fromkeys(warnings)))
+
+
+async def listing(
+    fetch: Fetch,
+    read: Callable[[K], Awaitable[Page[Offer]]],
+    *,
+    first: K,
+    limit: int,
+    cursor: str | None,
+    sort: str | None = None,
+    price_min: float | None = None,
+    price_max: float | None = None,
+) -> Listing:
+    """`paginate` for offers. Sites apply a price range and order loosely, so both are applied again here."""
+    if price_min and price_max and price_min > price_max:
+        raise bad_request("price_min", "is above price_max")
+
+    def in_range(offer: Offer) -> bool:
+        price = offer.shown_price
+        return (price_min or 0) <= price <= (price_max or price) if price else not (price_min or price_max)
+
+    async def checked(token: K) -> Page[Offer]:
+        page = await read(token)
+        require_prices(page.rows)
+        return replace(page, rows=_ordered([offer for offer in page.rows if in_range(offer)], sort))
+
+    page = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
+    items = _ordered(page.rows, sort)
+    return Listing(items=items, total=page.total, next_cursor=page.next, region=page.region, warnings=[*page.warnings])
+
+
+def require_prices(offers: Sequence[Offer]) -> None:
+    """Goods on sale with no price at all mean that the price has moved, not that there is none."""
+    on_sale = any(offer.in_stock is not False and not offer.unpriced for offer in offers)
+    if on_sale and not any(offer.shown_price for offer in offers):
+        raise drift("The site lists goods, but their prices are no longer where they used to be.")
+
+
+def _ordered(offers: Sequence[Offer], sort: str | None) -> list[Offer]:
+    direction = {"price_asc": 1, "price_desc": -1}.get(sort or "")
+    if direction is None:
+        return list(offers)
+    return sorted(offers, key=lambda offer: direction * offer.shown_price if offer.shown_price else float("inf"))
+
+
+def _unseen(rows: Sequence[R], given: list[bytes]) -> dict[bytes, R]:
+    seen, unseen = set(given), dict[bytes, R]()
+    for row in rows:
+        if (mark := _mark(row.id.encode())) not in seen:
+            unseen.setdefault(mark, row)
+    return unseen
+
+
+def _mark(data: bytes) -> bytes:
+    return blake2b(data, digest_size=MARK).digest()
+
+
+def _encode(token: int | str, given: list[bytes], identity: str) -> str:
+    body = json.dumps(token).encode() + b"\n" + b"".join(given)
+    return base64.urlsafe_b64encode(_mark(identity.encode() + body) + body).decode().rstrip("=")
+
+
+def _decode(cursor: str | None, identity: str, first: int | str) -> tuple[Any, list[bytes]]:
+    if not cursor:
+        return first, []
+    try:
+        data = base64.urlsafe_b64decode(cursor + "==")
+        check, body = data[:MARK], data[MARK:]
+        head, _, marks = body.partition(b"\n")
+        if check == _mark(identity.encode() + body) and type(token := json.loads(head)) is type(first):
+            return token, [marks[start : start + MARK] for start in range(0, len(marks), MARK)]
+    except ValueError:
+        pass
+    message = "cursor: it is damaged, or it came from a call with other arguments"
+    raise RynokError("bad_request", message, next_step="Repeat the earlier arguments exactly, or omit the cursor.")

@@ -1,0 +1,196 @@
+"""The one wrapper around every operation, and what a server process keeps between calls."""
+
+import asyncio
+import logging
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from functools import cached_property, partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, Protocol, Self, TypeVar, cast
+
+from pydantic import ValidationError
+
+from mcp_core.cache import Cache
+from mcp_core.call import AwaitingPerson, Call, Caller
+from mcp_core.cities import city_name, same_city
+from mcp_core.errors import RynokError, bad_request, drift
+from mcp_core.fetch import Fetch
+from mcp_core.flights import Flights
+from mcp_core.logs import log
+from mcp_core.models import Regional, Result, offers_in
+from mcp_core.operation import Operation
+from mcp_core.pacing import Pacer
+from mcp_core.paging import require_prices
+from mcp_core.parsing import error_paths
+from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings, load_settings
+from mcp_core.shared_state import SharedState
+from mcp_core.source import Source
+from mcp_core.transport.network import Network
+from mcp_core.transport.trip import Transport
+
+T = TypeVar("T")
+
+PARTIAL_TTL = 20
+PAGING_ARGUMENTS = ("limit", "cursor")
+
+
+class Observer(Protocol):
+    """Sees each fresh result that holds offers. Installed as a `rynok.observers` entry point; must not block."""
+
+    def saw(self, result: Result) -> None: ...
+
+
+class Runtime:
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        *,
+        dropped: Mapping[str, str] | None = None,
+        transport: Transport | None = None,
+        demo: bool = False,
+    ) -> None:
+        """With `demo`, the answers are sample data: nothing is stored, and no observer sees them."""
+        self.sources = {source.name: source for source in sources}
+        self.dropped = dict(dropped or {})
+        self.demo = demo
+        self.settings = load_settings(RynokSettings, "RYNOK")
+        self.chrome = load_settings(ChromeSettings, "CHROME")
+        self.cache = Cache()
+        self.transport = transport or Network(self)
+        self._operations = {operation.name: operation for source in sources for operation in source.operations}
+        self._source_settings = {source.name: load_settings(source.settings, source.name) for source in sources}
+        self._services: dict[Callable[..., Any], Any] = {}
+        self._flights = Flights()
+        self._closing = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        async with self._closing:
+            await self.transport.aclose()
+
+    @cached_property
+    def state(self) -> SharedState:
+        state = SharedState(None if self.demo else self.settings.state_folder)
+        self._closing.callback(state.close)
+        return state
+
+    @cached_property
+    def pacer(self) -> Pacer:
+        return Pacer(self.state)
+
+    @property
+    def shops(self) -> dict[str, Source]:
+        return {name: source for name, source in self.sources.items() if source.shop}
+
+    def settings_of(self, source: Source) -> SourceSettings:
+        if source.name not in self._source_settings:
+            self._source_settings[source.name] = load_settings(source.settings, source.name)
+        return self._source_settings[source.name]
+
+    def service(self, make: Callable[["Runtime"], T]) -> T:
+        """A connector's own long-lived object, made on first use. Its `aclose`, if any, is awaited at exit."""
+        if make not in self._services:
+            service = self._services[make] = make(self)
+            if hasattr(service, "aclose"):
+                self._closing.push_async_callback(service.aclose)
+        return cast(T, self._services[make])
+
+    def has(self, tool: str) -> bool:
+        return tool in self._operations
+
+    def operation(self, tool: str) -> Operation:
+        if tool not in self._operations:
+            raise bad_request("tool", f"there is no tool named {tool[:60]!r}")
+        return self._operations[tool]
+
+    def begin(self, caller: Caller | None = None) -> Call:
+        """The root of a client's call or of a command. It has no deadline; each operation under it has its own."""
+        return Call(self, caller or Caller(), city=self.settings.city and city_name(self.settings.city))
+
+    async def call(self, operation: Operation, arguments: Mapping[str, Any], caller: Caller | None = None) -> Result:
+        """Runs an operation for a client, and logs one line. Arguments are not logged: they can be personal."""
+        root, started, outcome = self.begin(caller), time.monotonic(), "cancelled"
+        try:
+            result = await self.run(operation, arguments, root)
+            outcome = "ok"
+            return result
+        except RynokError as error:
+            outcome = f"{error.code}/{error.reason}" if error.reason else error.code
+            raise
+        finally:
+            milliseconds = (time.monotonic() - started) * 1000
+            log.info("%s %s %.0f ms, %d requests", operation.name, outcome, milliseconds, root.requests)
+
+    async def run(self, operation: Operation, arguments: Mapping[str, Any], parent: Call) -> Result:
+        """validate -> cache -> one deadline -> run -> check -> error mapping"""
+        values = operation.inputs.validate(arguments)
+        city = values.get("city") or parent.city
+        if "city" in values:
+            values["city"] = city
+        question = [(name, value) for name, value in values.items() if name not in PAGING_ARGUMENTS]
+        call = parent.child(city=city, identity=f"{operation.name} {city} {question}")
+        if not operation.cache or call.fresh:
+            return await self._execute(operation, values, call)
+        key = (call.identity, *(values.get(name) for name in PAGING_ARGUMENTS))
+        cached: Result | None = self.cache.get(key)
+        return cached or await self._flights.join(key, call, partial(self._execute_and_keep, key, operation, values))
+
+    async def _execute_and_keep(
+        self, key: tuple[Any, ...], operation: Operation, values: dict[str, Any], call: Call
+    ) -> Result:
+        result = await self._execute(operation, values, call)
+        ttl = self.settings_of(operation.source).cache_ttl
+        self.cache.put(key, result, min(ttl, PARTIAL_TTL) if call.partial else ttl)
+        return result
+
+    async def _execute(self, operation: Operation, values: dict[str, Any], call: Call) -> Result:
+        source = operation.source
+        try:
+            async with call.deadline(self.settings_of(source).timeout, source.title):
+                context = call if operation.context_type is Call else Fetch(source, call)
+                result = await operation.function(context, **values)
+        except (RynokError, AwaitingPerson):
+            raise
+        except Exception as error:
+            raise _unexpected(operation, error) from None
+        return self._checked(result, source, call) if source.shop else result
+
+    def _checked(self, result: Result, source: Source, call: Call) -> Result:
+        if offers := offers_in(result):
+            require_prices(offers)
+            if not self.demo:
+                asyncio.get_running_loop().call_soon(self._tell_observers, result)
+        if isinstance(result, Regional) and call.city and not same_city(result.region or "", call.city):
+            used = f"used {result.region}" if result.region else "did not say which region it used"
+            warning = f"{source.title} {used}; prices and stock in {call.city} may differ."
+            return result.model_copy(update={"warnings": [*result.warnings, warning]})
+        return result
+
+    def _tell_observers(self, result: Result) -> None:
+        for observer in self._observers:
+            observer.saw(result)
+
+    @cached_property
+    def _observers(self) -> list[Observer]:
+        observers = []
+        for point in entry_points(group="rynok.observers"):
+            try:
+                observers.append(self.service(point.load()))
+            except Exception as error:
+                log.warning("The observer %s failed to load: %s", point.name, error)
+        return observers
+
+
+def _unexpected(operation: Operation, error: Exception) -> RynokError:
+    """A parser that trips has met data of another shape. Its message may quote that data, so it is left out."""
+    if log.isEnabledFor(logging.DEBUG):
+        log.debug("%s", "".join(traceback.format_tb(error.__traceback__)))
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+    paths = error_paths(error) if isinstance(error, ValidationError) else []
+    return drift(f"{operation.source.title} answered in a shape that {operation.name} cannot read ({where}).", paths)

@@ -1,0 +1,5 @@
+"""Serving operations over MCP. The SDK is imported only once a server really starts."""
+
+from mcp_core.serving.start import Offering, add_transport_options, run_server, serve
+
+__all__ = ["Offering", "add_transport_options", "run_server", "serve"]

@@ -1,0 +1,78 @@
+"""From a command line to a running server."""
+
+import argparse
+import asyncio
+import gc
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from mcp_core.errors import SettingsError, Unavailable
+from mcp_core.logs import log_to_stderr
+from mcp_core.operation import Operation
+from mcp_core.registry import Connector, discover, load
+from mcp_core.runtime import Runtime
+from mcp_core.selfcheck import selfcheck_operation
+from mcp_core.version import VERSION
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str
+    description: str
+    arguments: dict[str, str]  # name -> description; all are required
+    template: str  # with {name} for each argument
+
+
+@dataclass(frozen=True)
+class Offering:
+    """What one server shows to its clients."""
+
+    name: str
+    runtime: Runtime
+    tools: Sequence[Operation]
+    prompts: Sequence[Prompt] = ()
+
+
+def single_offering(connector: Connector, *, with_shops: bool = False) -> Offering:
+    source = load(connector)
+    if with_shops:
+        others = discover(lambda name: name != source.name)
+        runtime = Runtime([source, *(other for other in others.sources if other.shop)], dropped=others.dropped)
+    else:
+        runtime = Runtime([source])
+    checks = [selfcheck_operation(source)] if any(operation.probe for operation in source.operations) else []
+    return Offering(f"rynok-{source.name}", runtime, [*source.operations, *checks])
+
+
+def serve(connector: Connector, *, with_shops: bool = False) -> None:
+    """The whole of a `<source>-mcp` script. `with_shops` lets its operations invoke the installed marketplaces."""
+    parser = argparse.ArgumentParser(description="A Rynok MCP server. With no arguments it serves on stdio.")
+    add_transport_options(parser)
+    run_server(lambda: single_offering(connector, with_shops=with_shops), parser.parse_args().transport)
+
+
+def add_transport_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"Rynok {VERSION}")
+    parser.add_argument(
+        "--transport", choices=["stdio", "http"], default="stdio", help="http serves /mcp on MCP_HOST:MCP_PORT"
+    )
+
+
+def run_server(offer: Callable[[], Offering], transport: str) -> None:
+    gc.disable()  # start-up only allocates, so collecting during it is a tenth of its time wasted
+    log_to_stderr("info")
+    try:
+        offering = offer()
+        log_to_stderr(offering.runtime.settings.log_level)
+        if transport == "http":
+            from mcp_core.serving.http import serve_http as run
+        else:
+            from mcp_core.serving.stdio import serve_stdio as run
+        gc.freeze()
+        gc.enable()
+        asyncio.run(run(offering))
+    except (SettingsError, Unavailable) as error:
+        sys.exit(f"Cannot start: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

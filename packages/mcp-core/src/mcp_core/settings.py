@@ -1,0 +1,75 @@
+"""Settings, read from environment variables."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from mcp_core.errors import SettingsError
+
+
+def _split(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+def _proxy(value: str) -> str:
+    if not value.startswith(("http://", "https://", "socks5://", "socks5h://")):
+        raise ValueError("must start with http://, https://, socks5:// or socks5h://")
+    return value
+
+
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+Proxy = Annotated[str, AfterValidator(_proxy)]
+Seconds = Annotated[float, Field(ge=0, le=86_400)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_ignore_empty=True, str_strip_whitespace=True, defer_build=True)
+
+
+class RynokSettings(Settings):
+    """RYNOK_*"""
+
+    home: Path | None = None
+    city: str | None = None
+    sources: CommaList = Field(default_factory=list)
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+
+    @property
+    def state_folder(self) -> Path:
+        if self.home:
+            return self.home.expanduser().absolute()
+        from platformdirs import user_data_path
+
+        return user_data_path("rynok", appauthor=False)
+
+
+class SourceSettings(Settings):
+    """<SOURCE>_*; a connector with further settings subclasses this."""
+
+    timeout: Annotated[Seconds, Field(gt=0)] = 45
+    min_gap: Seconds | None = None
+    cache_ttl: Seconds = 120
+    proxy: Proxy | None = None
+
+
+class ChromeSettings(Settings):
+    """CHROME_*"""
+
+    cdp_host: str = "127.0.0.1"
+    cdp_port: int = Field(default=9222, ge=1, le=65_535)
+    binary: str | None = None
+    headless: bool = False
+
+
+S = TypeVar("S", bound=BaseSettings)
+
+
+def load_settings(kind: type[S], prefix: str) -> S:
+    """The error names the variable but not its value, which may be a secret."""
+    try:
+        return kind(_env_prefix=f"{prefix}_")
+    except ValidationError as error:
+        problems = (f"{prefix}_{''.join(map(str, e['loc'][:1]))}".upper() + f": {e['msg']}" for e in error.errors())
+        raise SettingsError("; ".join(problems)) from None

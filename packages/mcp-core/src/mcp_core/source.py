@@ -1,0 +1,89 @@
+"""A Source is data: where a site lives, how gently to ask it, and how it says no."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from mcp_core.models import Currency, Result
+from mcp_core.operation import Operation
+from mcp_core.settings import SourceSettings
+from mcp_core.transport.messages import Response, Road
+
+if TYPE_CHECKING:
+    from mcp_core.runtime import Runtime
+
+F = TypeVar("F", bound=Callable[..., Awaitable[Result]])
+Route = Callable[["Runtime", Mapping[str, str]], Awaitable[str]]
+
+
+class Sign(Enum):
+    """How an answer says no."""
+
+    CHECK = auto()  # a script check, which a browser passes by itself
+    PASSING = auto()  # a decoy or a hiccup, worth one more try
+    CAPTCHA = auto()
+    LOGIN = auto()
+    BLOCKED = auto()
+    RATE_LIMITED = auto()
+
+
+@dataclass(frozen=True)
+class Home:
+    """The page on which the site's tab is parked. It is ready once it has a title and no sign."""
+
+    url: str
+    wait: float = 12  # seconds allowed for the script check
+    cookie: str | None = None  # set by the site once the check is passed
+    settle: float = 0  # seconds to leave the page alone after that
+    storage_headers: Mapping[str, str] = field(default_factory=dict)  # header -> the localStorage key with its value
+
+
+@dataclass(frozen=True)
+class Shop:
+    """Makes a source take part in comparisons, through its `search` and `card`."""
+
+    domains: tuple[str, ...]  # of the links that users paste
+    currency: Currency = "RUB"
+    only_when_named: str | None = None  # why a comparison leaves it out by default
+    image_hosts: tuple[str, ...] = ()  # where its photos are, for a view's content security policy
+
+
+@dataclass(eq=False, kw_only=True)
+class Source:
+    name: str
+    title: str
+    # Host pattern -> the roads to try, in order. No other host can be asked.
+    hosts: Mapping[str, tuple[Road, ...]] = field(default_factory=dict)
+    # Replaces `hosts` for a source that opens any address: raises to refuse a URL, or names the IP to connect to.
+    admit: Callable[[str], Awaitable[str | None]] | None = None
+    gap: float = 0  # seconds between requests, unless <NAME>_MIN_GAP says otherwise
+    jitter: float = 0  # up to this share of the gap is added at random
+    burst: int = 1  # requests that may go at once after a quiet spell
+    queue: bool = True  # if False, a taken slot is `rate_limited` instead of a wait
+    unpaced: tuple[str, ...] = ()  # patterns of static-file hosts, which need no gap
+    rest: float = 600  # seconds to stay away after a refusal that names no time
+    max_bytes: int = 8 * 2**20
+    headers: Mapping[str, str] = field(default_factory=dict)  # sent outside the browser
+    judge: Callable[[Response], Sign | None] = lambda response: None  # adds to what the status says
+    home: Home | None = None
+    shop: Shop | None = None
+    settings: type[SourceSettings] = SourceSettings
+    routes: Mapping[str, Route] = field(default_factory=dict)  # HTTP path -> query to plain text; open to anyone
+    operations: list[Operation] = field(default_factory=list)
+
+    def operation(self, *, name: str | None = None, **options: Any) -> Callable[[F], F]:
+        """Makes a function the tool `<source>_<function>`. The options are those of `Operation`."""
+
+        def register(function: F) -> F:
+            self.operations.append(Operation(self, name or f"{self.name}_{function.__name__}", function, **options))
+            return function
+
+        return register
+
+    def roads(self, host: str) -> tuple[Road, ...]:
+        return next((roads for pattern, roads in self.hosts.items() if fnmatchcase(host, pattern)), ())
+
+    def is_paced(self, host: str) -> bool:
+        return not any(fnmatchcase(host, pattern) for pattern in self.unpaced)

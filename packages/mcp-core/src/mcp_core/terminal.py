@@ -1,0 +1,78 @@
+"""What commands share: output in which outside text stays text, and a progress bar. Needs the `terminal` extra."""
+
+import argparse
+import json
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from rich import progress
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from mcp_core.call import Caller, Progress
+from mcp_core.models import Money
+from mcp_core.parsing import https_url, text
+from mcp_core.runtime import Runtime
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Command = Callable[[argparse.Namespace, Runtime], Awaitable[int]]  # returns the exit code
+
+
+def add_command(commands: Commands, name: str, run: Command, summary: str, *examples: str) -> argparse.ArgumentParser:
+    """A subcommand of `marketplace-mcp`. It may raise RynokError or OSError, which are shown without a traceback."""
+    epilog = "\n  marketplace-mcp ".join(["examples:", *examples]) if examples else None
+    parser = commands.add_parser(
+        name, help=summary, description=summary, epilog=epilog, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain(value: object, style: str = "") -> Text:
+    """Outside text, without the control characters and markup through which it could drive the terminal."""
+    return Text(text("" if value is None else str(value)) or "", style)
+
+
+def link(label: object, url: str | None) -> Text:
+    shown = plain(label)
+    if safe := https_url(url):
+        shown.stylize(Style(link=safe))
+    return shown
+
+
+def amount(value: Money | None, currency: str = "RUB") -> str:
+    if value is None:
+        return ""
+    digits = f"{value:,.2f}".removesuffix(".00").replace(",", "\u00a0")
+    return f"{digits}\u00a0{'¥' if currency == 'CNY' else '₽'}"
+
+
+def write_json(data: Any) -> None:
+    sys.stdout.write(json.dumps(data, ensure_ascii=False, indent=2) + "\n")
+
+
+@contextmanager
+def patient_caller(message: str) -> Iterator[Caller]:
+    """A caller that waits out warm-ups and shows the call's progress on stderr."""
+    columns = (
+        progress.SpinnerColumn("line"),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    screen = console(stderr=True)
+    with progress.Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        task = bar.add_task(message, total=None)
+
+        def show(step: Progress) -> None:
+            bar.update(task, description=text(step.message), completed=step.done, total=step.total)
+
+        yield Caller(on_progress=show, patient=True)

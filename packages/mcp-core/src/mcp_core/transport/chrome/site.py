@@ -1,0 +1,183 @@
+"""One site's tab: warming it up, sending through it one request at a time, and handing it to the person."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from mcp_core.errors import RynokError
+from mcp_core.refusals import WALLS, left_to_person, refusal, sign_of
+from mcp_core.source import Home, Sign, Source
+from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
+from mcp_core.transport.chrome.ledger import Ledger
+from mcp_core.transport.chrome.loading import load
+from mcp_core.transport.chrome.tab import Tab
+from mcp_core.transport.messages import Render, Request, Response
+from mcp_core.transport.trip import Trip
+
+IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
+TIME_TO_OPEN = 60  # for Chrome, a tab and a turn, on top of the site's own wait
+
+
+class Site:
+    def __init__(self, source: Source, home: Home, connect: Callable[[], Awaitable[Cdp]], ledger: Ledger) -> None:
+        self._source = source
+        self._home = home
+        self._connect = connect
+        self._ledger = ledger
+        self._lock = asyncio.Lock()
+        self._tab: Tab | None = None
+        self._parked = False  # the tab stands on the home page's host, past its check
+        self._warm_up: asyncio.Task[None] | None = None
+        self._idle: asyncio.TimerHandle | None = None
+
+    async def send(self, request: Request, trip: Trip) -> Response:
+        park = request.render is None
+        if request.reload or await self._ledger.left_to_person(self._source.name):
+            self._parked = False
+            await self._wait_for_warm_up(trip, park)
+        while True:
+            if self._warm_up or not self._usable_tab(park):
+                await self._wait_for_warm_up(trip, park)
+            async with self._lock:
+                if tab := self._usable_tab(park):  # the request before ours may have lost it
+                    await trip.turn()
+                    return await self._exchange(tab, request, trip)
+
+    async def aclose(self) -> None:
+        if task := self._warm_up:
+            task.cancel()
+            await asyncio.wait([task], timeout=1)
+        if tab := self._close_tab():
+            await self._ledger.forget(tab.target)
+
+    def _usable_tab(self, park: bool) -> Tab | None:
+        return self._tab if self._tab and self._tab.is_alive and (self._parked or not park) else None
+
+    async def _wait_for_warm_up(self, trip: Trip, park: bool) -> None:
+        if self._warm_up is None:
+            ownerless = replace(trip, call=trip.call.runtime.begin())
+            self._warm_up = asyncio.create_task(self._warm(ownerless, park))
+            self._warm_up.add_done_callback(lambda task: task.cancelled() or task.exception())
+        await trip.call.wait_for_warm_up(self._warm_up, f"Opening {self._source.title} in Chrome")
+
+    async def _warm(self, trip: Trip, park: bool) -> None:
+        try:
+            async with self._lock, trip.call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
+                cdp = await self._connect()
+                for target in await self._ledger.take_stale():
+                    cdp.send_and_forget("Target.closeTarget", targetId=target)
+                await self._take_back_from_person(cdp)
+                await trip.call.runtime.pacer.check(self._source, trip.lane)
+                tab = self._usable_tab(park=False) or await self._open_tab(cdp)
+                if park:
+                    await trip.turn()
+                    await self._park(tab, trip)
+        except BaseException:
+            self._close_tab()
+            raise
+        finally:
+            self._warm_up = None
+
+    async def _open_tab(self, cdp: Cdp) -> Tab:
+        self._close_tab()
+        self._tab = tab = await Tab.open(cdp, self._source)
+        await self._keep(tab)
+        return tab
+
+    async def _park(self, tab: Tab, trip: Trip) -> None:
+        source, home = self._source, self._home
+        page = await self._load_home(tab, home.url)
+        if sign := sign_of(source, page):
+            await self._hand_over_if_wall(tab, sign)
+            raise await trip.pause(refusal(source, sign, page))
+        if page.host != Request(home.url).host:
+            message = f"{source.title} sent the browser to {page.host}, as it does for visitors from abroad."
+            raise RynokError("transport_down", message, reason="region", next_step="Turn off any VPN.")
+        if page.status >= 400:
+            raise CommandFailed(source.title, f"its home page answered HTTP {page.status}")
+        if not page.title or (home.cookie and not await tab.has_cookie(home.url, home.cookie)):
+            raise await trip.pause(refusal(source, Sign.CHECK, page))
+        await asyncio.sleep(home.settle)
+        self._parked = True
+
+    async def _load_home(self, tab: Tab, url: str) -> Response:
+        def passed(page: Response) -> bool:
+            return page.host == Request(url).host and bool(page.title) and sign_of(self._source, page) is None
+
+        return await load(tab, self._source, url, Render(passed, self._home.wait), self._home.cookie)
+
+    async def _exchange(self, tab: Tab, request: Request, trip: Trip) -> Response:
+        await self._keep(tab)
+        try:
+            await tab.set_cookies(request)
+            if request.render:
+                return await self._render(tab, request.url, request.render)
+            return await self._fetch(tab, request, trip)
+        except RynokError:
+            self._close_tab()  # whatever state it is in, the next request starts clean
+            raise
+
+    async def _render(self, tab: Tab, url: str, until: Render) -> Response:
+        self._parked = False
+        page = await load(tab, self._source, url, until)
+        sign = None if until.holds(page) else sign_of(self._source, page)
+        await self._hand_over_if_wall(tab, sign)
+        if sign or not page.body:  # left open, a check or Chrome's error page would keep reloading itself
+            self._close_tab()
+        else:
+            self._parked = page.host == Request(self._home.url).host
+        return page
+
+    async def _fetch(self, tab: Tab, request: Request, trip: Trip) -> Response:
+        answer = await tab.fetch(request, self._home.storage_headers)
+        sign = sign_of(self._source, answer)
+        if sign not in WALLS:
+            return answer
+        # The tab still shows the home page, so open the wall for the person to see.
+        self._parked = False
+        page = await self._load_home(tab, request.url if request.method == "GET" and answer.is_html else self._home.url)
+        await self._hand_over_if_wall(tab, sign_of(self._source, page))
+        raise await trip.pause(refusal(self._source, Sign.BLOCKED, answer))
+
+    async def _hand_over_if_wall(self, tab: Tab, sign: Sign | None) -> None:
+        if sign not in WALLS:
+            return
+        if not await self._ledger.left_to_person(self._source.name):  # one tab is enough, whoever met the wall first
+            await self._ledger.note(tab.target, self._source.name, sign)
+            self._tab = None
+            tab.release()
+            await tab.bring_forward()
+        raise left_to_person(self._source, sign)
+
+    async def _take_back_from_person(self, cdp: Cdp) -> None:
+        """Looks at the tab that was left to the person, and asks the site nothing while the wall is still there."""
+        if not (left := await self._ledger.left_to_person(self._source.name)):
+            return
+        target, wall = left
+        with suppress(CommandFailed):  # the person closed it
+            tab = await Tab.attach(cdp, target, self._source)
+            try:
+                taken = await tab.snapshot()
+            finally:
+                tab.release()
+            if taken is None or sign_of(self._source, taken[0]) in WALLS:
+                await tab.bring_forward()
+                raise left_to_person(self._source, wall)
+            if self._source.roads(taken[0].host):  # if they went elsewhere in it, it is theirs now
+                tab.close()
+        await self._ledger.forget(target)
+
+    async def _keep(self, tab: Tab) -> None:
+        if self._idle:
+            self._idle.cancel()
+        self._idle = asyncio.get_running_loop().call_later(IDLE_LIFETIME, self._close_tab)
+        await self._ledger.note(tab.target, self._source.name)
+
+    def _close_tab(self) -> Tab | None:
+        tab, self._tab, self._parked = self._tab, None, False
+        if self._idle:
+            self._idle.cancel()
+        if tab:
+            tab.close()
+        return tab

@@ -1,0 +1,46 @@
+"""Tier 1 with Chrome's TLS handshake, for sites that refuse any other."""
+
+import os
+from typing import Any, cast
+
+from curl_cffi import AsyncSession, CurlError
+from curl_cffi.curl import CURL_WRITEFUNC_ERROR
+
+from mcp_core.transport.messages import ConnectionFault, Request, Response, too_large
+from mcp_core.transport.trip import Trip
+
+
+class Impersonation:
+    def __init__(self) -> None:
+        self._session: AsyncSession[Any] = AsyncSession(impersonate="chrome", discard_cookies=True)
+
+    async def send(self, request: Request, trip: Trip) -> Response:
+        body, limit = bytearray(), trip.source.max_bytes
+
+        def collect(chunk: bytes) -> int:
+            body.extend(chunk)
+            return CURL_WRITEFUNC_ERROR if len(body) > limit else len(chunk)
+
+        await trip.turn()
+        try:
+            answer = await self._session.request(
+                cast(Any, request.method),
+                request.url,
+                data=request.body,
+                # Another User-Agent would contradict the handshake.
+                headers={name: value for name, value in trip.headers(request).items() if name != "User-Agent"},
+                proxy=trip.settings.proxy,
+                verify=cast(bool, os.environ.get("SSL_CERT_FILE") or True),
+                allow_redirects=False,
+                timeout=trip.settings.timeout + 1,
+                content_callback=collect,
+            )
+        except CurlError as error:
+            if len(body) > limit:
+                raise too_large(request.host, limit) from None
+            raise ConnectionFault(request.host, type(error).__name__) from None
+        headers = {name.lower(): value for name, value in answer.headers.items()}
+        return Response(request.url, answer.status_code, bytes(body), headers)
+
+    async def aclose(self) -> None:
+        await self._session.close()

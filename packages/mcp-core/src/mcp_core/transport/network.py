@@ -1,0 +1,37 @@
+"""The real transport: hands each request to its road, whose libraries load on first use."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from mcp_core.transport.messages import Request, Response, Road
+from mcp_core.transport.trip import Transport, Trip
+
+if TYPE_CHECKING:
+    from mcp_core.runtime import Runtime
+
+
+class Network:
+    def __init__(self, runtime: "Runtime") -> None:
+        self._runtime = runtime
+        self._roads: dict[Road, Transport] = {}
+
+    async def send(self, request: Request, trip: Trip) -> Response:
+        if trip.road not in self._roads:
+            self._roads[trip.road] = self._open(trip.road)
+        return await self._roads[trip.road].send(request, trip)
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(road.aclose() for road in self._roads.values()), return_exceptions=True)
+
+    def _open(self, road: Road) -> Transport:
+        if road is Road.BROWSER:
+            from mcp_core.transport.chrome.browser import Browser
+
+            return Browser(self._runtime)
+        if road is Road.IMPERSONATE:
+            from mcp_core.transport.impersonate import Impersonation
+
+            return Impersonation()
+        from mcp_core.transport.https import Https
+
+        return Https()

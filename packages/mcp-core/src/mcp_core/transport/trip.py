@@ -1,0 +1,49 @@
+"""The boundary between Fetch and a transport, which tests and the demo replace."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from mcp_core.call import Call
+from mcp_core.errors import RynokError
+from mcp_core.settings import SourceSettings
+from mcp_core.source import Source
+from mcp_core.transport.messages import Request, Response, Road
+
+
+@dataclass(frozen=True)
+class Trip:
+    """One source's request on one road."""
+
+    source: Source
+    settings: SourceSettings
+    call: Call
+    road: Road
+    host: str
+    paced: bool = True
+
+    @property
+    def lane(self) -> str:
+        """One tab serves all of a source's hosts, so a refusal there holds for them all."""
+        return self.road if self.road is Road.BROWSER else f"{self.road} {self.host}"
+
+    async def turn(self) -> None:
+        """A transport awaits this just before it sends, so that a slow warm-up cannot bunch requests together."""
+        gap = self.source.gap if self.settings.min_gap is None else self.settings.min_gap
+        if gap and self.paced and self.source.is_paced(self.host):
+            await self.call.runtime.pacer.wait_turn(self.source, self.lane, gap, lambda: self.call.remaining)
+
+    async def pause(self, error: RynokError) -> RynokError:
+        await self.call.runtime.pacer.pause(self.source, error, self.lane)
+        return error
+
+    def headers(self, request: Request) -> dict[str, str]:
+        """All that goes with the request outside the browser."""
+        cookies = "; ".join(f"{name}={value}" for name, value in request.cookies.items())
+        return {**self.source.headers, **request.headers, **({"Cookie": cookies} if cookies else {})}
+
+
+class Transport(Protocol):
+    async def send(self, request: Request, trip: Trip) -> Response:
+        """One exchange, whatever its status."""
+
+    async def aclose(self) -> None: ...
