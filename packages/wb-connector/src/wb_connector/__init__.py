@@ -1,1 +1,11 @@
 """Wildberries."""
+
+from mcp_core import serve
+from wb_connector import card, catalogue, feedback, seller
+from wb_connector.site import SOURCE
+
+__all__ = ["SOURCE", "card", "catalogue", "feedback", "main", "seller"]
+
+
+def main() -> None:
+    serve(SOURCE)

@@ -1,0 +1,155 @@
+"""Reviews and questions, which belong to a whole group of articles (an `imt`)."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Result, Review, Reviews, RynokError, not_found, paginate
+from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core.parsing import Shape, count, dig, iso_date, joined, rating, text
+from wb_connector.basket import details_of
+from wb_connector.card import live_items
+from wb_connector.site import SOURCE, article_of, region_of
+
+SPARE_HOSTS = ["https://feedbacks1.wb.ru", "https://feedbacks2.wb.ru"]
+REVIEWS_A_PAGE, QUESTIONS_A_PAGE = 50, 30
+GROUP_TTL = 3600
+
+
+class Group(Shape):
+    imt_id: int
+
+
+class Pool(Shape):
+    feedbacks: list[dict[str, Any]] | None
+    feedback_count: Any = None
+    valuation: Any = None
+    valuation_distribution: Any = None
+
+
+class Asked(Shape):
+    questions: list[dict[str, Any]] | None
+    count: int
+
+
+class Question(Result):
+    id: str = Field(exclude=True)
+    text: str | None
+    date: str | None
+    answer: str | None
+
+
+class Questions(Result):
+    items: list[Question]
+    total: int | None
+    next_cursor: str | None
+    warnings: list[str]
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("feedbackCount", "feedbacks[].productValuation")))
+async def reviews(
+    fetch: Fetch,
+    product: Product,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+    sort: Literal["newest", "best", "worst"] = "newest",
+) -> Reviews:
+    """Reviews of a Wildberries product's whole variant line, which may mix models: see each `variant`. Only about
+    the 1000 newest written ones can be read and sorted; `total` counts bare ratings too."""
+    group = await _group_of(fetch, product)
+    pool = await fetch.remember(("reviews", group), lambda: _read_pool(fetch, group))
+    ordered = sorted(pool.rows, key=lambda review: review.date or "", reverse=True)
+    if sort != "newest":
+        ordered.sort(key=lambda review: review.rating or 3, reverse=sort == "best")
+
+    async def read(start: int) -> Page[Review]:
+        end = start + REVIEWS_A_PAGE
+        return replace(pool, rows=ordered[start:end], next=end if end < len(ordered) else None)
+
+    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
+    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("count", "questions[].text")))
+async def questions(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cursor = None) -> Questions:
+    """Buyers' questions about a Wildberries product's whole variant line, with the seller's answers."""
+    group = await _group_of(fetch, product)
+
+    async def read(skip: int) -> Page[Question]:
+        params = {"imtId": group, "take": QUESTIONS_A_PAGE, "skip": skip}
+        asked = Asked.read((await fetch.get("https://questions.wildberries.ru/api/v1/questions", params)).json())
+        rows = [
+            Question(
+                id=str(row["id"]),
+                text=text(row["text"]),
+                date=iso_date(row.get("createdDate")),
+                answer=text(dig(row, "answer.text")),
+            )
+            for row in asked.questions or []
+        ]
+        end = skip + QUESTIONS_A_PAGE
+        return Page(rows, end if end < asked.count else None, asked.count or (None if skip else 0))
+
+    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
+    return Questions(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings])
+
+
+async def _group_of(fetch: Fetch, product: str) -> int:
+    """From the static file, which needs no browser; else from the live card."""
+    article = article_of(product)
+
+    async def read() -> int:
+        try:
+            return Group.read(await details_of(fetch, article)).imt_id
+        except RynokError as error:
+            if error.code in ("not_found", "rate_limited"):
+                raise
+        item = (await live_items(fetch, [article], region_of(None))).get(article)
+        if item is None:
+            raise not_found(f"Wildberries has no article {article}.")
+        return Group.read({"imt_id": item.root}).imt_id
+
+    return await fetch.remember(("group", article), read, GROUP_TTL)
+
+
+async def _read_pool(fetch: Fetch, group: int) -> Page[Review]:
+    """A host that does not hold the group answers as if it had no reviews, so "none" needs every host's word."""
+    pool, failure = None, None
+    for host in [*await _named_hosts(fetch, group), *SPARE_HOSTS]:
+        try:
+            pool = Pool.read((await fetch.get(f"{host}/feedbacks/v2/{group}")).json())
+        except RynokError as error:
+            failure = error
+            continue
+        if pool.feedbacks or pool.feedback_count:
+            failure = None
+            break
+    if failure or pool is None:
+        raise failure or not_found("Wildberries named no host for these reviews.")
+    stars = pool.valuation_distribution if isinstance(pool.valuation_distribution, dict) else {}
+    extra = {"rating": rating(pool.valuation), "stars": {s: n for s, n in stars.items() if type(n) is int} or None}
+    return Page([_review(row) for row in pool.feedbacks or []], total=count(pool.feedback_count), extra=extra)
+
+
+async def _named_hosts(fetch: Fetch, group: int) -> list[str]:
+    with suppress(RynokError, TypeError):
+        named = await fetch.get("https://feedback-bt.wildberries.ru/feedback/api/v2/host", {"imt": group})
+        return [host for host in named.json() if re.fullmatch(r"https://[\w-]+\.wb\.ru", host)][:1]
+    return []
+
+
+def _review(row: dict[str, Any]) -> Review:
+    article, size = text(row.get("nmId")), row.get("size")
+    return Review(
+        id=str(row["id"]),
+        rating=rating(row["productValuation"]),
+        text=text(row.get("text")),
+        pros=text(row.get("pros")),
+        cons=text(row.get("cons")),
+        date=iso_date(row.get("createdDate")),
+        variant=joined(article and f"article {article}", row.get("color"), size != "0" and size, by=", "),
+        answer=text(dig(row, "answer.text")),
+    )

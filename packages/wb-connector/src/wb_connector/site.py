@@ -1,0 +1,85 @@
+"""Where Wildberries lives, how it refuses, and how its links and cities are written."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field
+
+from mcp_core import Fetch, Home, Response, Road, Shop, Sign, Source
+from mcp_core.links import find_id
+from mcp_core.settings import SourceSettings
+from mcp_core.transport.messages import BROWSER_HEADERS
+
+SITE = "https://www.wildberries.ru"
+STATIC = "https://static-basket-01.wbbasket.ru"
+DOMAINS = ("wildberries.ru",)
+OPEN_HOSTS = ("*.wbbasket.ru", "*.wb.ru", "*.wildberries.ru")
+
+# A wrong `dest` makes goods look sold out, so a city that is not here gets Moscow and a warning.
+DESTINATIONS = {
+    "Москва": 1259570991,
+    "Санкт-Петербург": -1198680,
+    "Новосибирск": -365401,
+    "Екатеринбург": 123589409,
+    "Казань": 1259571177,
+    "Нижний Новгород": 12358543,
+    "Челябинск": -1579611,
+    "Самара": -284542,
+    "Ростов-на-Дону": 1259570240,
+    "Уфа": -5523261,
+    "Красноярск": -5854093,
+    "Воронеж": -3390370,
+    "Краснодар": 12358082,
+    "Омск": -3902910,
+    "Владивосток": 1259571108,
+}
+SPARE_DEVICE_ID = f"site_{secrets.token_hex(16)}"  # for a tab that has stored none
+
+
+class WbSettings(SourceSettings):
+    search_version: str = Field(default="v18", pattern=r"^v\d+$")
+
+
+def judge(response: Response) -> Sign | None:
+    if not response.is_html:
+        is_decoy = b'"data"' in response.body and "/search" in response.path and "data" in response.json()
+        return Sign.PASSING if is_decoy else None
+    page = response.text
+    if response.status != 498 and "Wildberries" in response.title:
+        return None
+    if "Подозрительная активность" in page or "выключить VPN" in page:
+        return Sign.BLOCKED
+    checking = response.status == 498 or "Проверяем браузер" in page or "Почти готово" in page
+    return Sign.CHECK if checking else None
+
+
+SOURCE = Source(
+    name="wb",
+    title="Wildberries",
+    hosts={"www.wildberries.ru": (Road.BROWSER,)} | dict.fromkeys(OPEN_HOSTS, (Road.HTTPS,)),
+    gap=3,
+    unpaced=("*.wbbasket.ru", "feedback*"),
+    rest=300,
+    headers=BROWSER_HEADERS,
+    judge=judge,
+    home=Home(f"{SITE}/", wait=60, cookie="x_wbaas_token", storage_headers={"deviceid": "wbx__sessionID"}),
+    shop=Shop(DOMAINS, image_hosts=("*.wbbasket.ru",)),
+    settings=WbSettings,
+)
+
+
+def article_of(product: str, argument: str = "product") -> int:
+    path = r"/catalog/([1-9]\d{0,11})(?:/(?:detail\.aspx|feedbacks|questions|other-sellers))?/?$"
+    return int(find_id(product, DOMAINS, bare=r"[1-9]\d{0,11}", path=path, argument=argument))
+
+
+def region_of(city: str | None) -> str:
+    return city if city in DESTINATIONS else "Москва"
+
+
+async def internal(fetch: Fetch, path: str, region: str, params: Mapping[str, Any]) -> Any:
+    """The site's own API, which answers only inside its tab."""
+    common = {"ab_testing": False, "appType": 1, "curr": "rub", "dest": DESTINATIONS[region], "lang": "ru", "spp": 30}
+    headers = {"deviceid": SPARE_DEVICE_ID, "x-requested-with": "XMLHttpRequest"}
+    return (await fetch.get(f"{SITE}/__internal/{path}", {**common, **params}, headers=headers)).json()

@@ -1,0 +1,222 @@
+import pytest
+
+from mcp_core.scripted import Reply
+from wb_connector import SOURCE
+
+NOTHING = {"search_result": {}, "shardKey": "merger"}
+DECOY = {"data": {"products": [{"id": 9, "name": "Реклама", "salePriceU": 100}]}}
+BASKETS = {
+    "origin": {
+        "mediabasket_route_map": [
+            {"method": "mod", "hosts": [{"host": "wrong.wbbasket.ru"}]},
+            {"method": "range", "hosts": [{"vol_range_from": 0, "vol_range_to": 99, "host": "b1.wbbasket.ru"}]},
+        ]
+    }
+}
+MENU = [
+    {
+        "id": 1,
+        "name": "Дом",
+        "url": "/catalog/dom",
+        "childs": [{"id": 2, "name": "Чайники", "url": "/catalog/dom/chayniki", "searchQuery": "menu_x_2 чайник"}],
+    }
+]
+
+
+def size(kopecks=None, name=""):
+    return {"name": name, "origName": "0"} | ({"price": {"product": kopecks, "basic": 900_000}} if kopecks else {})
+
+
+def item(article=1234567, kopecks=150_050, **more):
+    base = {"id": article, "root": 77, "name": "Чайник", "brand": "", "sizes": [size(kopecks)], "totalQuantity": 9}
+    return base | {"reviewRating": 0, "feedbacks": 0, "supplier": "Лавка", "supplierId": 5} | more
+
+
+def review(number, stars, day):
+    return {"id": f"r{number}", "nmId": 8, "productValuation": stars, "createdDate": f"2026-01-{day:02}T10:00:00Z"}
+
+
+@pytest.fixture
+async def wb(serve, sites):
+    sites.on("upstreams", BASKETS)
+    sites.on("card.json", {"imt_id": 77, "options": [{"name": "Объём", "value": "1,7 л"}], "colors": [1234567, 8]})
+    sites.on("main-menu", MENU)
+    return await serve(SOURCE)
+
+
+async def test_search_on_both_protocol_eras(serve, sites, era):
+    sites.on("/search", {"products": [item()], "total": 1})
+    found = await (await serve(SOURCE, mode=era)).call("wb_search", query="чайник")
+    assert found["items"] == [
+        {
+            "source": "wb",
+            "id": "1234567",
+            "title": "Чайник",
+            "url": "https://www.wildberries.ru/catalog/1234567/detail.aspx",
+            "price": 1500.5,
+            "old_price": 9000,
+            "currency": "RUB",
+            "in_stock": True,
+            "review_count": 0,
+            "seller": "Лавка",
+        }
+    ]
+    assert found["region"] == "Москва"
+
+
+async def test_an_open_price_range_is_sent_with_both_ends_and_promoted_rows_are_resorted(wb, sites):
+    sites.on("/search", {"products": [item(1, 300_000), item(2, 50_000), item(3, 200_000)], "total": 3})
+    found = await wb.call("wb_search", query="чайник", price_min=1000, sort="price_asc")
+    assert [offer["price"] for offer in found["items"]] == [2000, 3000]
+    assert sites.asked("/search")[0].params["priceU"] == "100000;99999999900"
+
+
+async def test_nothing_found_is_confirmed_once(wb, sites):
+    sites.on("query=редкость", NOTHING)
+    sites.on("query=чайник", NOTHING, {"products": [item()], "total": 1})
+    assert (await wb.call("wb_search", query="редкость"))["items"] == []
+    assert len((await wb.call("wb_search", query="чайник"))["items"]) == 1
+
+
+async def test_a_decoy_is_retried_and_then_a_block(wb, sites):
+    sites.on("/search", DECOY)
+    assert (await wb.error("wb_search", query="чайник"))["reason"] == "blocked"
+    assert len(sites.asked("/search")) == 2
+
+
+async def test_a_lapsed_cookie_reloads_the_tab_once(wb, sites):
+    sites.on("/search", Reply("<html>", 498), {"products": [item()], "total": 1})
+    await wb.call("wb_search", query="чайник")
+    assert [request.reload for request in sites.asked("/search")] == [False, True]
+
+
+async def test_a_page_about_suspicious_activity_is_a_block(wb, sites):
+    sites.on("/search", "<html>Подозрительная активность")
+    assert (await wb.error("wb_search", query="чайник"))["reason"] == "blocked"
+
+
+async def test_a_site_that_repeats_its_page_ends_the_list(wb, sites):
+    sites.on("/search", {"products": [item(1), item(2)], "total": 50_000})
+    found = await wb.call("wb_search", query="чайник")
+    assert len(found["items"]) == 2
+    assert "next_cursor" not in found
+
+
+@pytest.mark.parametrize(
+    ("city", "dest", "region", "warned"),
+    [("спб", "-1198680", "Санкт-Петербург", False), ("Урюпинск", "1259570991", "Москва", True)],
+)
+async def test_city(wb, sites, city, dest, region, warned):
+    sites.on("/search", {"products": [item()], "total": 1})
+    found = await wb.call("wb_search", query="чайник", city=city)
+    assert (sites.asked("/search")[0].params["dest"], found["region"], bool(found["warnings"])) == (
+        dest,
+        region,
+        warned,
+    )
+
+
+async def test_the_wallet_price_is_conditional_and_stops_at_its_ceiling(wb, sites):
+    wallet = {"wc_type": "Незалогиненный кошелёк", "is_active": True, "discount_value": 2}
+    sites.on("default-payment", {"state": 0, "data": [wallet]})
+    sites.on("settings-front", {"variables": {"wlt1DiscountDisplayMaxPrice": 6000}})
+    sites.on("/search", {"products": [item(1, 506_300), item(2, 700_000)], "total": 2})
+    cheap, dear = (await wb.call("wb_search", query="чайник"))["items"]
+    assert (cheap["price"], cheap["conditional_price"], cheap["price_condition"]) == (5063, 4961, "wallet")
+    assert "conditional_price" not in dear
+
+
+@pytest.mark.parametrize(
+    "product",
+    [
+        1234567,
+        "  wildberries.ru/catalog/1234567/detail.aspx?size=1&utm_source=x ",
+        "HTTPS://WWW.WILDBERRIES.RU/CATALOG/1234567/DETAIL.ASPX",
+        "https://global.wildberries.ru/catalog/1234567/feedbacks",
+    ],
+)
+async def test_card_takes_the_cheapest_size_on_sale(wb, sites, product):
+    sizes = [size(None, "S"), size(300_000, "M"), size(250_000, "L")]
+    sites.on("/detail", {"products": [item(42), item(sizes=sizes)]})
+    card = await wb.call("wb_card", product=product)
+    assert (card["id"], card["price"], card["specs"]) == ("1234567", 2500, {"Объём": "1,7 л"})
+    assert [(row["title"], row["in_stock"]) for row in card["sizes"]] == [("S", False), ("M", True), ("L", True)]
+    assert card["other_articles"] == ["8"]
+    assert card["image"] == "https://b1.wbbasket.ru/vol12/part1234/1234567/images/big/1.webp"
+
+
+async def test_a_sold_out_card_without_details(wb, sites):
+    sites.on("/detail", {"products": [item(kopecks=None, totalQuantity=0)]})
+    sites.on("card.json", Reply(status=404))
+    card = await wb.call("wb_card", product="1234567")
+    assert card["in_stock"] is False
+    assert "price" not in card
+    assert "specs" in card["warnings"][0]
+
+
+async def test_a_search_link_is_not_article_zero(wb, sites):
+    error = await wb.error("wb_card", product="https://www.wildberries.ru/catalog/0/search.aspx?search=1")
+    assert (error["code"], sites.requests) == ("bad_request", [])
+
+
+async def test_batch_keeps_the_order_and_names_what_is_absent(wb, sites):
+    sites.on("/detail", {"products": [item(2), item(1)]})
+    found = await wb.call("wb_cards", products=[1, 3, "2"])
+    assert [offer["id"] for offer in found["items"]] == ["1", "2"]
+    assert found["warnings"] == ["Unknown or delisted: 3."]
+    assert (await wb.error("wb_card", product=3))["code"] == "not_found"
+    assert (await wb.error("wb_cards", products=list(range(1, 102))))["code"] == "bad_request"
+
+
+async def test_history(wb, sites):
+    sites.on("/1/info/price-history", [{"dt": 1767225600, "price": {"RUB": 123_456}}])
+    sites.on("/3/info/price-history", [{"dt": 1767225600, "cost": 1}])
+    assert (await wb.call("wb_history", product=1))["items"] == [{"date": "2026-01-01", "price": 1234.56}]
+    assert (await wb.call("wb_history", product=2))["items"] == []
+    assert (await wb.error("wb_history", product=3))["code"] == "parser_drift"
+    assert (await wb.error("wb_history", product=99_999_999_999))["code"] == "not_found"
+
+
+async def test_reviews_skip_an_empty_or_foreign_host_and_are_sorted_here(wb, sites):
+    pool = [review(1, 5, 1), review(2, 1, 2) | {"wbUserDetails": {"name": "Имярек"}}, review(3, 4, 3)]
+    sites.on("/host", ["https://elsewhere.test", "https://feedback-view-01.wb.ru"])
+    sites.on("feedback-view-01", {"feedbacks": None, "valuation": ""})
+    sites.on("feedbacks1.wb.ru/feedbacks/v2/77", {"feedbacks": pool, "feedbackCount": 10, "valuation": "4.5"})
+    first = await wb.call("wb_reviews", product=1234567, sort="worst", limit=2)
+    rest = await wb.call("wb_reviews", product=1234567, sort="worst", cursor=first["next_cursor"])
+    assert [row["rating"] for row in first["items"] + rest["items"]] == [1, 4, 5]
+    assert first["items"][0] == {"rating": 1, "date": "2026-01-02", "variant": "article 8"}
+    assert (first["total"], first["rating"]) == (10, 4.5)
+
+
+async def test_no_reviews_needs_the_word_of_every_host(wb, sites):
+    sites.on("feedbacks1", {"feedbacks": None})
+    sites.on("feedbacks2", Reply(status=500), {"feedbacks": None})
+    assert (await wb.error("wb_reviews", product=1))["code"] == "transport_down"
+    assert (await wb.call("wb_reviews", product=1))["items"] == []
+
+
+async def test_questions_find_the_group_on_the_live_card_when_the_file_host_is_down(wb, sites):
+    sites.on("card.json", Reply(status=500))
+    sites.on("/detail", {"products": [item(root=88)]})
+    sites.on("imtId=88&take=30&skip=0", {"count": 1, "questions": [{"id": "q", "text": "Шумит?", "answer": None}]})
+    assert (await wb.call("wb_questions", product=1234567))["items"] == [{"text": "Шумит?"}]
+
+
+async def test_seller(wb, sites):
+    sites.on("supplier-by-id/5", {"supplierName": "ООО Лавка", "inn": "7700000000", "kpp": ""})
+    sites.on("suppliers/", {"valuation": "0.0", "feedbacksCount": 0})
+    sites.on("suppliers/5", {"valuation": "4.8", "feedbacksCount": 3, "registrationDate": "2020-02-03T00:00:00Z"})
+    seller = await wb.call("wb_seller", seller="wildberries.ru/seller/5")
+    assert (seller["name"], seller["registration"], seller["rating"]) == ("ООО Лавка", {"inn": "7700000000"}, 4.8)
+    assert (await wb.error("wb_seller", seller=6))["code"] == "not_found"
+
+
+async def test_categories_and_their_feeds(wb, sites):
+    sites.on("query=menu_x_2 чайник", {"products": [item()], "total": 1})
+    assert (await wb.call("wb_categories"))["items"] == [{"id": "1", "title": "Дом", "children": 1}]
+    assert (await wb.call("wb_categories", category=1))["items"][0]["title"] == "Чайники"
+    assert (await wb.call("wb_category", category="wildberries.ru/catalog/dom/chayniki?page=2"))["total"] == 1
+    assert "2 (Чайники)" in (await wb.error("wb_category", category=1))["next_step"]
+    assert (await wb.error("wb_category", category=9))["code"] == "not_found"
+    assert (await wb.error("wb_category", category="wildberries.ru/lk/basket"))["code"] == "bad_request"
