@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import isclose
 
-from compare_connector.matching.measures import Measure, describe
+from compare_connector.matching.measures import UP_TO, Measure, describe
 from compare_connector.matching.model import Fault
 from compare_connector.matching.offers import Offer
 from compare_connector.matching.packs import pack_of
@@ -25,7 +25,7 @@ def attribute_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
                 seen = [describe(measure.dimension, value) for value in title.values(measure.dimension)]
                 yield _differs(", ".join(seen[:3]), str(measure), 0.15)
     yield from _colour_faults(query, title)
-    yield from _facet_faults(query, title)
+    yield from _facet_faults(wanted, offer)
 
 
 def describe_memory(sizes: list[float]) -> str:
@@ -79,6 +79,8 @@ def _has_measure(offer: Offer, asked: Measure) -> bool:
         values = [whole for value in values for whole in (int(value), round(value))]
     if values:
         return any(isclose(value, asked.value, rel_tol=0.002) for value in values)
+    if asked.dimension == "g" and title.kind and title.kind.group == "device":  # a load: "до 6 кг"
+        return asked.written in title.values(UP_TO) or _has_number(title, asked.written)
     twin = {"g": "ml", "ml": "g"}.get(asked.dimension, "")  # sellers mix them up
     return asked.value in title.values(twin) or _has_number(title, asked.written)
 
@@ -98,13 +100,27 @@ def _same_colour(one: Sense, other: Sense) -> bool:
     return one is other or one.name in other.parents or other.name in one.parents
 
 
-def _facet_faults(query: Reading, title: Reading) -> Iterator[Fault]:
-    rules = vocabulary().rules
-    asked, seen = query.stated("facet"), title.stated("facet")
+def _facet_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
+    asked, seen = _facets(wanted.query), _facets(offer.title)
     for answer in asked:
-        answers = [token.key for token in seen if token.sense.group == answer.sense.group]
-        if answer.key not in answers and (answers or answer.key not in rules["usual_facets"]):
-            yield _differs(answers[0] if answers else "", answer.key, 0.2)
-    for token in seen:
-        if token.key in rules["unusual_facets"] and all(answer.key != token.key for answer in asked):
-            yield Fault("variant", f"{token.key}, which was not asked for", 0.3)
+        answers = [facet.name for facet in seen if facet.group == answer.group]
+        if answer.name not in answers and (answers or not _is_usual(answer, wanted, offer)):
+            yield _differs(answers[0] if answers else "", answer.name, 0.2)
+    for facet in seen:
+        if facet.name in vocabulary().rules["unusual_facets"] and facet not in asked:
+            yield Fault("variant", f"{facet.name}, which was not asked for", 0.3)
+
+
+def _facets(text: Reading) -> list[Sense]:
+    known = vocabulary().facets
+    implied = [known[name] for kind in text.kinds for name in kind.parents if name in known]
+    return [token.sense for token in text.stated("facet")] + implied
+
+
+def _is_usual(answer: Sense, wanted: Wanted, offer: Offer) -> bool:
+    """Whether a title that is silent on the question can be taken to give this answer."""
+    rules = vocabulary().rules
+    if bounds := rules["facets_by_weight"].get(answer.name):
+        return offer.pack is not None and offer.pack.unit == "g" and bool(bounds[0] <= offer.pack.size <= bounds[1])
+    names_model = bool(wanted.numbers) or any(term.role == "line" for term in wanted.terms)
+    return answer.name in rules["usual_facets"] or (names_model and answer.name in rules["facets_of_a_model"])

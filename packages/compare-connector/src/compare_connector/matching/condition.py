@@ -13,11 +13,14 @@ def wear(offer: Offer) -> str | None:
     """Why the unit is not new, if it is not."""
     if offer.candidate.used:
         return "the site marks it as not new"
-    if signs := offer.title.stated("used"):
-        kind = offer.title.kind
-        if not (kind and kind.group == "goods") or signs[0].key in vocabulary().rules["wear_of_goods"]:
-            return signs[0].key
-    return "used: it gives the battery's health" if _gives_battery_health(offer.title) else None
+    health = "used: it gives the battery's health" if gives_battery_health(offer.title) else None
+    return stated_wear(offer.title) or health
+
+
+def stated_wear(text: Reading) -> str | None:
+    is_goods = text.kind is not None and text.kind.group == "goods"
+    signs = (sign.key for sign in text.stated("used"))
+    return next((sign for sign in signs if not is_goods or sign in vocabulary().rules["wear_of_goods"]), None)
 
 
 def replica_fault(wanted: Wanted, offer: Offer) -> Fault | None:
@@ -27,12 +30,27 @@ def replica_fault(wanted: Wanted, offer: Offer) -> Fault | None:
         # A part is often "аналог" of the maker's own, and honestly so.
         if sign.key == "copy" or not (wanted.is_add_on or _is_part(offer)):
             return Fault("replica", f'says "{sign.text}"', 0.7)
-    if wanted.is_add_on:
+    if wanted.is_add_on or not wanted.makers:
         return None
+    return _foreign_word(wanted, offer) or _only_compatible(wanted, offer) or _misspelt_brand(wanted, offer)
+
+
+def _foreign_word(wanted: Wanted, offer: Offer) -> Fault | None:
     for maker, words in vocabulary().rules["never_said_by"].items():
-        if maker in wanted.makers and (said := [t.text for t in offer.title.tokens if t.key in words]):
-            return Fault("replica", f'says "{said[0]}", which no {maker.title()} product does', 0.7)
-    return _misspelt_brand(wanted, offer)
+        if maker in wanted.makers and all(term.key not in words for term in wanted.terms):
+            for token in offer.title.stated("synonym"):
+                if token.key in words:
+                    return Fault("replica", f'says "{token.text}", which no {maker.title()} product does', 0.7)
+    return None
+
+
+def _only_compatible(wanted: Wanted, offer: Offer) -> Fault | None:
+    tokens = offer.title.tokens
+    for term, positions, in_brand in zip(wanted.terms, offer.hits, offer.brand_hits, strict=True):
+        is_own_name = term.sense.group == "copied" and term.zone != "for" and not in_brand
+        if is_own_name and positions and all(tokens[position - 1].key == "for" for position in positions):
+            return Fault("replica", f"only compatible with {term.key}", 0.7)
+    return None
 
 
 def has_foreign_brand(wanted: Wanted, offer: Offer) -> bool:
@@ -51,7 +69,7 @@ def _is_part(offer: Offer) -> bool:
     return offer.title.kind is not None and offer.title.kind.group == "part"
 
 
-def _gives_battery_health(title: Reading) -> bool:
+def gives_battery_health(title: Reading) -> bool:
     """ "АКБ 87%" and "100 аккумулятор" are said only of a used phone, watch or laptop."""
     if title.implied is None or title.kind is None or title.kind.group != "device":
         return False
@@ -71,7 +89,8 @@ def _misspelt_brand(wanted: Wanted, offer: Offer) -> Fault | None:
         words = [*offer.title.tokens, *offer.brand]
         if any(token.key == term.key and token.text.isascii() for token in words):
             continue
+        asked = {other.text for other in wanted.terms}
         for token in offer.title.senses.get("word", ()):
-            if Levenshtein.distance(token.text, term.key, score_cutoff=1) == 1:
+            if token.text not in asked and Levenshtein.distance(token.text, term.key, score_cutoff=1) == 1:
                 return Fault("replica", f'"{token.text}" imitates {term.key}', 0.7)
     return None

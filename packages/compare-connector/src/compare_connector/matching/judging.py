@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from math import prod
 
 from compare_connector.matching.attributes import attribute_faults
-from compare_connector.matching.condition import replica_fault, wear
+from compare_connector.matching.condition import replica_fault, stated_wear, wear
 from compare_connector.matching.kinds import kind_fault
 from compare_connector.matching.labels import variant_labels
 from compare_connector.matching.model import Candidate, Fault, Judgement
 from compare_connector.matching.naming import naming_faults
 from compare_connector.matching.offers import Offer, lay_out
-from compare_connector.matching.prices import price_faults
+from compare_connector.matching.prices import may_be_second_hand, price_faults
 from compare_connector.matching.wanted import Wanted, want
 
 
@@ -22,8 +22,8 @@ def judge(query: str, candidates: Sequence[Candidate], *, allow_used: bool = Fal
     wanted = want(query)
     offers = [lay_out(wanted, candidate) for candidate in candidates]
     faults = _faults_of_wording(wanted, offers)
-    wants_used = bool(wanted.query.stated("used"))
-    allow_used = (allow_used or wants_used) and not wanted.query.stated("new")
+    wants_used = stated_wear(wanted.query) is not None
+    allow_used = wants_used or (allow_used and not wanted.query.stated("new"))
     worn = [wear(offer) for offer in offers]
 
     new = {index: offer for index, offer in enumerate(offers) if not faults[index] and not worn[index]}
@@ -36,7 +36,7 @@ def judge(query: str, candidates: Sequence[Candidate], *, allow_used: bool = Fal
     for offer, found, sign in zip(offers, faults, worn, strict=True):
         if sign and not allow_used:
             found.append(Fault("used", sign, 0.1))
-        elif wants_used and not sign and (offer.candidate.source != "avito" or offer.title.stated("new")):
+        elif wants_used and not sign and not may_be_second_hand(offer):
             found.append(Fault("variant", "new, asked for a used one", 0.05))
 
     labels = variant_labels(wanted, offers, [not found for found in faults])

@@ -13,22 +13,41 @@ _LONGEST_TARGET = 8  # tokens between "для" and the name of the product
 def kind_fault(wanted: Wanted, offer: Offer, *, devices_on_offer: bool) -> Fault | None:
     """`devices_on_offer` tells "Аккумулятор Dyson V15", a part, from "Аккумулятор Varta E11", the product."""
     asked, offered = wanted.kind, offer.title.kind
-    if asked and wanted.query.kinds and _is_called(offer, asked):
-        return None
-    is_for_it = _is_for_it(wanted, offer)
-    if asked and offered and _fits(offered, asked) and not (is_for_it and not offer.title.kinds):
+    if asked and _is_called(offer, asked):
         return None
     if wanted.is_add_on and asked:
         return Fault("other", f"{offered.name if offered else 'another thing'}, asked for {asked.name}", 0.8)
     if offered and offered.group in ADD_ONS and (asked or devices_on_offer or offered.group == "add-on"):
         is_related = bool(offer.positions) or _mentions(offer, asked)
         return Fault("accessory" if is_related else "other", f"{offered.name}, not the product itself", 0.8)
-    if is_for_it:
+    if _is_for_it(wanted, offer):
         return Fault("accessory", "for the product, not the product itself", 0.8)
-    if asked and offered:
-        return Fault("other", f"{offered.name}, asked for {asked.name}", 0.8)
-    if asked and wanted.query.kinds and not _is_named_closely(wanted):
+    if not offer.title.kinds and (asked or devices_on_offer) and (noun := _unlisted_noun(offer)):
+        is_for_device = bool(offer.positions) and (asked is None or asked.group == "device")
+        return Fault("accessory" if is_for_device else "other", f'"{noun}", not the product itself', 0.7)
+    return _other_kind(wanted, asked, offered) if asked else None
+
+
+def _other_kind(wanted: Wanted, asked: Sense, offered: Sense | None) -> Fault | None:
+    if offered is None:
+        # A name needs no noun: "Аквафор Престиж" is a jug whether or not it says so.
+        if any(not term.zone and not is_adjective(term.text) for term in wanted.terms):
+            return None
         return Fault("other", f"does not say that it is {asked.name}", 0.5)
+    is_wider = offered.name in asked.parents
+    if _fits(offered, asked) or (is_wider and asked.group == "device" and wanted.numbers):
+        return None
+    is_kin = is_wider or not set(asked.parents).isdisjoint(offered.parents)
+    return Fault("variant" if is_kin else "other", f"{offered.name}, asked for {asked.name}", 0.4 if is_kin else 0.8)
+
+
+def _unlisted_noun(offer: Offer) -> str | None:
+    """Titles open with what the thing is, so an unknown Russian noun there is some other kind of thing."""
+    for position, token in enumerate(offer.title.tokens):
+        if position in offer.positions or token.role in ("brand", "line", "link") or token.after_break:
+            return None
+        if token.role == "word" and is_russian(token.text) and len(token.text) > 3 and not is_adjective(token.text):
+            return None if any(token.text == name.text for name in offer.brand) else token.text
     return None
 
 
@@ -48,12 +67,6 @@ def _mentions(offer: Offer, asked: Sense | None) -> bool:
     return any(token.sense is asked for token in offer.title.senses.get("kind", ()))
 
 
-def _is_named_closely(wanted: Wanted) -> bool:
-    """A brand and a model need no noun: "Аквафор Престиж" is a jug whether or not it says so."""
-    names = [term for term in wanted.terms if not term.zone and not is_adjective(term.text)]
-    return len(names) > 1 or any(term.role == "line" for term in names)
-
-
 def _is_for_it(wanted: Wanted, offer: Offer) -> bool:
     """The product comes up only as the object of "для": "для пылесоса Dyson", but not "для кошек Whiskas"."""
     tokens = offer.title.tokens
@@ -61,13 +74,14 @@ def _is_for_it(wanted: Wanted, offer: Offer) -> bool:
         return True
     own = [index for index, term in enumerate(wanted.terms) if term.zone != "for" and offer.hits[index]]
     named = [index for index in own if wanted.terms[index].role != "brand"] or own
-    first = min((offer.hits[index][0] for index in named), default=0)
+    first = min((min(offer.hits[index]) for index in named), default=0)
     if tokens[first].zone != "for":
         return False
+    has_device = False
     for token in reversed(tokens[max(0, first - _LONGEST_TARGET) : first]):
         if token.role == "link" and token.key == "for":
             return True
-        is_device = token.role == "kind" and token.sense.group in ("device", "ware")
-        if is_russian(token.text) and not (is_device or token.role in ("brand", "line") or is_adjective(token.text)):
+        has_device = has_device or (token.role == "kind" and token.sense.group in ("device", "ware"))
+        if is_russian(token.text) and not (has_device or token.role in ("brand", "line", "noise")):
             return False
     return False

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from compare_connector.matching.attributes import COUNTS, describe_memory
 from compare_connector.matching.measures import describe
 from compare_connector.matching.offers import Offer
+from compare_connector.matching.tiers import leaves_tier_open
 from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Wanted
 
@@ -17,7 +18,13 @@ def variant_labels(wanted: Wanted, offers: Sequence[Offer], matching: Sequence[b
     for offer, sizes in zip(offers, memories, strict=True):
         sizes = sizes[-1:] if sizes and sizes[-1] in plain else sizes
         memory = "" if asked.issuperset(sizes) else describe_memory(sizes)
-        parts = (memory, _dimension(offer, asked), _pack(wanted, offer, asked), *_facets(wanted, offer))
+        parts = (
+            _tier(wanted, offer),
+            memory,
+            _dimension(offer, asked),
+            _pack(wanted, offer, asked),
+            *_facets(wanted, offer),
+        )
         labels.append(", ".join(filter(None, parts)))
     return labels
 
@@ -34,6 +41,13 @@ def _storages_without_choice_of_ram(memories: list[list[float]]) -> set[float]:
     for sizes in filter(None, memories):
         rams.setdefault(sizes[-1], set()).add(sizes[-2] if len(sizes) > 1 else 0)
     return {storage for storage, found in rams.items() if 0 in found and len(found) <= 2}
+
+
+def _tier(wanted: Wanted, offer: Offer) -> str:
+    """Which MacBook it is, when the query did not say."""
+    if not any(term.sense.kind for term in wanted.terms) or not leaves_tier_open(wanted):
+        return ""
+    return next((tier.key.title() for tier in offer.title.stated("tier")), "")
 
 
 def _dimension(offer: Offer, asked: set[float]) -> str:

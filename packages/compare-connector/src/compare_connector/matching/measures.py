@@ -7,16 +7,18 @@ from compare_connector.matching.vocabulary import vocabulary
 
 RAM_SIZES = frozenset({1, 2, 3, 4, 6, 8, 12, 16, 18, 24, 32, 36, 48, 64})
 STORAGE_SIZES = frozenset({16, 32, 64, 128, 256, 512, 1024, 2048})
+UP_TO = "kg at most"
 _TIMES = ("x", "х")
 _SIZE_WORDS = ("размер", "размера", "разм", "р", "size", "рр")
-_LIMIT_WORDS = ("до", "от", "свыше", "более")
+_FLOOR_WORDS = ("от", "свыше", "более")
 
 
 @dataclass(slots=True)
 class Measure:
     """`value` is in the dimension's base unit and `written` is the number as it stood.
 
-    `multiplied` means that "x" or "по" ties it to another number. `start` and `end` bound its tokens.
+    `multiplied` means that "x" or "по" ties it to another number. `start` and `end` bound its tokens,
+    which are later folded into one `token`.
     """
 
     dimension: str
@@ -25,6 +27,7 @@ class Measure:
     start: int
     end: int
     multiplied: bool = False
+    token: Token | None = None
 
     def __str__(self) -> str:
         return describe(self.dimension, self.value)
@@ -82,8 +85,10 @@ def _with_unit(tokens: list[Token], index: int) -> Measure | None:
         return None  # a year: "2023 г."
     if dimension == "g" and factor == 1000:  # the weight of a baby or a dog, not of the goods
         if number.gap.strip() == "-" and before.role == "number" and _rises(before.text, written):
-            return Measure("range", written, written, index - 1, index + 2)
-        if before.text in _LIMIT_WORDS or written > 200:
+            return Measure(UP_TO, written, written, index - 1, index + 2)
+        if before.text == "до":
+            return Measure(UP_TO, written, written, index, index + 2)
+        if before.text in _FLOOR_WORDS or written > 200:
             return Measure("limit", written, written, index, index + 2)
     after = tokens[index + 2]
     multiplied = before.text in (*_TIMES, "по") or after.text in _TIMES or "*" in number.gap + after.gap
@@ -139,7 +144,7 @@ def _memory(tokens: list[Token], index: int) -> Measure | None:
     before, after = tokens[index - 1], tokens[index + 1]
     if not number.gap and before.role != "measure":
         return None
-    follows_model = any(token.role == "number" for token in tokens[max(0, index - 4) : index])
+    follows_model = before.role != "line" and any(token.role == "number" for token in tokens[max(0, index - 4) : index])
     if (value in RAM_SIZES or value in STORAGE_SIZES) and _is_storage(tokens, index + 1, value):
         if after.gap in ("/", "+", "\\") or (follows_model and after.gap in (" ", " / ", " + ")):
             return Measure("GB", value, value, index, index + 1)

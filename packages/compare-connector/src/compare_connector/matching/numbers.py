@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from compare_connector.matching.measures import UP_TO
 from compare_connector.matching.model import Fault
 from compare_connector.matching.offers import Offer
+from compare_connector.matching.text import is_russian
 from compare_connector.matching.tokens import Token
+from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Wanted
 
 _SPACED_SUFFIXES = frozenset("stefk")  # "Note 12 S"; other single letters are colours and clothes' sizes
@@ -19,7 +22,7 @@ def number_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
         if (exact and rival is None) or (not exact and _is_measured(wanted, offer, index, rival)):
             continue
         asked = _code(wanted.terms, index)
-        seen = rival if rival is not None else next(iter(offer.hits[index]), None)
+        seen = rival if rival is not None else min(offer.hits[index], default=None)
         if seen is None or _code(tokens, seen) == asked:
             yield Fault("variant", f"not model {asked}", 0.45)
         else:
@@ -36,11 +39,23 @@ def _same_prefix(wanted: Wanted, offer: Offer, index: int, position: int) -> boo
         return position - 1 in offer.hits[index - 1]
     if position - 1 in offer.positions or len(term.key) > 3:
         return True
+    if index and not wanted.is_add_on and _belongs_to_another_name(wanted.terms[index - 1], offer, position):
+        return False
     if not number.gap and offer.title.tokens[position - 1].role == "word":
         return False
     if len(term.key) > 1 or len(wanted.terms) == 1:
         return True
     return any(position + step in offer.positions for step in range(-_NEAR, 2) if step)
+
+
+def _belongs_to_another_name(name: Token, offer: Offer, position: int) -> bool:
+    """Neither "Xiaomi Redmi 14" is "xiaomi 14", nor "iPhone XS iOS 16" "iphone 16"."""
+    tokens = offer.title.tokens
+    if name.role == "brand":
+        return any(token.key in vocabulary().rules["sub_brands"] for token in tokens[max(0, position - 2) : position])
+    before = tokens[position - 1]
+    is_gadget = bool(name.sense.kind) or name.key in vocabulary().rules["sub_brands"]
+    return is_gadget and before.role in ("word", "synonym") and not is_russian(before.text)
 
 
 def _same_suffix(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
@@ -66,13 +81,14 @@ def _rival(wanted: Wanted, offer: Offer, index: int) -> int | None:
         name -= 1
     if name < 0 or wanted.terms[name].role == "number" or _is_suffix(wanted, name):
         return None
-    tokens, rivals = offer.title.tokens, []
-    for position in offer.hits[name]:
+    tokens = offer.title.tokens
+    rivals: list[int] = []
+    for position in sorted(offer.hits[name]):
         position += 1
         while tokens[position].role == "tier" and position not in offer.hits[name]:
             position += 1
         if position in offer.hits[index]:
-            if wanted.is_add_on or not rivals:
+            if wanted.is_add_on or not rivals or len(tokens[rivals[0]].key) != len(tokens[position].key):
                 return None
         elif _competes(tokens[position], wanted.terms[index]) and position not in offer.positions:
             rivals.append(position)
@@ -94,14 +110,14 @@ def _is_measured(wanted: Wanted, offer: Offer, index: int, rival: int | None) ->
     if rival is not None:
         return offer.title.tokens[rival].key.startswith(f"{term.key}.") and 10 <= value <= 18  # a laptop's 13.6
     is_model = index == wanted.numbers[0] and index > 0 and bool(wanted.terms[index - 1].sense.kind)
+    may_be_amount = not is_model and (value >= 20 or value % 1 or index != wanted.numbers[0])
     for measure in offer.title.measures:
         if measure.dimension == "size" and measure.value == value:
             return True
         if measure.dimension == "in" and int(measure.value) == int(value) and value in (measure.value, int(value)):
             return True
-        if value in (measure.written, measure.value) and measure.dimension != "range" and not is_model:
-            if value >= 20 or value % 1 or index != wanted.numbers[0]:
-                return True
+        if may_be_amount and value in (measure.written, measure.value) and measure.dimension != UP_TO:
+            return True
     return 10 <= value <= 18 and any(t.key.startswith(f"{term.key}.") for t in offer.title.senses.get("number", ()))
 
 

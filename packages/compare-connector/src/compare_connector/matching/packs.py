@@ -1,6 +1,7 @@
 """How much is in a pack."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from compare_connector.matching.measures import Measure
 from compare_connector.matching.model import Quantity
@@ -10,7 +11,8 @@ from compare_connector.matching.vocabulary import vocabulary
 _LARGEST_PORTION = 12  # grams or millilitres in one tea bag, capsule or sachet
 
 
-class Pack(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Pack:
     """`count` units of `size` each."""
 
     size: float

@@ -12,78 +12,96 @@ from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Wanted
 
 # Shares of the going price under which an offer is not believed.
-_OFTEN_COPIED = 0.5
-_DEVICE = 0.4
+_OFTEN_COPIED = 0.45
+_DEVICE = 0.35
 _ANYTHING = 0.2
 _FOREIGN_BRAND = 0.7
 _SECOND_HAND = 0.8
-_SPREAD = 1.4  # honest prices of one product lie within this factor of the going one
+_SPREAD = 1.4  # the prices of one cluster lie within this factor
 
 
 def price_faults(wanted: Wanted, matches: dict[int, Offer], relatives: list[Offer]) -> Iterator[tuple[int, Fault]]:
     """`relatives` are other models of the family, whose prices can vouch for a lone genuine offer."""
-    foreign = {index for index, offer in matches.items() if has_foreign_brand(wanted, offer)}
-    trusted = [offer for index, offer in matches.items() if index not in foreign and _price(offer)]
     copied = any(vocabulary().brands[maker].group == "copied" for maker in wanted.makers)
     witnesses = sorted(filter(None, map(_price, relatives))) if copied else []
-    going = {
-        size: _going_price(sorted(_price(offer) for offer in trusted if _size(offer) <= size), witnesses)
-        for size in {_size(offer) for offer in matches.values()}
-    }
-    new_prices = _least_new_prices(trusted)
-    is_specific = _is_specific(wanted)
+    models: dict[str, dict[int, Offer]] = {}
     for index, offer in matches.items():
+        models.setdefault(_model(wanted, offer), {})[index] = offer
+    for offers in models.values():
+        yield from _outliers(wanted, offers, witnesses, copied=copied)
+
+
+def may_be_second_hand(offer: Offer) -> bool:
+    return offer.candidate.source in vocabulary().rules["classifieds"] and not offer.title.stated("new")
+
+
+def _outliers(
+    wanted: Wanted, offers: dict[int, Offer], witnesses: list[float], *, copied: bool
+) -> Iterator[tuple[int, Fault]]:
+    foreign = {index for index, offer in offers.items() if has_foreign_brand(wanted, offer)}
+    trusted = [offer for index, offer in offers.items() if index not in foreign and _price(offer)]
+    sized = sorted((_price(offer), _size(offer)) for offer in trusted)
+    going = {
+        size: _going_price([price for price, other in sized if other <= size], witnesses, copied=copied)
+        for size in {_size(offer) for offer in offers.values()}
+    }
+    shop_prices = _least_shop_prices(trusted)
+    is_specific = _is_specific(wanted)
+    for index, offer in offers.items():
         price, usual = _price(offer), going[_size(offer)]
         share = price / usual if price and usual else None
         if index in foreign and (share < _FOREIGN_BRAND if share else copied):
             yield index, Fault("replica", f"sold under the brand {' '.join(t.text for t in offer.brand).strip()}", 0.7)
-        elif not is_specific:
-            continue
-        elif share and share < _least_share(wanted, offer, copied=copied):
+        elif is_specific and share and share < _least_share(wanted, offer, copied=copied):
             yield index, Fault("replica", f"priced at {share:.0%} of the going price", 0.7)
-        elif _may_be_second_hand(offer) and 0 < price < _SECOND_HAND * new_prices.get(_size(offer), 0):
-            yield index, Fault("used", "a classified ad far under the price of new ones, not said to be new", 0.1)
+        elif is_specific and may_be_second_hand(offer) and 0 < price < _SECOND_HAND * shop_prices.get(_size(offer), 0):
+            yield index, Fault("used", "a classified ad far under the shops' prices, and not said to be new", 0.1)
+
+
+def _model(wanted: Wanted, offer: Offer) -> str:
+    """Where the query gives no number ("lego friends"), only titles with the same number are compared."""
+    numbers = () if wanted.numbers else offer.title.senses.get("number", ())
+    return next((number.key for number in numbers if not number.zone), "")
 
 
 def _is_specific(wanted: Wanted) -> bool:
     """Prices are comparable only when the query names one product, and not "кроссовки nike" or a case for it."""
-    if wanted.is_add_on or not wanted.makers:
-        return False
     own = [term for term in wanted.terms if not term.zone]
-    names = [term for term in own if term.role == "tier" or (term.role == "word" and term.text.isascii())]
-    is_one_model = any(term.key in vocabulary().rules["one_model_lines"] for term in own)
-    return is_one_model or bool(names) or any(term.role == "number" for term in own)
+    if wanted.is_add_on or len(own) + len(wanted.makers) < 2:
+        return False
+    if any(term.role == "number" or term.key in vocabulary().rules["one_model_lines"] for term in own):
+        return True
+    return bool(wanted.makers) and any(t.role == "tier" or (t.role == "word" and t.text.isascii()) for t in own)
 
 
 def _least_share(wanted: Wanted, offer: Offer, *, copied: bool) -> float:
     kind = wanted.kind or offer.title.kind
-    if not wanted.numbers and not copied:
+    if kind and kind.name in vocabulary().rules["never_copied"]:
         return _ANYTHING
-    return _OFTEN_COPIED if copied else _DEVICE if kind and kind.group == "device" else _ANYTHING
+    if copied:
+        return _OFTEN_COPIED
+    return _DEVICE if wanted.makers and wanted.numbers and kind and kind.group == "device" else _ANYTHING
 
 
-def _going_price(prices: list[float], witnesses: list[float]) -> float | None:
+def _going_price(prices: list[float], witnesses: list[float], *, copied: bool) -> float | None:
     """The middle of the dearest cluster that is too large to be a few greedy sellers. Copies may be the majority."""
+    enough = max(2, len(prices) / (4 if copied else 2.5))
     for top in range(len(prices) - 1, -1, -1):
         bottom = bisect_left(prices, prices[top] / _SPREAD)
         members = top - bottom + 1
         vouching = bisect_right(witnesses, prices[top] * _SPREAD) - bisect_left(witnesses, prices[top] / _SPREAD)
-        is_far_above = bottom > 0 and prices[bottom] > 3 * prices[bottom - 1]
-        if members >= max(2, len(prices) / 4) or (is_far_above and members + vouching >= 2):
+        is_far_above = copied and bottom > 0 and prices[bottom] > 3 * prices[bottom - 1]
+        if members >= enough or (is_far_above and members + vouching >= 2):
             return median(prices[bottom : top + 1])
     return None
 
 
-def _least_new_prices(offers: list[Offer]) -> dict[int, float]:
+def _least_shop_prices(offers: list[Offer]) -> dict[int, float]:
     by_size: dict[int, list[float]] = {}
     for offer in offers:
-        if not _may_be_second_hand(offer):
+        if offer.candidate.source not in vocabulary().rules["classifieds"]:
             by_size.setdefault(_size(offer), []).append(_price(offer))
-    return {size: min(p for p in prices if p >= median(prices) / 2) for size, prices in by_size.items()}
-
-
-def _may_be_second_hand(offer: Offer) -> bool:
-    return offer.candidate.source in vocabulary().rules["classifieds"] and not offer.title.stated("new")
+    return {size: min(prices) for size, prices in by_size.items()}
 
 
 def _price(offer: Offer) -> float:

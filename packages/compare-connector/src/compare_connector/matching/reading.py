@@ -7,6 +7,7 @@ from compare_connector.matching.text import is_adjective, is_russian
 from compare_connector.matching.tokens import Token, join_phrases, repair_codes, tokenise
 from compare_connector.matching.vocabulary import Sense, vocabulary
 
+DENIED = ("without", "with a trace of")
 ADD_ONS = ("add-on", "part")
 
 
@@ -26,7 +27,7 @@ class Reading:
 
     def stated(self, role: str) -> list[Token]:
         """The tokens of a role that the text does not deny."""
-        return [token for token in self.senses.get(role, ()) if token.zone != "without"]
+        return [token for token in self.senses.get(role, ()) if token.zone not in DENIED]
 
     def values(self, dimension: str) -> list[float]:
         return sorted({measure.value for measure in self.measures if measure.dimension == dimension})
@@ -40,7 +41,7 @@ def read(text: str) -> Reading:
     tokens = [token for token in join_phrases(tokens) if token.role != "folded"]
     repair_codes(tokens)
     senses = _mark_zones(tokens)
-    implied = _implied_kind(senses, measures)
+    implied = _implied_kind(senses, measures, tokens)
     if implied and implied.name == "graphics card":
         _read_video_memory(measures)
     return Reading(tokens, measures, senses, _named_kinds(tokens, implied), implied)
@@ -52,39 +53,57 @@ def _fold(tokens: list[Token], measure: Measure) -> None:
     for token in rest:
         first.text += token.gap + token.text
         token.role, token.key = "folded", ""
-    first.key = ""
+    first.key, measure.token = "", first
 
 
 def _mark_zones(tokens: list[Token]) -> dict[str, list[Token]]:
-    """ "для" and "с" govern the rest of their clause; "без" and "не" govern up to the next noun."""
+    """The links "для" and "с" govern the rest of their clause; "без" and "не" govern up to the next noun."""
     senses: dict[str, list[Token]] = {}
     zone = outer = ""
-    for token in tokens:
+    for index, token in enumerate(tokens):
         if token.after_break:
             if "+" in token.gap:
                 zone = outer = "with"
-            elif zone == "without" or token.gap.strip() not in ("/", ""):
+            elif zone in DENIED or token.gap.strip() not in ("/", ""):
                 zone = outer = ""
         if token.role == "link" and token.key != "and":
             zone = token.key
-            outer = outer if zone == "without" else zone
+            outer = outer if zone in DENIED else zone
             continue
+        if zone == "for" and token.role in ("brand", "line") and _is_purpose(tokens[index - 1]):
+            zone = outer = ""
         token.zone = zone
         senses.setdefault(token.role, []).append(token)
-        if zone == "without" and (token.role != "word" or not is_adjective(token.text)):
+        if zone in DENIED and (token.role != "word" or not is_adjective(token.text)):
             zone = outer
     return senses
 
 
-def _implied_kind(senses: dict[str, list[Token]], measures: list[Measure]) -> Sense | None:
-    kinds = [line.sense.kind for line in senses.get("line", ()) if line.sense.kind and line.zone != "for"]
-    if not kinds:
+def _is_purpose(token: Token) -> bool:
+    """After "для кошек" or "для детей" a brand is the maker's; after "для пылесоса" it is the device's."""
+    return (
+        token.role in ("facet", "synonym") and is_russian(token.text) and token.sense.group in ("", "animal", "wearer")
+    )
+
+
+def _implied_kind(senses: dict[str, list[Token]], measures: list[Measure], tokens: list[Token]) -> Sense | None:
+    lines = [line for line in senses.get("line", ()) if line.sense.kind and line.zone != "for"]
+    if not lines:
         return None
+    kinds = [line.sense.kind for line in lines]
     has_disk = any(measure.dimension == "GB" and measure.value >= 120 for measure in measures)
     chips = {"graphics card", "processor"}
     if kinds[0] in chips and (has_disk or chips <= set(kinds)):
         return vocabulary().kinds["computer"]
+    if kinds[0] == "console" and not opens_with_line(tokens):  # "Elden Ring (PS5)"
+        return vocabulary().kinds["game"]
     return vocabulary().kinds[kinds[0]]
+
+
+def opens_with_line(tokens: list[Token]) -> bool:
+    """No unlisted Latin name comes before the product line."""
+    first = next((t for t in tokens if t.sense.kind or (t.role == "word" and not is_russian(t.text))), None)
+    return first is not None and first.role == "line"
 
 
 def _read_video_memory(measures: list[Measure]) -> None:
@@ -105,17 +124,19 @@ def _named_kinds(tokens: list[Token], implied: Sense | None) -> list[Sense]:
                 kinds.append(token.sense)
         elif role == "line" or role == "number":
             named = named or bool(token.sense.kind) or (role == "number" and index > 0)
-        if named and (role == "measure" or "," in tokens[min(index + 1, len(tokens) - 1)].gap):
+        if named and (role in ("measure", "facet") or "," in tokens[min(index + 1, len(tokens) - 1)].gap):
             described = True
     return kinds
 
 
 def _is_governed(tokens: list[Token], index: int) -> bool:
-    """ "Для кошек корм" names a kind; "для пылесоса" and "с чехлом" do not."""
+    """The noun of "для кошек корм" names a kind; those of "для пылесоса", "с чехлом" and "якорь дрели" do not."""
     token = tokens[index]
-    if token.zone != "for":
-        return bool(token.zone)
     before = tokens[index - 1]
+    if token.zone != "for":
+        follows_noun = before.role == "word" and is_russian(before.text) and not is_adjective(before.text)
+        is_genitive = token.sense.group == "device" and token.text.endswith(("а", "я", "и", "ы")) and follows_noun
+        return bool(token.zone) or (is_genitive and index == 1 and token.text not in vocabulary().words)
     return token.text not in vocabulary().words or before.role == "link" or is_adjective(before.text)
 
 

@@ -18,7 +18,7 @@ _NO_VOWELS = str.maketrans("", "", "aeiou")
 def sound_alike(one: str, other: str) -> bool:
     """Consonants must agree. The fewer there are, the closer the vowels must be."""
     (first, consonants), (second, other_consonants) = _sound(one), _sound(other)
-    if consonants != other_consonants:
+    if consonants != other_consonants or (not consonants and len(one) != len(other)):
         return False
     return ratio(first, second) >= (100, 85, 66, 60, 50)[min(len(consonants), 4)]
 

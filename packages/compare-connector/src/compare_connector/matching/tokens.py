@@ -41,6 +41,7 @@ def tokenise(text: str) -> list[Token]:
     text = re.sub(_ORDINAL, "", normalise(text))
     if "+" in text:
         text = re.sub(_PLUS, " plus ", text).replace("  ", " ")
+    text = re.sub(r"c(?<=[а-я,] c)(?= [а-я]+(?:ом|ем|ой|ей|ью|ми|ым|им)\b)", "с", text)  # a Latin "c" for "с"
     tokens = [Token(word, gap, *_look_up(word)) for gap, word in split(text) if word or gap]
     if not tokens or tokens[-1].text:
         tokens.append(Token("", " ", "", WORD, "end"))
@@ -89,10 +90,14 @@ def _phrase(tokens: list[Token]) -> tuple[Token, int]:
     for length in range(len(tokens), 1, -1):
         parts = tokens[:length]
         sense = vocabulary().phrases.get(tuple(part.key for part in parts))
-        if sense and not any("," in part.gap for part in parts[1:]):
+        if sense and not any(_splits_phrase(part) for part in parts[1:]):
             text = parts[0].text + "".join(part.gap + part.text for part in parts[1:])
             return Token(text, parts[0].gap, sense.name, sense, sense.role), length
     return tokens[0], 1
+
+
+def _splits_phrase(token: Token) -> bool:
+    return "," in token.gap or (token.role == "number" and token.gap not in ("", " ", ":"))
 
 
 @lru_cache(maxsize=50_000)
@@ -107,7 +112,9 @@ def _look_up(word: str) -> tuple[str, Sense, str]:
     sense = known.words.get(word)
     if sense is None:
         sense = known.stems.get(root, WORD)
-        if sense.role == "colour" and not is_adjective(word):  # "серия" has the stem of "серый"
+        if (sense.role == "colour" and not is_adjective(word)) or (
+            sense.role == "kind" and is_adjective(word) and not word.endswith("ой")
+        ):  # "серия" has the stem of "серый"
             sense = WORD
     return root, sense, sense.role
 

@@ -14,7 +14,7 @@ class Sense:
     """What a word or phrase means. All spellings of one thing share a `name`.
 
     `group` is a kind's or a brand's class, or a facet's question. `parents` are what the word implies: a wider
-    kind, a maker, or a shade's colours. `kind` is the kind of thing that a product line makes.
+    kind or a facet, a maker, or a shade's colours. `kind` is the kind of thing that a product line makes.
     """
 
     role: str
@@ -34,6 +34,7 @@ class Vocabulary:
     roots: set[str] = field(default_factory=set)  # how listed words can begin
     kinds: dict[str, Sense] = field(default_factory=dict)
     brands: dict[str, Sense] = field(default_factory=dict)
+    facets: dict[str, Sense] = field(default_factory=dict)
     units: dict[str, tuple[str, float]] = field(default_factory=dict)  # spelling: dimension and factor
     rules: dict[str, Any] = field(default_factory=dict)
 
@@ -77,7 +78,8 @@ def _add_words(known: Vocabulary) -> None:
         known.add(Sense("colour", name, parents=parents), spellings)
     for question, answers in data["facet"].items():
         for name, spellings in answers.items():
-            known.add(Sense("facet", name, question), spellings)
+            known.facets[name] = Sense("facet", name, question)
+            known.add(known.facets[name], spellings)
 
 
 def _add_kinds(known: Vocabulary) -> None:

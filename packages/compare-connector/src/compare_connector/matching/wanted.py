@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from itertools import pairwise
-from os.path import commonprefix
 
-from compare_connector.matching.reading import ADD_ONS, Reading, read
+from rapidfuzz.distance import Prefix
+
+from compare_connector.matching.reading import ADD_ONS, Reading, opens_with_line, read
 from compare_connector.matching.sound import consonants, sound_alike
 from compare_connector.matching.text import is_russian, stem
 from compare_connector.matching.tokens import Token
@@ -13,7 +14,7 @@ from compare_connector.matching.vocabulary import Sense, vocabulary
 NAMING_ROLES = frozenset({"word", "number", "brand", "line", "tier", "synonym", "kind"})
 MAX_TERMS = 40
 
-Hits = list[list[int]]
+Hits = list[set[int]]
 """For each term of the query, its positions among a title's tokens."""
 
 
@@ -38,7 +39,7 @@ class Wanted:
         self._sounds = [(consonants(term.text), consonants(stem(term.text))) for term in self.terms]
 
     def find(self, tokens: list[Token]) -> Hits:
-        hits: Hits = [[] for _ in self.terms]
+        hits: Hits = [set() for _ in self.terms]
         for position, token in enumerate(tokens):
             if token.role in ("measure", "end"):
                 continue
@@ -46,11 +47,11 @@ class Wanted:
             if found is None:
                 found = self._seen[token.text, token.key] = self._terms_said_by(token)
             for index in found:
-                if (token.zone == "without") == (self.terms[index].zone == "without"):
-                    hits[index].append(position)
+                if _zones_agree(self.terms[index].zone, token.zone):
+                    hits[index].add(position)
         for term, positions in zip(self.terms, hits, strict=True):
-            if not positions and term.role != "number" and len(term.text) > 3:
-                positions += _written_apart(term, tokens)
+            if not positions and term.role == "word" and len(term.text) > 3:
+                positions.update(_written_apart(term, tokens))
         return hits
 
     def _terms_said_by(self, token: Token) -> tuple[int, ...]:
@@ -80,24 +81,30 @@ class Wanted:
 def want(text: str) -> Wanted:
     query = read(text)
     terms = [token for token in query.tokens if token.role in NAMING_ROLES and token.sense not in query.kinds[:1]]
-    kind = query.kinds[0] if query.kinds else query.implied if _opens_with_line(terms) else None
-    return Wanted(query, kind, terms[:MAX_TERMS], makers_of([term for term in terms if term.zone != "for"]))
+    kind = query.kinds[0] if query.kinds else query.implied if opens_with_line(terms) else None
+    own = [term for term in terms if term.zone != "for" and not _is_other_product(term, kind)]
+    return Wanted(query, kind, terms[:MAX_TERMS], makers_of(own))
+
+
+def _is_other_product(term: Token, kind: Sense | None) -> bool:
+    """Nvidia does not make the laptop of "ноутбук rtx 4060", nor Sony the wheel of "руль ps5"."""
+    if not term.sense.kind or kind is None:
+        return False
+    made = vocabulary().kinds[term.sense.kind]
+    return made is not kind and kind.name not in made.parents
 
 
 def makers_of(tokens: list[Token]) -> frozenset[str]:
     """The brands that the tokens name or imply: "iphone" gives Apple."""
-    named = [token.sense for token in tokens if token.role in ("brand", "line")]
+    named = [token.sense for token in tokens if token.role == "brand" or (token.role == "line" and token.sense.parents)]
     return frozenset(name for sense in named for name in (sense.name, *sense.parents))
 
 
-def _opens_with_line(terms: list[Token]) -> bool:
-    """ "ps5 slim" asks for a console, but "elden ring ps5" does not."""
-    for term in terms:
-        if term.sense.kind:
-            return True
-        if term.role == "word" and not is_russian(term.text):
-            return False
-    return False
+def _zones_agree(asked: str, said: str) -> bool:
+    """Neither "без сахара" is "с сахаром", nor oil "с добавлением оливкового" olive oil."""
+    if said == "with a trace of":
+        return asked in ("with", said)
+    return (asked == "without") == (said == "without")
 
 
 def _written_apart(term: Token, tokens: list[Token]) -> list[int]:
@@ -110,9 +117,9 @@ def _written_apart(term: Token, tokens: list[Token]) -> list[int]:
 
 def _same_root(one: str, other: str) -> bool:
     """One word in two cases, or a noun and its adjective: "чесноком" and "чесночный"."""
-    if len(commonprefix([one, other])) < min(len(one), len(other)) - 4:
+    if Prefix.similarity(one, other) < min(len(one), len(other)) - 4:
         return False
     short, long = sorted((stem(one), stem(other)), key=len)
-    shared = len(commonprefix([short, long]))
+    shared = Prefix.similarity(short, long)
     suffixes = vocabulary().rules["adjective_suffixes"]
     return short == long or (shared >= max(4, len(short) - 1) and long[shared:] in suffixes)

@@ -1,0 +1,65 @@
+"""Tier words such as Pro, Max and Ti. One counts only where it stands in the name: "15 Pro", not "15, без MAX"."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from compare_connector.matching.model import Fault
+from compare_connector.matching.offers import Offer
+from compare_connector.matching.tokens import Token
+from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.wanted import Hits, Wanted
+
+
+def tier_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
+    if "tier" not in offer.title.senses or leaves_tier_open(wanted):
+        return
+    asked = {term.key for term in wanted.terms if term.role == "tier"}
+    mentions = list(_mentions(wanted, offer.title.tokens, offer.hits))
+    if wanted.is_add_on:  # an accessory lists every model that it fits, and one of them must be right
+        query = wanted.query.tokens
+        if mentions and next(_mentions(wanted, query, wanted.find(query)), asked) not in mentions:
+            yield Fault("variant", "for another model", 0.25)
+        return
+    kind, by_kind = wanted.kind or offer.title.kind, vocabulary().rules["tiers_by_kind"]
+    counted = (by_kind.get(kind.name) or by_kind.get(kind.group)) if kind else None
+    if extra := sorted({tier for tiers in mentions for tier in tiers if not counted or tier in counted} - asked):
+        yield Fault("variant", f"the {' '.join(extra).title()} model", 0.25)
+    elif asked and _said_twice(wanted.query.tokens) != _said_twice(offer.title.tokens):
+        yield Fault("variant", "another tier of the chip or model", 0.25)
+
+
+def leaves_tier_open(wanted: Wanted) -> bool:
+    """A lone name may be a brand ("прокладки always"), and some lines have no plain model ("macbook m2")."""
+    roles = [term.role for term in wanted.terms]
+    if "tier" in roles:
+        return False
+    if any(term.key in vocabulary().rules["lines_without_plain_model"] for term in wanted.terms):
+        return True
+    return "number" not in roles and "line" not in roles and len(roles) < 2
+
+
+def _mentions(wanted: Wanted, tokens: list[Token], hits: Hits) -> Iterator[set[str]]:
+    """The tiers in each unbroken run of the query's words that holds the model's number or name."""
+    names = [index for index, term in enumerate(wanted.terms) if term.role in ("word", "line", "number")]
+    numbers = [index for index in wanted.numbers if hits[index]][: 1 if wanted.is_add_on else None]
+    lines = [index for index in names if wanted.terms[index].sense.kind and not wanted.is_add_on]
+    anchors = {position for index in (numbers + lines if numbers else names) for position in hits[index]}
+    positions = {position for found in hits for position in found}
+    tiers: set[str] = set()
+    started = anchored = False
+    for position, token in enumerate(tokens):
+        is_term = position in positions
+        if started and (token.after_break or not (is_term or token.role == "tier" or token.sense.group == "network")):
+            if anchored:
+                yield tiers
+            tiers, started, anchored = set(), False, False
+        started = started or is_term
+        anchored = anchored or position in anchors
+        if started and token.role == "tier":
+            tiers.add(token.key)
+
+
+def _said_twice(tokens: list[Token]) -> set[str]:
+    """Tiers of both the line and its chip: "MacBook Pro 14 M3 Pro"."""
+    tiers = {(before.role, token.key) for before, token in pairwise(tokens) if token.role == "tier"}
+    return {tier for role, tier in tiers if role == "line" and ("number", tier) in tiers}
