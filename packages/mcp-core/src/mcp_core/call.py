@@ -45,6 +45,7 @@ class Call:
     caller: Caller
     city: str | None = None
     fresh: bool = False  # bypass the cache
+    most_pages: int = 3  # of a site's list
     identity: str = ""  # the tool and its arguments, less those that only page through the answer
     parents: list["Call"] = field(default_factory=list)  # several, when identical calls share this one
     partial: bool = False  # something optional failed, so the result is cached only briefly
@@ -60,8 +61,8 @@ class Call:
         return min(own, max((parent.remaining for parent in self.parents), default=own))
 
     def child(self, **changes: Any) -> "Call":
-        fields: dict[str, Any] = {"city": self.city, "fresh": self.fresh, "identity": self.identity, "parents": [self]}
-        fields.update(changes)
+        fields = {name: getattr(self, name) for name in ("city", "fresh", "most_pages", "identity")}
+        fields.update({"parents": [self]} | changes)
         return Call(self.runtime, self.caller, **fields)
 
     async def invoke(self, tool: str, arguments: Mapping[str, Any]) -> Result:

@@ -5,6 +5,7 @@ would skip and repeat rows whenever the site reshuffles it between two calls.
 """
 
 import base64
+import itertools
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,6 @@ from mcp_core.errors import RynokError, bad_request, drift
 from mcp_core.fetch import Fetch
 from mcp_core.models import Listing, Offer
 
-MOST_PAGES = 3
 MOST_MARKS = 120  # more than any site's page, so that the page being read is remembered whole
 MARK = 4
 TIME_FOR_A_PAGE = 3
@@ -52,12 +52,13 @@ async def paginate(
     async def load(token: K) -> Page[R]:
         return await fetch.remember((identity, token), lambda: read(token))
 
+    token: K | None
     token, given = _decode(cursor, identity, first)
     opening: Page[R] = await load(token)
     page: Page[R] = opening
     rows: list[R] = []
     warnings: list[str] = []
-    for number in range(1, MOST_PAGES + 1):
+    for number in itertools.count(1):
         warnings += page.warnings
         unseen = _unseen(page.rows, given)
         room = limit - len(rows)
@@ -65,12 +66,13 @@ async def paginate(
         given += list(unseen)[:room]
         if len(unseen) > room:
             break
-        repeats_itself = number > 1 and page.rows and not unseen
+        repeats_itself: bool = number > 1 and bool(page.rows) and not unseen
         token = None if repeats_itself else page.next
-        if token is None or len(rows) == limit or number == MOST_PAGES or fetch.call.remaining < TIME_FOR_A_PAGE:
+        may_go_on = number < fetch.call.most_pages and fetch.call.remaining > TIME_FOR_A_PAGE
+        if token is None or len(rows) == limit or not may_go_on:
             break
         # With no row to show, a failure must not pass for "nothing found".
-        following = await (fetch.optional(load(token), "the next page", warnings) if rows else load(token))
+        following = await fetch.optional(load(token), "the next page", warnings) if rows else await load(token)
         if following is None:
             break
         page = following
@@ -102,9 +104,9 @@ async def listing(
         require_prices(page.rows)
         return replace(page, rows=_ordered([offer for offer in page.rows if in_range(offer)], sort))
 
-    page = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
-    items = _ordered(page.rows, sort)
-    return Listing(items=items, total=page.total, next_cursor=page.next, region=page.region, warnings=[*page.warnings])
+    got = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
+    items = _ordered(got.rows, sort)
+    return Listing(items=items, total=got.total, next_cursor=got.next, region=got.region, warnings=[*got.warnings])
 
 
 def require_prices(offers: Sequence[Offer]) -> None:

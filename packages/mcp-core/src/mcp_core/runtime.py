@@ -33,6 +33,7 @@ from mcp_core.transport.trip import Transport
 
 T = TypeVar("T")
 
+SAMPLE_DATA = "Sample data: these goods, prices and links are fictional."
 PARTIAL_TTL = 20
 PAGING_ARGUMENTS = ("limit", "cursor")
 
@@ -136,7 +137,7 @@ class Runtime:
         call = parent.child(city=city, identity=f"{operation.name} {city} {question}")
         if not operation.cache or call.fresh:
             return await self._execute(operation, values, call)
-        key = (call.identity, *(values.get(name) for name in PAGING_ARGUMENTS))
+        key = (call.identity, call.most_pages, *(values.get(name) for name in PAGING_ARGUMENTS))
         cached: Result | None = self.cache.get(key)
         return cached or await self._flights.join(key, call, partial(self._execute_and_keep, key, operation, values))
 
@@ -165,11 +166,13 @@ class Runtime:
             require_prices(offers)
             if not self.demo:
                 asyncio.get_running_loop().call_soon(self._tell_observers, result)
-        if isinstance(result, Regional) and call.city and not same_city(result.region or "", call.city):
+        if not isinstance(result, Regional):
+            return result
+        added = [SAMPLE_DATA] if self.demo else []
+        if call.city and not same_city(result.region or "", call.city):
             used = f"used {result.region}" if result.region else "did not say which region it used"
-            warning = f"{source.title} {used}; prices and stock in {call.city} may differ."
-            return result.model_copy(update={"warnings": [*result.warnings, warning]})
-        return result
+            added.append(f"{source.title} {used}; prices and stock in {call.city} may differ.")
+        return result.model_copy(update={"warnings": [*result.warnings, *added]}) if added else result
 
     def _tell_observers(self, result: Result) -> None:
         for observer in self._observers:

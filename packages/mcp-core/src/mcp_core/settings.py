@@ -71,5 +71,10 @@ def load_settings(kind: type[S], prefix: str) -> S:
     try:
         return kind(_env_prefix=f"{prefix}_")
     except ValidationError as error:
-        problems = (f"{prefix}_{''.join(map(str, e['loc'][:1]))}".upper() + f": {e['msg']}" for e in error.errors())
+        problems = (f"{_variable(prefix, problem['loc'])}: {problem['msg']}" for problem in error.errors())
         raise SettingsError("; ".join(problems)) from None
+
+
+def _variable(prefix: str, location: tuple[int | str, ...]) -> str:
+    name = str(location[0]) if location else "*"
+    return name if name.isupper() else f"{prefix}_{name}".upper()  # an alias is a whole name

@@ -13,7 +13,7 @@ from rich.style import Style
 from rich.text import Text
 
 from mcp_core.call import Caller, Progress
-from mcp_core.models import Money
+from mcp_core.models import Money, Offer
 from mcp_core.parsing import https_url, text
 from mcp_core.runtime import Runtime
 
@@ -52,6 +52,15 @@ def amount(value: Money | None, currency: str = "RUB") -> str:
         return ""
     digits = f"{value:,.2f}".removesuffix(".00").replace(",", "\u00a0")
     return f"{digits}\u00a0{'¥' if currency == 'CNY' else '₽'}"
+
+
+def conditional(value: Money | None, condition: str | None, currency: str = "RUB") -> str:
+    return f"{amount(value, currency)} {(condition or 'conditional').replace('_', ' ')}" if value else ""
+
+
+def stars(offer: Offer) -> str:
+    reviews = f" ({offer.review_count})" if offer.review_count else ""
+    return f"{offer.rating:g}{reviews}" if offer.rating else ""
 
 
 def write_json(data: Any) -> None:

@@ -1,0 +1,78 @@
+"""What a comparison returns."""
+
+from typing import Any, Literal
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer
+
+from compare_connector.matching import Verdict
+from mcp_core import Offer, Result
+from mcp_core.models import Currency, Money, PriceCondition
+
+Unit = Literal["kg", "l", "piece"]
+Obstacle = Literal["sold_out", "unpriced", "filtered", "no_quantity"]  # why a match cannot win
+
+
+class Compared(Offer):
+    verdict: Verdict
+    reason: str | None = None
+    variant: str | None = None
+    my_price: Money | None = None  # the conditional price, where the shopper has its perk
+    unit_price: Money | None = None
+    unit: Unit | None = None
+    image: str | None = None
+
+
+class Mention(Result):
+    """An offer in brief."""
+
+    source: str
+    title: str | None
+    url: str | None
+    price: Money | None
+    conditional_price: Money | None
+    price_condition: PriceCondition | None
+    currency: Currency | None  # left out for roubles
+    variant: str | None = None
+    reason: str | None = None
+
+
+class Excluded(Result):
+    verdict: Verdict | Obstacle
+    count: int
+    example: Mention | None = None
+    items: list[Mention] | None = None
+
+
+class Outcome(Result):
+    source: str
+    ok: bool
+    found: int | None = None
+    matches: int | None = None
+    region: str | None = None
+    error: dict[str, Any] | None = None
+
+
+class Judged(Result):
+    cheapest: Compared | None
+    items: list[Compared]
+
+    @model_serializer(mode="wrap")
+    def _say_when_nothing_matches(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Other null fields are left out, but this one is the answer."""
+        return {"cheapest": None, **dump(self)}
+
+
+class Comparison(Judged):
+    query: str
+    complete: bool
+    warnings: list[str]
+    matches: int
+    best_conditional: Mention | None = None  # cheaper than the winner, for those who have that card or wallet
+    by_variant: list[Mention] | None = None
+    nearest: list[Mention] | None = None  # when nothing matches
+    other_currency: list[Mention] | None = None
+    linked: Mention | None = None  # the product whose link was the query
+    saving: Money | None = None  # against `linked`
+    excluded: list[Excluded]
+    sources: list[Outcome]
+    sample_data: bool | None = None

@@ -1,0 +1,48 @@
+"""Prompts for the common jobs."""
+
+from collections.abc import Set
+
+from mcp_core.serving import Prompt
+
+IN_THEIR_LANGUAGE = " Answer in the language of the request."
+
+# A prompt is offered only beside the tool that it starts from.
+PROMPTS = {
+    "compare_prices": Prompt(
+        "cheapest",
+        "Where is this product cheapest?",
+        {"product": "The product's name, or a link to it"},
+        "Find where this is cheapest, with compare_prices: {product}\n"
+        "Name the winner with its price and link, and the best price that needs a card or wallet. Say which sources "
+        "did not answer, and pass on the warnings. If nothing matches, say so and show the nearest variants."
+        + IN_THEIR_LANGUAGE,
+    ),
+    "price_history": Prompt(
+        "worth_buying",
+        "Is this a good buy, and is its discount real?",
+        {"link": "A link to the product"},
+        "Judge this offer: {link}\n"
+        "Read its price_history, its reviews, and compare_prices with the link. Say whether today's price is low, "
+        "whether the struck-out price was ever charged, what buyers complain of, and whether it costs less elsewhere."
+        + IN_THEIR_LANGUAGE,
+    ),
+    "hh_salary_stats": Prompt(
+        "salary",
+        "What does this job pay?",
+        {"role": "The job", "city": "Where"},
+        "Find what «{role}» pays in {city}, with hh_salary_stats. Give the median and quartiles by experience, say "
+        "whether they are before or after tax, and how many vacancies they rest on." + IN_THEIR_LANGUAGE,
+    ),
+    "web_search": Prompt(
+        "research",
+        "Answer a question from sources on the web",
+        {"question": "What to find out"},
+        "Answer from the web: {question}\n"
+        "Use web_search, read the best results with read_pages, cite each claim, and say where sources disagree."
+        + IN_THEIR_LANGUAGE,
+    ),
+}
+
+
+def prompts_for(tools: Set[str]) -> list[Prompt]:
+    return [prompt for tool, prompt in PROMPTS.items() if tool in tools]
