@@ -1,6 +1,7 @@
 """Scores the product matcher on a folder with `cases.jsonl`. docs/matching.md explains the figures."""
 
 import argparse
+import gc
 import json
 import sys
 import time
@@ -75,6 +76,7 @@ def report_speed(cases: Sequence[Row]) -> None:
     count = min(TIMED_OFFERS, len(distinct))
     offers = [candidate(distinct[index * len(distinct) // count]) for index in range(count)]
     load = cpu_ms("чайник", [Candidate("Чайник")])
+    gc.collect()  # or the collection that loading makes due would be charged to the offers
     first = cpu_ms(cases[0]["query"], offers)
     later = max(cpu_ms(case["query"], offers) for case in cases[1:6] or cases)
     print(f"{count} distinct offers: {first:.0f} ms of CPU; {later:.0f} ms at most with their words seen before")

@@ -1,6 +1,7 @@
 """Whether a title has the memory, amount, size, colour and other qualities that the query states."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import isclose
 
 from compare_connector.matching.measures import UP_TO, Measure, describe
@@ -8,6 +9,7 @@ from compare_connector.matching.model import Fault
 from compare_connector.matching.offers import Offer
 from compare_connector.matching.packs import pack_of
 from compare_connector.matching.reading import Reading
+from compare_connector.matching.text import stem
 from compare_connector.matching.vocabulary import Sense, vocabulary
 from compare_connector.matching.wanted import Wanted
 
@@ -26,6 +28,7 @@ def attribute_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
                 yield _differs(", ".join(seen[:3]), str(measure), 0.15)
     yield from _colour_faults(query, title)
     yield from _facet_faults(wanted, offer)
+    yield from _flavour_faults(query, title)
 
 
 def describe_memory(sizes: list[float]) -> str:
@@ -55,8 +58,8 @@ def _memory_faults(asked: list[float], title: Reading) -> Iterator[Fault]:
 
 def _count_faults(query: Reading, offer: Offer) -> Iterator[Fault]:
     counts = [measure.value for measure in query.measures if measure.dimension in COUNTS]
-    asked, pack = pack_of(query), offer.pack
-    if not counts or asked is None:
+    asked, pack = pack_of(query) if counts else None, offer.pack
+    if asked is None:
         return
     total = asked.total if asked.unit == "pcs" else asked.count
     seen = 1 if pack is None else pack.total if pack.unit == "pcs" else pack.count
@@ -77,6 +80,10 @@ def _has_measure(offer: Offer, asked: Measure) -> bool:
     values = title.values(asked.dimension)
     if asked.dimension == "in" and asked.value % 1 == 0:
         values = [whole for value in values for whole in (int(value), round(value))]
+    if asked.dimension == "mm":  # "125х1,2х22 мм"
+        sides = (number for number, sign in pairwise(title.tokens) if sign.role == "times" or "*" in sign.gap)
+        if any(side.key == f"{asked.written:g}" for side in sides):
+            return True
     if values:
         return any(isclose(value, asked.value, rel_tol=0.002) for value in values)
     if asked.dimension == "g" and title.kind and title.kind.group == "device":  # a load: "до 6 кг"
@@ -102,6 +109,8 @@ def _same_colour(one: Sense, other: Sense) -> bool:
 
 def _facet_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
     asked, seen = _facets(wanted.query), _facets(offer.title)
+    if asked:
+        seen += _counted_facets(offer.title)
     for answer in asked:
         answers = [facet.name for facet in seen if facet.group == answer.group]
         if answer.name not in answers and (answers or not _is_usual(answer, wanted, offer)):
@@ -115,6 +124,24 @@ def _facets(text: Reading) -> list[Sense]:
     known = vocabulary().facets
     implied = [known[name] for kind in text.kinds for name in kind.parents if name in known]
     return [token.sense for token in text.stated("facet")] + implied
+
+
+def _counted_facets(title: Reading) -> list[Sense]:
+    """Coffee sold as "16 капсул" is in capsules."""
+    units = (measure.token.text for measure in title.measures if measure.token and measure.dimension == "portions")
+    senses = (vocabulary().stems.get(stem(unit.lstrip("0123456789 "))) for unit in units)
+    return [sense for sense in senses if sense and sense.role == "facet"]
+
+
+def _flavour_faults(query: Reading, title: Reading) -> Iterator[Fault]:
+    """Of most things "оригинал" means genuine, which goes without saying. Of snacks it is a flavour."""
+    is_flavoured = title.kind is not None and title.kind.name in vocabulary().rules["flavoured"]
+    if is_flavoured and _says_original(query) and not _says_original(title):
+        yield _differs("", '"original"', 0.3)
+
+
+def _says_original(text: Reading) -> bool:
+    return any(token.key == "original" for token in text.stated("noise"))
 
 
 def _is_usual(answer: Sense, wanted: Wanted, offer: Offer) -> bool:

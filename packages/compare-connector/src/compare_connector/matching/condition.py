@@ -1,5 +1,7 @@
 """Whether a unit is new and genuine, as far as its own words show."""
 
+from itertools import pairwise
+
 from rapidfuzz.distance import Levenshtein
 
 from compare_connector.matching.model import Fault
@@ -32,7 +34,18 @@ def replica_fault(wanted: Wanted, offer: Offer) -> Fault | None:
             return Fault("replica", f'says "{sign.text}"', 0.7)
     if wanted.is_add_on or not wanted.makers:
         return None
-    return _foreign_word(wanted, offer) or _only_compatible(wanted, offer) or _misspelt_brand(wanted, offer)
+    checks = (_foreign_word, _only_compatible, _rehoused, _misspelt_brand)
+    return next(filter(None, (check(wanted, offer) for check in checks)), None)
+
+
+def _rehoused(wanted: Wanted, offer: Offer) -> Fault | None:
+    """An old model put in a newer one's body is said to be "в корпусе" of that model."""
+    if any(term.key == "housing" for term in wanted.terms):
+        return None
+    for body, model in pairwise(offer.title.tokens):
+        if body.key == "housing" and body.zone == "with" and model.role in ("number", "line") and not model.after_break:
+            return Fault("replica", "put in the body of another model", 0.7)
+    return None
 
 
 def _foreign_word(wanted: Wanted, offer: Offer) -> Fault | None:

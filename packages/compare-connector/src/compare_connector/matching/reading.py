@@ -9,6 +9,7 @@ from compare_connector.matching.vocabulary import Sense, vocabulary
 
 DENIED = ("without", "with a trace of")
 ADD_ONS = ("add-on", "part")
+_MOST_VIDEO_MEMORY = 48
 
 
 @dataclass(slots=True)
@@ -42,9 +43,9 @@ def read(text: str) -> Reading:
     repair_codes(tokens)
     senses = _mark_zones(tokens)
     implied = _implied_kind(senses, measures, tokens)
-    if implied and implied.name == "graphics card":
-        _read_video_memory(measures)
-    return Reading(tokens, measures, senses, _named_kinds(tokens, implied), implied)
+    reading = Reading(tokens, measures, senses, _named_kinds(tokens, implied), implied)
+    _reread_units(reading)
+    return reading
 
 
 def _fold(tokens: list[Token], measure: Measure) -> None:
@@ -106,10 +107,12 @@ def opens_with_line(tokens: list[Token]) -> bool:
     return first is not None and first.role == "line"
 
 
-def _read_video_memory(measures: list[Measure]) -> None:
-    for measure in measures:
-        if measure.dimension == "g" and measure.value <= 48:  # "12G"
-            measure.dimension = "GB"
+def _reread_units(text: Reading) -> None:
+    """A graphics card's "12G" is not grams, nor are the "500 л" of paper litres."""
+    misread, meant = vocabulary().rules["units_by_kind"].get(text.kind.name if text.kind else "", ("", ""))
+    for measure in text.measures:
+        if measure.dimension == misread and not (meant == "GB" and measure.value > _MOST_VIDEO_MEMORY):
+            measure.dimension, measure.value = meant, measure.written
 
 
 def _named_kinds(tokens: list[Token], implied: Sense | None) -> list[Sense]:

@@ -10,7 +10,7 @@ _RUSSIAN = str.maketrans("абвгдежзийклмнопрстуфхцчшщы
 _LATIN = str.maketrans("cqwyjz", "kkvigs")
 _CLUSTERS = {"sch": "h", "tch": "h", "sh": "h", "ch": "h", "kh": "h", "zh": "g", "ph": "f", "th": "t", "ts": "s"}
 _CLUSTERS |= {"ght": "t", "qu": "kv", "wh": "v", "x": "ks", "ee": "i", "oo": "u", "ce": "se", "ci": "si", "cy": "si"}
-_CLUSTERS |= {"ya": "a", "yu": "u", "tion": "hn", "dg": "g", "ow": "ou", "ew": "u"}
+_CLUSTERS |= {"cci": "hi", "ya": "a", "yu": "u", "tion": "hn", "dg": "g", "ow": "ou", "ew": "u"}
 _CLUSTER = "|".join(_CLUSTERS)
 _NO_VOWELS = str.maketrans("", "", "aeiou")
 

@@ -11,6 +11,8 @@ _ADJECTIVE_ENDINGS = ("ый", "ий", "ой", "ая", "яя", "ое", "ее", "�
 _LONGEST_WORD = 40
 _SIGNS = {"ё": "е", "×": "x", "”": '"', "″": '"', "–": "-", "—": "-", "‑": "-", "№": " ", "й": "й"}
 _UNUSUAL = r"[^ -~а-я]"
+_DECIMAL_COMMA = r",(?<=\d,)(?=\d(?![\d/])(?! \d)|\d{2,3} ?(?:л|кг|l|kg|м|мм|см)\b|(?<=\b0,)\d)"
+_INITIALS = r"\.(?<=\b[a-z]\.)(?=[a-z]\b)"  # "R.O.C.S."
 _PIECE = r"([^\w]*+)(\d++(?:\.\d++)*+|[a-z]++|[а-я]++|[^\W\d]++|$)"
 
 
@@ -22,7 +24,8 @@ def normalise(text: str) -> str:
         text = re.sub(r"(?<=[a-zа-я])'(?=[a-zа-я])", "", text.replace("''", '"'))
     if re.search(r"[a-z][а-я]|[а-я][a-z]", text):
         text = re.sub(r"[a-zа-я]{2,}", lambda found: _one_alphabet(found[0]), text)
-    text = re.sub(r",(?<=\d,)(?=\d(?![\d/])(?! \d)|\d{2,3} ?(?:л|кг|l|kg|м)\b)", ".", text)
+    text = re.sub(_DECIMAL_COMMA, ".", text)
+    text = re.sub(_INITIALS, "", text)
     return re.sub(r" (?<=\d )(?=000(?!\d))", "", text)
 
 

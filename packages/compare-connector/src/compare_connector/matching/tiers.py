@@ -45,11 +45,13 @@ def _mentions(wanted: Wanted, tokens: list[Token], hits: Hits) -> Iterator[set[s
     lines = [index for index in names if wanted.terms[index].sense.kind and not wanted.is_add_on]
     anchors = {position for index in (numbers + lines if numbers else names) for position in hits[index]}
     positions = {position for found in hits for position in found}
+    name_roles = ("tier",) if wanted.is_add_on else ("tier", "number")
     tiers: set[str] = set()
     started = anchored = False
     for position, token in enumerate(tokens):
         is_term = position in positions
-        if started and (token.after_break or not (is_term or token.role == "tier" or token.sense.group == "network")):
+        goes_on = is_term or token.role in name_roles or token.sense.group == "network"
+        if started and (token.after_break or not goes_on):
             if anchored:
                 yield tiers
             tiers, started, anchored = set(), False, False

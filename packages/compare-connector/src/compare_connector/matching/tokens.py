@@ -10,6 +10,7 @@ from compare_connector.matching.vocabulary import Sense, vocabulary
 WORD, NUMBER = Sense("word", ""), Sense("number", "")
 _LONGEST_PHRASE = 5
 _PREPOSITIONS = frozenset("свкуо") | {"на", "от", "со", "не", "во", "ко"}
+_KIND_PREFIXES = ("авто", "электро", "мото", "мини", "видео", "фото")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
 _ORDINAL = r"(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[йея])\b"
 _PLUS = r"\+(?:(?<=pro\+)|(?<=про\+)|(?<=[\da-z]\+)(?!\w)|(?<=pro \+)(?! ?[а-я]))"
@@ -105,18 +106,35 @@ def _look_up(word: str) -> tuple[str, Sense, str]:
     if not word:
         return "", WORD, "end"
     if word[0].isdecimal() or word in _ROMAN:
-        digits = word.replace(".", "")
-        return _ROMAN.get(word, digits if len(digits) > 4 else word), NUMBER, "number"
+        return _number_key(_ROMAN.get(word, word)), NUMBER, "number"
     known = vocabulary()
     root = known.known_stems.get(word) or _listed_stem(word)
-    sense = known.words.get(word)
-    if sense is None:
-        sense = known.stems.get(root, WORD)
-        if (sense.role == "colour" and not is_adjective(word)) or (
-            sense.role == "kind" and is_adjective(word) and not word.endswith("ой")
-        ):  # "серия" has the stem of "серый"
-            sense = WORD
+    sense = known.words.get(word) or _inflected(word, known.stems.get(root) or _compound(word))
     return root, sense, sense.role
+
+
+def _number_key(number: str) -> str:
+    """Zeros after the point say nothing, and a long code is the same with or without its points."""
+    whole, _, fraction = number.partition(".")
+    if not fraction.strip("0") and len(fraction) < 3:
+        return whole
+    digits = number.replace(".", "")
+    return digits if len(digits) > 4 else number
+
+
+def _compound(word: str) -> Sense:
+    """An "автолампа" is a "лампа"."""
+    for prefix in _KIND_PREFIXES:
+        if word.startswith(prefix) and (sense := vocabulary().words.get(word[len(prefix) :])) and sense.role == "kind":
+            return sense
+    return WORD
+
+
+def _inflected(word: str, sense: Sense) -> Sense:
+    """A stem alone can mislead: "серия" has that of "серый", and "пенная" that of "пена"."""
+    if sense.role == "colour" and not is_adjective(word):
+        return WORD
+    return WORD if sense.role == "kind" and is_adjective(word) and not word.endswith("ой") else sense
 
 
 def _listed_stem(word: str) -> str:

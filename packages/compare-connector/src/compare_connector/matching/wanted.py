@@ -66,16 +66,16 @@ class Wanted:
             return True
         if term.role == "number" or token.role == "link" or (term.sense.name and token.sense.name):
             return False
-        if " " in token.text:
-            return term.text in token.text.split()
-        if is_russian(term.text) == is_russian(token.text):
-            return is_russian(term.text) and term.text[:3] == token.text[:3] and _same_root(term.text, token.text)
-        heard = consonants(token.text)
+        return any(self._is_spelling(word, index) for word in token.text.split())
+
+    def _is_spelling(self, word: str, index: int) -> bool:
+        asked = self.terms[index].text
+        if is_russian(asked) == is_russian(word):
+            return asked == word or (is_russian(asked) and asked[:3] == word[:3] and _same_root(asked, word))
+        heard = consonants(word)
         if heard not in self._sounds[index] and heard[:-1] not in self._sounds[index]:
             return False
-        if min(len(term.text), len(token.text)) < 5:
-            return sound_alike(term.text, token.text)
-        return sound_alike(term.text, token.text) or sound_alike(stem(term.text), stem(token.text))
+        return sound_alike(asked, word) or (min(len(asked), len(word)) > 4 and sound_alike(stem(asked), stem(word)))
 
 
 def want(text: str) -> Wanted:
@@ -122,4 +122,4 @@ def _same_root(one: str, other: str) -> bool:
     short, long = sorted((stem(one), stem(other)), key=len)
     shared = Prefix.similarity(short, long)
     suffixes = vocabulary().rules["adjective_suffixes"]
-    return short == long or (shared >= max(4, len(short) - 1) and long[shared:] in suffixes)
+    return short == long or (len(short) > 3 and shared >= len(short) - 1 and long[shared:] in suffixes)
