@@ -6,11 +6,13 @@ import os
 import re
 import shutil
 import socket
+import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from loopback_web import Chrome, Web
 
 from mcp_core.registry import installed_names
 from mcp_core.scripted import ScriptedSites
@@ -84,6 +86,26 @@ def chromium():
     if not CHROMIUM:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH, or CHROME_BINARY")
     return CHROMIUM
+
+
+@pytest.fixture
+async def web(tmp_path, monkeypatch):
+    """Real TLS and real sockets, for tests of the transports themselves."""
+    async with Web(tmp_path) as running:
+        for name, value in running.environment().items():
+            monkeypatch.setenv(name, value)
+        yield running
+
+
+@pytest.fixture
+def chrome(chromium, web, tmp_path, monkeypatch):
+    if sys.platform == "win32":
+        pytest.skip("the browser's launcher is a shell script")
+    browser = Chrome(chromium, web, tmp_path)
+    for name, value in browser.environment().items():
+        monkeypatch.setenv(name, value)
+    yield browser
+    browser.kill()
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from mcp_core.errors import RynokError, bad_request, drift
 from mcp_core.fetch import Fetch
 from mcp_core.models import Listing, Offer
 
-MOST_MARKS = 120  # more than any site's page, so that the page being read is remembered whole
+MOST_MARKS = 220  # two of any site's pages: the one being read, and the one before, which it may overlap
 MARK = 4
 TIME_FOR_A_PAGE = 3
 
@@ -104,9 +104,9 @@ async def listing(
         require_prices(page.rows)
         return replace(page, rows=_ordered([offer for offer in page.rows if in_range(offer)], sort))
 
-    got = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
-    items = _ordered(got.rows, sort)
-    return Listing(items=items, total=got.total, next_cursor=got.next, region=got.region, warnings=[*got.warnings])
+    page: Page[Offer] = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
+    items = _ordered(page.rows, sort)
+    return Listing(items=items, total=page.total, next_cursor=page.next, region=page.region, warnings=[*page.warnings])
 
 
 def require_prices(offers: Sequence[Offer]) -> None:

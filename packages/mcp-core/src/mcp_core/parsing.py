@@ -122,7 +122,11 @@ def joined(*parts: object, by: str = " ") -> str | None:
 
 def description(value: object) -> str | None:
     """A seller's HTML or plain text as plain text, cut to a length that a model can afford."""
-    plain = text(parse_html(value).text(separator=" ")) if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    page = parse_html(value)
+    page.strip_tags(["script", "style"])
+    plain = text(page.text(separator=" "))
     return plain[:LONGEST_DESCRIPTION] + "…" if plain and len(plain) > LONGEST_DESCRIPTION else plain
 
 

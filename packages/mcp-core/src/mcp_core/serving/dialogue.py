@@ -30,11 +30,11 @@ class Heartbeat:
         self._task: asyncio.Task[None] | None = None
 
     def __enter__(self) -> Self:
-        if self._context.meta and self._context.meta.get("progress_token") is not None:
-            self._task = asyncio.create_task(self._beat())
+        self._first_beat = asyncio.get_running_loop().call_later(BEAT, self._start)
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._first_beat.cancel()
         if self._task:
             self._task.cancel()
 
@@ -42,11 +42,14 @@ class Heartbeat:
         count = f" ({progress.done or 0:g} of {progress.total:g})" if progress.total else ""
         self._message = progress.message + count
 
+    def _start(self) -> None:
+        self._task = asyncio.create_task(self._beat())
+
     async def _beat(self) -> None:
         with suppress(Exception):  # a client that has left needs no progress
             for beat in itertools.count(1):
-                await asyncio.sleep(BEAT)
                 await self._context.session.report_progress(beat, None, self._message)
+                await asyncio.sleep(BEAT)
 
 
 class Question(AwaitingPerson):

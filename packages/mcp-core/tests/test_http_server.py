@@ -1,0 +1,74 @@
+"""The team server, as a real process."""
+
+import asyncio
+import os
+import sys
+
+import httpx
+import pytest
+import toy_shop
+from loopback_web import eventually, free_port
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+KEY = "a-key-of-the-first-team"
+LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+ACCEPT = {"Accept": "application/json, text/event-stream"}
+
+
+async def start(**settings):
+    command = (sys.executable, toy_shop.__file__, "--transport", "http")
+    return await asyncio.create_subprocess_exec(*command, env=os.environ | settings, stderr=asyncio.subprocess.PIPE)
+
+
+@pytest.fixture
+async def http():
+    port = free_port()
+    server = await start(MCP_PORT=str(port), MCP_API_KEYS=f"{KEY},{KEY[::-1]}", MCP_ALLOWED_HOSTS="rynok.team.test")
+    async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+
+        async def is_up():
+            try:
+                return (await client.get("/health")).json()["status"] == "ok"
+            except httpx.TransportError:
+                return False
+
+        await eventually(is_up, 60)
+        yield client
+    server.terminate()
+    assert KEY not in (await server.communicate())[1].decode()
+
+
+async def test_keys_hosts_and_origins(http):
+    async def status(**headers):
+        return (await http.post("/mcp", json=LIST, headers=ACCEPT | headers)).status_code
+
+    good = {"Authorization": f"Bearer {KEY}"}
+    assert await status(**good) == 200
+    assert await status(**good, Host="rynok.team.test") == 200
+    assert await status() == 401
+    assert await status(Authorization=f"Bearer {KEY}x") == 401
+    assert await status(Authorization=f"Basic {KEY}") == 401
+    assert await status(**good, Host="elsewhere.test") == 421
+    assert await status(**good, Origin="https://elsewhere.test") == 403
+    assert (await http.get("/health", headers={"Host": "elsewhere.test"})).status_code == 421
+
+
+async def test_a_client_of_either_era_calls_a_tool(http, era):
+    import httpx2
+
+    async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {KEY}"}, trust_env=False) as authorised:
+        transport = streamable_http_client(f"{http.base_url}/mcp", http_client=authorised)
+        async with Client(transport, mode=era) as client:
+            result = await client.call_tool("toy_search", {"query": "tea"})
+    assert "no_browser" in result.content[0].text
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [({"MCP_HOST": "127.0.0.2"}, "MCP_API_KEYS"), ({"MCP_API_KEYS": "short"}, "16"), ({"MCP_PORT": "x"}, "MCP_PORT")],
+)
+async def test_an_unsafe_or_bad_setting_stops_start_up(settings, named):
+    server = await start(**settings)
+    said = (await asyncio.wait_for(server.communicate(), 60))[1].decode()
+    assert (server.returncode, named in said, "Traceback" in said) == (1, True, False)
