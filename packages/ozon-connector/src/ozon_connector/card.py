@@ -1,0 +1,148 @@
+"""A product's page, which alone has the price that anyone pays."""
+
+import re
+from typing import Any
+
+from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, not_found
+from mcp_core.arguments import Product
+from mcp_core.models import Money
+from mcp_core.parsing import count, description, dig, flag, https_url, joined, rating, rows, text
+from ozon_connector.composer import Composed, compose, decoded, objects_in, rich_text
+from ozon_connector.sellers import seller_fields
+from ozon_connector.site import SOURCE, roubles, sku_of, url_of
+
+SECOND_SCREEN = {"layout_container": "pdpPage2column", "layout_page_index": 2}
+
+
+class OzonCard(Card):
+    last_price: Money | None = None  # of a product that is no longer on sale
+    category: str | None = None
+    seller_legal_name: str | None = None
+    seller_ogrn: str | None = None
+    seller_orders: str | None = None  # as Ozon rounds it: "1 M"
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("title", "price", "isAvailable")))
+async def card(fetch: Fetch, product: Product) -> OzonCard:
+    """One Ozon product: the price that anyone pays and the Ozon-card price, stock, specs, description, variants
+    and seller. `customs_duty` is on top of the price. The rating covers the whole variant line."""
+    sku = await sku_of(fetch, product)
+    page = await compose(fetch, f"/product/{sku}/", missing=f"Ozon has no product {sku}.")
+    if (served := text(dig(page.page_info, "analyticsInfo.sku")) or sku) != sku:
+        raise not_found(f"Ozon shows another product ({served}) in place of {sku}.")
+    title = text(page.widget("webProductHeading").get("title"))
+    if not title:
+        return _sold_out(page, sku)
+    warnings, listed = list[str](), _json_ld(page)
+    details = await fetch.optional(_details(fetch, sku), "the full specs and description", warnings) or {}
+    score, crumbs = page.widget("webReviewProductScore"), rows(page.widget("breadCrumbs"), "breadcrumbs")
+    review_count = count(score.get("reviewsCount", dig(listed, "aggregateRating.reviewCount")))
+    return OzonCard(
+        source="ozon",
+        id=sku,
+        title=title,
+        url=url_of(sku),
+        brand=text(dig(listed, "brand.name", "brand")),
+        **_prices(page.widget("webPrice")),
+        **_customs(page),
+        **seller_fields(page),
+        rating=rating(score.get("totalScore", dig(listed, "aggregateRating.ratingValue"))) if review_count else None,
+        review_count=review_count,
+        category=joined(*(crumb.get("text") for crumb in crumbs), by=" / "),
+        image=https_url(dig(page.widget("webGallery"), "images.0.src") or listed.get("image")),
+        description=details.get("description") or description(listed.get("description")),
+        specs=details.get("specs") or _short_specs(page) or None,
+        variants=_variants(page) or None,
+        region=page.region,
+        warnings=warnings,
+    )
+
+
+def _sold_out(page: Composed, sku: str) -> OzonCard:
+    """Such a product lands on a search page of other goods, of which only one widget is about it."""
+    if not page.states("webOutOfStock"):
+        raise page.unreadable("the product", "title")
+    gone = page.widget("webOutOfStock")
+    title = text(dig(gone, "skuName", "text.text"))
+    if not title:
+        raise not_found(f"Ozon has no product {sku} on sale.")
+    return OzonCard(
+        source="ozon",
+        id=sku,
+        title=title,
+        url=url_of(sku),
+        in_stock=False,
+        last_price=roubles(gone.get("price")),
+        seller=text(gone.get("sellerName")),
+        note=text(gone.get("deliveryMessage")),
+        region=page.region,
+    )
+
+
+def _prices(widget: dict[str, Any]) -> dict[str, Any]:
+    price, in_stock = roubles(widget.get("price")), flag(widget.get("isAvailable"))
+    if in_stock is False:
+        return {"in_stock": False, "last_price": price}
+    return {
+        "in_stock": in_stock,
+        "price": price,
+        "conditional_price": roubles(widget.get("cardPrice")),
+        "price_condition": "card",
+        "old_price": roubles(widget.get("originalPrice")) if widget.get("showOriginalPrice") else None,
+    }
+
+
+def _customs(page: Composed) -> dict[str, Any]:
+    for notice in page.states("webIconWithText").values():
+        if dig(notice, "params.mode") == "customsDuty":
+            amounts = re.findall(r"\d[\d ,]{0,15}₽", rich_text(notice, "textRs") or "")
+            duty = roubles(amounts[0]) if len(amounts) == 1 else None
+            return {"cross_border": True, "customs_duty": duty, "note": "Customs duty is due on top of the price."}
+    return {}
+
+
+def _json_ld(page: Composed) -> dict[str, Any]:
+    scripts = [row.get("innerHTML") for row in rows(page.seo, "script") if row.get("type") == "application/ld+json"]
+    return next((data for data in map(decoded, scripts) if dig(data, "@type") == "Product"), {})
+
+
+def _short_specs(page: Composed) -> dict[str, str]:
+    listed = rows(page.widget("webShortCharacteristics"), "characteristics")
+    return _filled([(rich_text(row, "title.textRs"), _values(row)) for row in listed])
+
+
+def _variants(page: Composed) -> list[Variant]:
+    """A variant's `price` is the Ozon-card one, and its `originalPrice` may or may not be crossed out."""
+    return [
+        Variant(
+            id=text(variant.get("sku")),
+            title=joined(aspect.get("aspectName"), dig(variant, "data.searchableText"), by=": "),
+            conditional_price=roubles(dig(variant, "data.price")),
+            in_stock=True if variant.get("availability") == "inStock" else None,
+        )
+        for aspect in rows(page.widget("webAspects"), "aspects")
+        for variant in rows(aspect, "variants")
+    ]
+
+
+async def _details(fetch: Fetch, sku: str) -> dict[str, Any]:
+    page = await compose(fetch, f"/product/{sku}/", SECOND_SCREEN, missing="Ozon has none for this product.")
+    groups, texts = rows(page.widget("webCharacteristics"), "characteristics"), page.states("webDescription").values()
+    specs = [(text(row.get("name")), _values(row)) for g in groups for row in rows(g, "short") + rows(g, "long")]
+    extras = [(text(row.get("title")), text(row.get("content"))) for t in texts for row in rows(t, "characteristics")]
+    return {"specs": _filled(specs + extras), "description": description(joined(*map(_annotation, texts)))}
+
+
+def _annotation(state: Any) -> str | None:
+    """HTML, or blocks that are often only pictures."""
+    contents = (block.get("content") for block in objects_in(dig(state, "richAnnotationJson")))
+    lines = [line for content in contents if isinstance(content, list) for line in content]
+    return joined(dig(state, "richAnnotation"), *lines)
+
+
+def _values(row: Any) -> str | None:
+    return joined(*((text(value.get("text")) or "").rstrip(",") for value in rows(row, "values")), by=", ")
+
+
+def _filled(pairs: list[tuple[str | None, str | None]]) -> dict[str, str]:
+    return {name: value for name, value in pairs if name and value}

@@ -1,0 +1,99 @@
+"""Reviews, which belong to a whole variant line."""
+
+import re
+from datetime import timedelta, timezone
+from typing import Any, Literal
+
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, bad_request, not_found, paginate
+from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core.parsing import MOSCOW, Shape, count, dig, iso_date, joined, rating, rows, text
+from ozon_connector.composer import Composed, compose
+from ozon_connector.site import SOURCE, sku_of
+
+SORTS = {"best": "score_desc", "worst": "score_asc"}
+
+
+class Row(Shape):
+    uuid: str
+    content: dict[str, Any]
+    item_id: Any = None
+    published_at: Any = None
+
+
+class Listed(Shape):
+    reviews: list[Row]
+    paging: Any = None
+    products: Any = None
+    sortings: Any = None
+
+
+class OzonReviews(Reviews):
+    order: str | None = None  # Ozon's own name for it: its default changes from time to time
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT, "limit": 5}, ("reviews[].uuid", "reviews[].content.score")))
+async def reviews(
+    fetch: Fetch,
+    product: Product,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+    sort: Literal["default", "best", "worst"] = "default",
+) -> OzonReviews:
+    """Reviews of an Ozon product's whole variant line, which may mix models: see each `variant`. `stars` counts
+    the reviews by their score."""
+    sku = await sku_of(fetch, product)
+
+    async def read(query: str) -> Page[Review]:
+        if not re.fullmatch(r"(?:\?[\w=&%+.-]*)?", query):
+            raise bad_request("cursor", "it does not name a page of reviews")
+        params = None if query else {"sort": SORTS.get(sort)}
+        page = await compose(fetch, f"/product/{sku}/reviews/{query}", params, missing=f"Ozon has no product {sku}.")
+        return _read_page(page, SORTS.get(sort))
+
+    page = await paginate(fetch, read, first="", limit=limit, cursor=cursor)
+    return OzonReviews(
+        items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra
+    )
+
+
+def _read_page(page: Composed, wanted_order: str | None) -> Page[Review]:
+    score, widget = page.widget("webReviewProductScore"), page.widget("webListReviews")
+    if not widget.get("reviews") and count(dig(widget, "paging.total") or score.get("reviewsCount")) == 0:
+        return Page([], total=0)
+    if not widget and page.states("webOutOfStock"):
+        raise not_found("Ozon shows no reviews of this product, which is not on sale.")
+    if not widget:
+        raise page.unreadable("the reviews", "reviews")
+    listed, zone = Listed.read(widget), _time_zone(page)
+    order = next((row for row in rows(listed.sortings) if row.get("active")), {})
+    stars = {str(row.get("title"))[:1]: count(row.get("value")) for row in rows(score, "score")}
+    return Page(
+        [_review(row, listed.products, zone) for row in listed.reviews],
+        next=text(dig(listed.paging, "nextButton")),
+        total=count(dig(listed.paging, "total")),
+        warnings=["Ozon did not apply this sort."] if wanted_order and order.get("value") != wanted_order else [],
+        extra={
+            "rating": rating(score.get("totalScore")),
+            "stars": {star: number for star, number in stars.items() if star.isdigit() and number is not None} or None,
+            "order": text(order.get("name")),
+        },
+    )
+
+
+def _time_zone(page: Composed) -> timezone:
+    found = re.fullmatch(r"UTC\+(1?\d)", str(dig(page.location, "current.timeZoneUtcname")))
+    return timezone(timedelta(hours=int(found[1]))) if found else MOSCOW
+
+
+def _review(row: Row, products: Any, zone: timezone) -> Review:
+    sku = text(row.item_id)
+    traits = dict.fromkeys(text(trait.get("value")) for trait in rows(products, f"{sku}.variants"))
+    return Review(
+        id=row.uuid,
+        rating=rating(row.content.get("score")),
+        text=text(row.content.get("comment")),
+        pros=text(row.content.get("positive")),
+        cons=text(row.content.get("negative")),
+        date=iso_date(row.published_at, zone),
+        variant=joined(sku and f"SKU {sku}", *traits, by=", "),
+    )

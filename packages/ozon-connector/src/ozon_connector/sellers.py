@@ -1,0 +1,81 @@
+"""Who sells a product: the seller on its card, and the others."""
+
+import re
+from typing import Any
+
+from pydantic import Field
+
+from mcp_core import Fetch, Offer, Offers
+from mcp_core.arguments import Product
+from mcp_core.parsing import Shape, count, dig, https_url, rating, rows, text
+from ozon_connector.composer import Composed, compose, rich_text
+from ozon_connector.site import SOURCE, roubles, sku_of, url_of
+
+
+class Seller(Shape):
+    sku: str = Field(pattern=r"^\d+$")
+    id: Any = None
+    name: Any = None
+    credentials: Any = None
+    price: Any = None
+    rating: Any = None  # the product's, not the seller's
+    advantages: Any = None
+    cover_image: Any = None
+
+
+class Sellers(Shape):
+    sellers: list[Seller]
+
+
+class SellerOffer(Offer):
+    seller_id: str | None = None
+    seller_legal_name: str | None = None
+    delivery: str | None = None
+
+
+@SOURCE.operation()
+async def offers(fetch: Fetch, product: Product) -> Offers:
+    """Other Ozon sellers of a product, cheapest first, at Ozon-card prices. Rows have no titles and Ozon groups
+    them loosely: read a row's ozon_card for its ordinary price, customs duty and to see that it is the same thing."""
+    sku = await sku_of(fetch, product)
+    params = {"product_id": sku, "sort": "price"}
+    page = await compose(fetch, "/modal/otherOffersFromSellers", params, missing=f"Ozon lists no sellers of {sku}.")
+    if not page.states("webSellerList") and (page.widget_states or page.layout):
+        raise page.unreadable("the list of sellers", "sellers")
+    sellers = Sellers.read(page.widget("webSellerList") or {"sellers": []}).sellers
+    return Offers(items=[_offer(seller) for seller in sellers], region=page.region)
+
+
+def seller_fields(page: Composed) -> dict[str, Any]:
+    seller = page.widget("webCurrentSeller")
+    facts = {text(dig(fact, "title.text")): fact for fact in rows(seller, "trustFactors")}
+    about = [line for row in rows(facts.get("О магазине"), "tooltip.subtitle") if (line := text(row.get("content")))]
+    numbers = (re.fullmatch(r"(?:ОГРН(?:ИП)? - )?(\d{13}|\d{15})", line) for line in about)
+    short_name = dig(seller, "sellerCell.centerBlock.title.text")  # cut near 20 characters
+    return {
+        "seller": text(dig(page.widget("webStickyProducts"), "seller.name") or short_name),
+        "seller_id": text(dig(seller, "header.badge.subscribed.common.action.params.sellerId")),
+        "seller_rating": rating(dig(seller, "rating.title.text")),
+        "seller_orders": text(dig(facts.get("Заказы"), "badge.text")),
+        "seller_legal_name": about[0] if about and not about[0].startswith(("ОГРН", "Адрес", "Режим")) else None,
+        "seller_ogrn": next((found[1] for found in numbers if found), None),
+    }
+
+
+def _offer(seller: Seller) -> SellerOffer:
+    delivery = next((row for row in rows(seller.advantages) if row.get("key") == "delivery"), None)
+    return SellerOffer(
+        source="ozon",
+        id=seller.sku,
+        title=None,
+        url=url_of(seller.sku),
+        conditional_price=roubles(dig(seller.price, "cardPrice.price")),
+        price_condition="card",
+        rating=rating(dig(seller.rating, "totalScore")),
+        review_count=count(dig(seller.rating, "reviewsCount")),
+        seller=text(seller.name),
+        seller_id=text(seller.id),
+        seller_legal_name=text(dig(seller.credentials, "0")),
+        delivery=rich_text(delivery, "contentRs.headRs"),
+        image=https_url(seller.cover_image),
+    )
