@@ -18,6 +18,7 @@ def priced(title, *prices, **fields):
         ("iphone 15 128gb", "iPhone 15", "does not say 128 GB"),
         ("iphone 15", "iPhone 14", "model 14, asked for 15"),
         ("iphone 15", "iPhone 15 Pro", "the Pro model"),
+        ("iphone 15", "iPhone 15 Pro Max", "the Pro Max model"),
         ("iphone 15", "Чехол iPhone 15", "case, not the product itself"),
         ("iphone 15 256", "iPhone 15 128/256/512 ГБ", "lists several memory sizes; the price may be for the smallest"),
         ("кофе 1 кг", "Кофе 250 г", "250 g, asked for 1 kg"),

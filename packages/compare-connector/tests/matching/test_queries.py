@@ -36,6 +36,12 @@ from compare_connector.matching import Candidate, judge, query_for
             "чехол spigen для iphone 15 pro черный",
             "Чехол Spigen для iPhone 15, черный",
         ),
+        (
+            "Видеокарта RTX 5060 8 ГБ Ghost OC [NE7506K9-GB2063]",
+            "Palit",
+            "palit rtx 5060 8 гб ghost oc",
+            "Palit RTX 5060 Dual",
+        ),
         ("iPhone 13 128 ГБ, АКБ 89%", None, "iphone 13 128 гб б/у", "iPhone 13 128 ГБ новый"),
     ],
 )

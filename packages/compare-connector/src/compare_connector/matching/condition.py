@@ -58,11 +58,13 @@ def _foreign_word(wanted: Wanted, offer: Offer) -> Fault | None:
 
 
 def _only_compatible(wanted: Wanted, offer: Offer) -> Fault | None:
+    if any(token.key == "in the style of" for token in wanted.query.stated("noise")):
+        return None
     tokens = offer.title.tokens
     for term, positions, in_brand in zip(wanted.terms, offer.hits, offer.brand_hits, strict=True):
         is_own_name = term.sense.group == "copied" and term.zone != "for" and not in_brand
-        if is_own_name and positions and all(tokens[position - 1].key == "for" for position in positions):
-            return Fault("replica", f"only compatible with {term.key}", 0.7)
+        if is_own_name and positions and all(tokens[at - 1].key in ("for", "in the style of") for at in positions):
+            return Fault("replica", f"only like {term.key}, or compatible with it", 0.7)
     return None
 
 
@@ -83,7 +85,7 @@ def _is_part(offer: Offer) -> bool:
 
 
 def gives_battery_health(title: Reading) -> bool:
-    """ "АКБ 87%" and "100 аккумулятор" are said only of a used phone, watch or laptop."""
+    """Only of a used phone, watch or laptop do sellers say "АКБ 87%"."""
     if title.implied is None or title.kind is None or title.kind.group != "device":
         return False
     tokens = title.tokens

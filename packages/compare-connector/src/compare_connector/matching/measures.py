@@ -71,28 +71,47 @@ def _take(tokens: list[Token], measure: Measure, measures: list[Measure]) -> Non
 
 
 def _with_unit(tokens: list[Token], index: int) -> Measure | None:
-    before, number, unit = tokens[index - 1 : index + 2] if index else (tokens[-1], *tokens[:2])
+    before, number, unit = tokens[index - 1], tokens[index], tokens[index + 1]
     written = float(number.text)
     if unit.gap.startswith('"') and 1 < written < 120 and "." not in before.text and not _in_code(before, number):
         return Measure("in", written, written, index, index + 1)
     if unit.text == "plus" and tokens[index + 2].text in ("кг", "kg"):
         return Measure("limit", written, written, index, index + 3)
     found = vocabulary().units.get(unit.text)
-    if not found or unit.gap not in ("", " ", "-") or _is_not_unit(tokens, index):
+    if not found or unit.gap not in ("", " ") or _is_not_unit(tokens, index):
         return None
     dimension, factor = found
     if dimension == "g" and factor == 1 and 1990 <= written <= 2040 and written != 2000:
         return None  # a year: "2023 г."
-    if dimension == "g" and factor == 1000:  # the weight of a baby or a dog, not of the goods
-        if number.gap.strip() == "-" and before.role == "number" and _rises(before.text, written):
-            return Measure(UP_TO, written, written, index - 1, index + 2)
-        if before.text == "до":
-            return Measure(UP_TO, written, written, index, index + 2)
-        if before.text in _FLOOR_WORDS or written > 200:
-            return Measure("limit", written, written, index, index + 2)
+    if special := _bound(tokens, index, dimension, factor) or _memory_kit(tokens, index, dimension, factor):
+        return special
     after = tokens[index + 2]
     multiplied = before.text in (*_TIMES, "по") or after.text in _TIMES or "*" in number.gap + after.gap
     return Measure(dimension, round(written * factor, 3), written, index, index + 2, multiplied)
+
+
+def _bound(tokens: list[Token], index: int, dimension: str, factor: float) -> Measure | None:
+    """A limit is not an amount: a baby's "9-14 кг", a dog's "от 10 кг", a card slot's "до 256 ГБ"."""
+    before, number = tokens[index - 1], tokens[index]
+    written, is_kilograms = float(number.text), (dimension, factor) == ("g", 1000)
+    if is_kilograms and number.gap.strip() == "-" and before.role == "number" and _rises(before.text, written):
+        return Measure(UP_TO, written, written, index - 1, index + 2)
+    if is_kilograms and before.text == "до":
+        return Measure(UP_TO, written, written, index, index + 2)
+    if (is_kilograms and (before.text in _FLOOR_WORDS or written > 200)) or (dimension, before.text) == ("GB", "до"):
+        return Measure("limit", written, written, index, index + 2)
+    return None
+
+
+def _memory_kit(tokens: list[Token], index: int, dimension: str, factor: float) -> Measure | None:
+    """Modules sold as "2x8 ГБ" hold 16."""
+    if dimension != "GB" or index < 2 or tokens[index - 1].text not in _TIMES:
+        return None
+    modules = tokens[index - 2]
+    if modules.text not in ("2", "4") or not modules.gap:
+        return None
+    total = float(modules.text) * float(tokens[index].text) * factor
+    return Measure("GB", total, total, index - 2, index + 2)
 
 
 def _rises(lower: str, upper: float) -> bool:
@@ -100,10 +119,10 @@ def _rises(lower: str, upper: float) -> bool:
 
 
 def _is_not_unit(tokens: list[Token], index: int) -> bool:
-    """A single letter is often something else: "DT-830В", "5W-40", "5G", "2 в 1", "размер 4 L"."""
+    """A unit's letters are often something else: "DT-830В", "K9GB2050", "5W-40", "5G", "2 в 1", "размер 4 L"."""
     before, number, unit, after = tokens[index - 1], tokens[index], tokens[index + 1], tokens[index + 2]
     if len(unit.text) > 1:
-        return False
+        return _in_code(before, number) and after.role == "number" and not after.gap
     if _in_code(before, number) or before.text in _SIZE_WORDS or (after.role == "number" and after.attached):
         return True
     if unit.text == "g":

@@ -1,6 +1,7 @@
 """Turns a product card's title into a short query for the same product."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from compare_connector.matching.attributes import COUNTS
 from compare_connector.matching.condition import gives_battery_health, stated_wear
@@ -48,6 +49,9 @@ def _name(title: Reading) -> Iterator[int]:
     if run and is_add_on:
         yield from (at for at in _latin_run(tokens, is_add_on=True, after_link=False) if not tokens[at].zone)
         yield from [at for at in range(run[0]) if tokens[at].role == "link" and tokens[at].key == "for"][-1:]
+    if run and kind and kind.name == "graphics card" and tokens[run[-1] + 1].role == "measure":
+        after = range(run[-1] + 2, len(tokens))  # "RTX 5070 12 ГБ GAMING OC"
+        yield from takewhile(lambda at: _is_name(tokens[at]) and not _ends_name(tokens[at]), after[:_LONGEST_NAME])
     has_number = any(tokens[at].role == "number" for at in run)
     if not has_number or (kind is not None and kind.group == "goods"):
         yield from _russian_words(tokens, _RUSSIAN_WORDS if run else _RUSSIAN_WORDS + 2)

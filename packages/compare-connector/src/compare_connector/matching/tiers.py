@@ -22,20 +22,21 @@ def tier_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
         return
     kind, by_kind = wanted.kind or offer.title.kind, vocabulary().rules["tiers_by_kind"]
     counted = (by_kind.get(kind.name) or by_kind.get(kind.group)) if kind else None
-    if extra := sorted({tier for tiers in mentions for tier in tiers if not counted or tier in counted} - asked):
-        yield Fault("variant", f"the {' '.join(extra).title()} model", 0.25)
+    if extra := {tier for tiers in mentions for tier in tiers if not counted or tier in counted} - asked:
+        in_order = dict.fromkeys(token.key for token in offer.title.senses["tier"] if token.key in extra)
+        yield Fault("variant", f"the {' '.join(in_order).title()} model", 0.25)
     elif asked and _said_twice(wanted.query.tokens) != _said_twice(offer.title.tokens):
         yield Fault("variant", "another tier of the chip or model", 0.25)
 
 
 def leaves_tier_open(wanted: Wanted) -> bool:
-    """A lone name may be a brand ("прокладки always"), and some lines have no plain model ("macbook m2")."""
+    """A lone name asks for any model ("айфон"), and some lines have no plain model ("macbook m2")."""
     roles = [term.role for term in wanted.terms]
     if "tier" in roles:
         return False
     if any(term.key in vocabulary().rules["lines_without_plain_model"] for term in wanted.terms):
         return True
-    return "number" not in roles and "line" not in roles and len(roles) < 2
+    return len(roles) < 2 and all(term.role not in ("number", "line") or term.sense.kind for term in wanted.terms)
 
 
 def _mentions(wanted: Wanted, tokens: list[Token], hits: Hits) -> Iterator[set[str]]:
