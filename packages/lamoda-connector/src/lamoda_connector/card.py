@@ -1,0 +1,97 @@
+"""The product page."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from lamoda_connector.prices import CLUB, price_fields, promotion_end
+from lamoda_connector.site import DOMAINS, SOURCE, photo_url, product_url, state_of
+from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, drift
+from mcp_core.arguments import Product
+from mcp_core.links import find_id, parse_link
+from mcp_core.parsing import Shape, count, description, dig, flag, joined, money, rating, rows, text
+
+
+class LamodaCard(Card):
+    promotion_until: str | None = None
+    colour: str | None = None
+    sizes: list[Variant] | None = None
+    other_colours: list[str] | None = None  # their ids
+
+
+class Goods(Shape):
+    sku: str
+    title: str
+
+
+class State(Shape):
+    product: Goods
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("product.title", "product.prices.original.price")))
+async def card(fetch: Fetch, product: Product) -> LamodaCard:
+    """One Lamoda product: price, every size with its stock, composition and seller. `price` includes the running
+    promotion, which ends on `promotion_until`; the Lamoda Club price is conditional."""
+    sku = find_id(product, DOMAINS, bare=r"[a-z0-9]{12}", path=r"/p/([a-z0-9]{8,20})(?:/|$)").upper()
+    linked_size = parse_link(product, DOMAINS).query.get("sku", "").upper() if "/" in product else ""
+    page = await fetch.get(
+        product_url(sku),
+        follow=lambda url: urlsplit(url).path.lower().startswith(f"/p/{sku.lower()}/"),
+        missing=f"Lamoda has no product {sku}.",
+    )
+    state = state_of(page)
+    if State.read(state).product.sku.upper() != sku:
+        raise drift("Lamoda answered with another product.", ["product.sku"])
+    return _for_size(_card(sku, state["product"]), linked_size)
+
+
+def _card(sku: str, goods: dict[str, Any]) -> LamodaCard:
+    prices = goods.get("prices")
+    discounts = [dig(prices, name) for name in ("onsite", "action")]
+    ladder = [dig(prices, "original"), *(rung for rung in discounts if rung is not None)]
+    if club := money(dig(prices, "loyalty_base.price")):
+        ladder.append({"price": club, "discount": {"type": CLUB}})
+    stock = [flag(goods.get(name)) for name in ("is_in_stock", "is_sellable")]
+    specs = ((text(spec.get("title")), text(spec.get("value"))) for spec in rows(goods, "attributes"))
+    relatives = (text(other.get("sku")) for other in rows(goods, "colored_products"))
+    return LamodaCard(
+        source="lamoda",
+        id=sku,
+        title=joined(goods["title"], goods.get("model_title")),
+        url=product_url(sku, goods.get("seo_tail")),
+        brand=text(dig(goods, "brand.title")),
+        **price_fields(ladder, goods.get("price")),
+        promotion_until=promotion_end(ladder),
+        in_stock=False if False in stock else True if True in stock else None,
+        rating=rating(goods.get("average_rating")),
+        review_count=count(dig(goods, "counters.reviews")),
+        seller=text(dig(goods, "seller.title")),
+        image=photo_url(dig(goods, "gallery.0")),
+        description=description(goods.get("description")),
+        specs={name: value for name, value in specs if name and value} or None,
+        colour=joined(*(colour.get("title") for colour in rows(goods, "colors")), by=", "),
+        sizes=[_size(size) for size in rows(goods, "sizes")] or None,
+        other_colours=[other for other in relatives if other and other != sku] or None,
+    )
+
+
+def _size(size: dict[str, Any]) -> Variant:
+    left, brand_size = count(size.get("stock_quantity")), text(size.get("brand_title"))
+    return Variant(
+        title=text(size.get("title")),
+        id=text(size.get("sku")),
+        in_stock=None if left is None else left > 0,
+        note=joined(
+            brand_size and f"brand size {brand_size}",
+            size.get("primary_description"),
+            "the last one" if left == 1 else None,
+            by="; ",
+        ),
+    )
+
+
+def _for_size(card: LamodaCard, size_id: str) -> LamodaCard:
+    size = next((size for size in card.sizes or () if size.id == size_id), None)
+    if size is None:
+        return card
+    note = f"The link names size {size.title}, and in_stock is about that size."
+    return card.model_copy(update={"in_stock": card.in_stock and size.in_stock, "note": note})
