@@ -1,0 +1,142 @@
+"""A product and its sellers. The site's card has no price: that is in the offers."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from mcp_core import FIRST_HIT, Card, Fetch, Offer, Offers, Probe, drift, not_found
+from mcp_core.arguments import City, Product
+from mcp_core.links import find_id
+from mcp_core.models import Money
+from mcp_core.parsing import Shape, description, dig, flag, iso_date, money, rating, rows, text
+from megamarket_connector.site import DOMAINS, SOURCE, Place, api, place_of
+from megamarket_connector.terms import Goods, goods_fields, terms_fields
+
+ID = r"\d{9,15}(?:_\d{1,12})?"  # the product's, then perhaps a seller's
+
+
+class SellerOffer(Offer):
+    seller_id: str | None = None
+    seller_rating: float | None = None
+    legal_name: str | None = None
+    inn: str | None = None
+    ogrn: str | None = None
+    earliest_delivery: str | None = None
+    bonus: Money | None = None  # points for any way of paying
+    bonus_up_to: Money | None = None
+
+
+class MegamarketCard(Card, SellerOffer):
+    offer_count: int
+
+
+class Terms(Shape):
+    merchant_id: str
+    final_price: Annotated[Money, BeforeValidator(money)]  # an offer that cannot be read may be the cheapest
+
+
+class OnSale(Shape):
+    offers: list[Terms]
+
+
+class MainInfo(Shape):
+    goods: Goods
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("goods.title", "offers[].finalPrice")))
+async def card(fetch: Fetch, product: Product, city: City = None) -> MegamarketCard:
+    """One Megamarket product at its cheapest seller's price, with specs and description. Bonuses are points paid
+    later, not a discount. Experimental: the site often refuses."""
+    goods_id, linked_seller = _ids(product)
+    place = await place_of(fetch, city)
+    goods = await _goods(fetch, goods_id, place)
+    sellers = await _sellers(fetch, goods_id, place)
+    cheapest = sellers[0] if sellers else {"in_stock": False}
+    specs = ((text(spec.get("title")), text(spec.get("value"))) for spec in rows(goods, "attributes"))
+    return MegamarketCard(
+        **goods_fields(goods) | cheapest | {"id": goods_id},
+        offer_count=len(sellers),
+        region=place.name,
+        description=description(goods.get("description")),
+        specs={name: value for name, value in specs if name and value} or None,
+        warnings=[
+            f"This is the cheapest seller's price. The seller in the link asks {seller['price']}."
+            for seller in sellers[1:]
+            if seller["seller_id"] == linked_seller
+        ],
+    )
+
+
+@SOURCE.operation()
+async def offers(fetch: Fetch, product: Product, city: City = None) -> Offers:
+    """Every Megamarket seller of one product, cheapest first, with delivery and legal identity. `bonus` is points
+    for any payment and `bonus_up_to` the best case; neither lowers the price."""
+    (goods_id, _), warnings = _ids(product), list[str]()
+    place = await place_of(fetch, city)
+    sellers = await _sellers(fetch, goods_id, place)
+    reading = _goods(fetch, goods_id, place)
+    # With no sellers, only the card tells a sold-out product from an unknown one.
+    goods = await (fetch.optional(reading, "the title and link", warnings) if sellers else reading)
+    if not sellers:
+        warnings.append("The product is sold out in this region.")
+    items: list[Offer] = [SellerOffer(**goods_fields(goods), **seller) for seller in sellers]
+    return Offers(items=items, region=place.name, warnings=warnings)
+
+
+def _ids(product: str) -> tuple[str, str]:
+    """The id is the last number of a link's slug; earlier ones are model numbers."""
+    found = find_id(product, DOMAINS, bare=ID, path=rf"/catalog/details/(?:[^/]*-)?({ID})(?:/|$)")
+    goods_id, _, seller_id = found.partition("_")
+    return goods_id, seller_id
+
+
+async def _goods(fetch: Fetch, goods_id: str, place: Place) -> dict[str, Any]:
+    async def read() -> dict[str, Any]:
+        body = {"goodsId": goods_id, "merchantId": "0"}
+        data = await api(fetch, "catalogService/productCardMainInfo/get", body, place)
+        if data.get("success") and not data.get("goods"):
+            raise not_found(f"Megamarket has no product {goods_id}.")
+        if MainInfo.read(data).goods.id != goods_id:
+            raise drift("Megamarket answered with another product.", ["goods.goodsId"])
+        return dict(data["goods"])
+
+    return await fetch.remember(("goods", goods_id), read)
+
+
+async def _sellers(fetch: Fetch, goods_id: str, place: Place) -> list[dict[str, Any]]:
+    """The fields of each seller's offer, cheapest first; none if the product is sold out."""
+    body = {
+        "goodsId": goods_id,
+        "merchantId": "0",
+        "requestVersion": 11,
+        "addressId": place.address_id,
+        "collectionId": None,
+        "shopInfo": {},
+        "listingParams": {"priorDueDate": "UNKNOWN_OFFER_DUE_DATE", "selectedFilters": []},
+    }
+    data = await api(fetch, "catalogService/productOffers/get", body, place)
+    available = flag(data.get("isAvailable"))
+    if available is False:
+        return []
+    if not OnSale.read(data).offers:
+        raise drift("Megamarket lists no seller, yet does not say that the product is sold out.", ["offers"])
+    legal = {text(merchant.get("id")): merchant.get("legalInfo") for merchant in rows(data, "merchants")}
+    sellers = (_seller(goods_id, offer, legal) | {"in_stock": available} for offer in data["offers"])
+    return sorted(sellers, key=lambda seller: seller["price"])
+
+
+def _seller(goods_id: str, offer: dict[str, Any], legal: dict[str | None, Any]) -> dict[str, Any]:
+    """A seller's phone and e-mail are often a private person's, so they are left out."""
+    seller_id = text(offer["merchantId"])
+    dates = (iso_date(way.get("date")) for way in rows(offer, "deliveryPossibilities"))
+    return terms_fields(offer) | {
+        "id": f"{goods_id}_{seller_id}",
+        "seller_id": seller_id,
+        "seller_rating": rating(offer.get("merchantSummaryRating")),
+        "legal_name": text(dig(legal.get(seller_id), "name")),
+        "inn": text(dig(legal.get(seller_id), "inn")),
+        "ogrn": text(dig(legal.get(seller_id), "orgn")),  # sic
+        "earliest_delivery": min(filter(None, dates), default=None),
+        "bonus": money(offer.get("bonusAmount")),
+        "bonus_up_to": money(offer.get("bonusAmountFinalPrice")),
+    }

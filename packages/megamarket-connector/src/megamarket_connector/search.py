@@ -1,0 +1,150 @@
+"""Search. Text alone can come back empty, so the site is first asked what it makes of the query."""
+
+import math
+from typing import Any
+
+from mcp_core import Fetch, Listing, Offer, Page, Probe, drift, listing
+from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Query, Sort
+from mcp_core.models import Money
+from mcp_core.parsing import Shape, count, dig, flag, money, rating, rows, text
+from megamarket_connector.product import card
+from megamarket_connector.site import SITE, SOURCE, Place, api, place_of
+from megamarket_connector.terms import Goods, goods_fields, terms_fields
+
+PAGE_SIZE = 44
+MEANING_TTL = 3600
+SORTS = {"popular": 0, "price_asc": 1, "price_desc": 2, "rating": 3, "newest": 5}
+BOUNDS = {"EXACT_VALUE": 0, "LEFT_BOUND": 1, "RIGHT_BOUND": 2}
+PRICE_FILTER = "88C83F68482F447C9F4E401955196697"
+ONE_SELLER = "Each price is one seller's; megamarket_card gives the cheapest."
+MAYBE_REFUSED = "Megamarket also sends an empty list to sessions that it will not serve. Signing in may help."
+
+
+class SearchOffer(Offer):
+    bonus_up_to: Money | None = None
+
+
+class Row(Shape):
+    goods: Goods
+
+
+class Found(Shape):
+    items: list[Row]
+    total: int
+    listing_size: int = 0
+    limit: int = 0
+
+
+@SOURCE.operation(probe=Probe({"query": "чайник", "limit": 5}, ("items[].goods.title", "favoriteOffer.finalPrice")))
+async def search(
+    fetch: Fetch,
+    query: Query,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+    sort: Sort = "popular",
+    price_min: PriceMin = None,
+    price_max: PriceMax = None,
+    city: City = None,
+) -> Listing:
+    """Search Megamarket. A row has one seller's price, often not the lowest: see megamarket_offers. Bonuses are
+    points paid later, not a discount. Experimental: the site often refuses."""
+
+    async def read(offset: int) -> Page[Offer]:
+        place = await place_of(fetch, city)
+        meaning = await fetch.remember(("meaning", query), lambda: _meaning(fetch, query, place), MEANING_TTL)
+        if goods_id := _id(dig(meaning, "goods.goodsId")):
+            return _only_row(await card(fetch, goods_id, city), place)
+        body = _question(query, meaning, _price_filters(price_min, price_max))
+        body |= {"offset": offset, "sorting": SORTS[sort], "addressId": place.address_id}
+        return _page(await api(fetch, "catalogService/catalog/search", body, place), offset, meaning, place)
+
+    return await listing(
+        fetch, read, first=0, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
+    )
+
+
+async def _meaning(fetch: Fetch, query: str, place: Place) -> dict[str, Any]:
+    """A common query redirects to a category or a product, and the site reads its own address back for us."""
+    landing = await fetch.get(f"{SITE}/catalog/", {"q": query}, follow=True)
+    params = (await api(fetch, "urlService/url/parse", {"url": landing.url}, place)).get("params")
+    if not isinstance(params, dict):
+        raise drift("Megamarket no longer explains its own search address.", ["params"])
+    return params
+
+
+def _question(query: str, meaning: dict[str, Any], price_filters: list[dict[str, Any]]) -> dict[str, Any]:
+    collection_id = _id(dig(_collection(meaning), "collectionId"))
+    filters = [
+        chosen | {"type": BOUNDS.get(chosen.get("type", ""), chosen.get("type"))}
+        for chosen in rows(meaning, "selectedListingFilters")
+    ]
+    return {
+        "requestVersion": 10,
+        "searchText": text(meaning.get("searchText")) or query,
+        "collectionId": collection_id,
+        "selectedAssumedCollectionId": collection_id,
+        "limit": PAGE_SIZE,
+        "selectedFilters": filters + price_filters,
+        "showNotAvailable": True,
+        "isMultiCategorySearch": bool(meaning.get("isMultiCategorySearch")),
+        "searchByOriginalQuery": False,
+        "selectedSuggestParams": [],
+        "expandedFiltersIds": [],
+        "ageMore18": None,
+        "merchant": None,
+    }
+
+
+def _price_filters(lowest: float | None, highest: float | None) -> list[dict[str, Any]]:
+    ends = {"LEFT_BOUND": math.floor(lowest or 0), "RIGHT_BOUND": math.ceil(highest or 0)}
+    return [{"filterId": PRICE_FILTER, "type": BOUNDS[end], "value": str(at)} for end, at in ends.items() if at]
+
+
+def _page(data: dict[str, Any], offset: int, meaning: dict[str, Any], place: Place) -> Page[Offer]:
+    found = Found.read(data)
+    if not found.items:
+        if offset == 0 and (found.total or found.listing_size):
+            raise drift("Megamarket counts goods for this query, but lists none.", ["items"])
+        return Page([], total=0, region=place.name, warnings=[] if offset else [MAYBE_REFUSED])
+    offers = [_offer(row.goods.id, item) for row, item in zip(found.items, data["items"], strict=True)]
+    onward = offset + found.limit  # the site's own page size, whatever was asked for
+    more = offset < onward < found.total and offers[-1].in_stock is not False
+    warnings = [ONE_SELLER]
+    if collection := _collection(meaning):
+        name = _selected(rows(data, "collectionSelector.collections")) or text(dig(collection, "title", "collectionId"))
+        warnings.append(f"Megamarket searched in the category «{name}»: the rows and total may be all of it.")
+    return Page(offers, onward if more else None, found.total, place.name, warnings)
+
+
+def _offer(goods_id: str, item: dict[str, Any]) -> Offer:
+    return SearchOffer(
+        id=goods_id,
+        **goods_fields(item["goods"]),
+        **terms_fields(item.get("favoriteOffer")),
+        in_stock=flag(item.get("isAvailable")),
+        rating=rating(item.get("rating")),
+        review_count=count(item.get("reviewCount")) or None,
+        bonus_up_to=money(item.get("bonusAmount")),
+    )
+
+
+def _only_row(product: Offer, place: Place) -> Page[Offer]:
+    row = SearchOffer(**product.model_dump(include=set(SearchOffer.model_fields)))
+    return Page([row], total=1, region=place.name, warnings=["Megamarket took the query for this one product."])
+
+
+def _collection(meaning: dict[str, Any]) -> Any:
+    known = (dig(meaning, path) for path in ("collection", "menuNode.collection"))
+    return next((collection for collection in known if _id(dig(collection, "collectionId"))), None)
+
+
+def _selected(tree: list[dict[str, Any]]) -> str | None:
+    names = (
+        _selected(rows(node, "childCollections")) or (node.get("isSelected") and node.get("name")) for node in tree
+    )
+    return text(next(filter(None, names), None))
+
+
+def _id(value: object) -> str | None:
+    """The site writes 0 for an id that is absent."""
+    return None if text(value) == "0" else text(value)

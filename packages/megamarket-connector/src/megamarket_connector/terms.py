@@ -1,0 +1,45 @@
+"""What a search row and a seller's offer have in common: the goods, and the terms of one seller."""
+
+from typing import Any
+
+from pydantic import Field
+
+from mcp_core.parsing import Shape, dig, flag, https_url, joined, money, rows, text
+
+PLACEHOLDER_FEE = 1  # stands in search rows for deliveries whose offers name no fee
+
+
+class Goods(Shape):
+    goods_id: str = Field(pattern=r"^\d+(_\d+)?$")  # in search, with the seller's id after it
+    title: str
+
+    @property
+    def id(self) -> str:
+        return self.goods_id.partition("_")[0]
+
+
+def goods_fields(goods: Any) -> dict[str, Any]:
+    return {
+        "source": "megamarket",
+        "title": text(dig(goods, "title")),
+        "url": https_url(dig(goods, "webUrl")),
+        "brand": text(dig(goods, "brand")),
+        "image": https_url(dig(goods, "titleImage", "images.0")),
+    }
+
+
+def terms_fields(offer: Any) -> dict[str, Any]:
+    """Bonuses are points paid later, so they never touch the price."""
+    ways = rows(offer, "deliveryPossibilities")
+    fee = min((money(way.get("amount")) or 0 for way in ways if way.get("code") != "CNC"), default=0)
+    shop_only = ways and all(way.get("code") == "CNC" for way in ways)
+    return {
+        "price": money(dig(offer, "finalPrice")),
+        "old_price": money(dig(offer, "oldPrice")),
+        "seller": text(dig(offer, "merchantName")),
+        "delivery_fee": fee if fee > PLACEHOLDER_FEE else None,
+        "note": joined(
+            "Collect in a shop only." if shop_only else None,
+            "Marked as a showcase offer." if flag(dig(offer, "isShowcase")) else None,
+        ),
+    }

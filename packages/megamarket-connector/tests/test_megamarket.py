@@ -1,0 +1,213 @@
+import json
+
+import pytest
+
+from mcp_core.scripted import Reply
+from megamarket_connector import SOURCE
+
+ID = "100000000042"
+URL = f"https://megamarket.ru/catalog/details/chaynik-k-700-{ID}/"
+GOODS = {"goodsId": ID, "title": "Чайник K-700", "webUrl": URL, "brand": ""}
+KETTLES = {"collectionId": "77", "title": "Чайники"}
+
+
+def offer(seller, price, **more):
+    terms = {"finalPrice": price, "oldPrice": 0, "merchantSummaryRating": 0, "availableQuantity": 0}
+    return {"merchantId": str(seller), "merchantName": f"Лавка {seller}"} | terms | more
+
+
+def row(goods_id=ID, price=3000, available=True, **more):
+    base = {"isAvailable": available, "rating": 0, "reviewCount": 0, "lastPrice": 9999, "offerCount": 1}
+    return base | {"goods": GOODS | {"goodsId": f"{goods_id}_5"}, "favoriteOffer": offer(5, price)} | more
+
+
+def found(*items, total=None, **more):
+    return {"success": True, "items": items, "total": str(len(items) if total is None else total), "limit": "2"} | more
+
+
+def on_sale(*offers, **more):
+    return {"success": True, "isAvailable": True, "offers": offers} | more
+
+
+def sent(sites, pattern, number=0):
+    return json.loads(sites.asked(pattern)[number].body)
+
+
+@pytest.fixture
+async def mega(serve, sites):
+    sites.on("address/suggest", {"items": []})
+    sites.on("suggest.*Москва", {"items": [{"addressId": "m#1", "regionId": "50", "full": "г Москва"}]})
+    sites.on("suggest.*Казань", {"items": [{"addressId": "k#1", "regionId": "16", "full": "Респ Татарстан, г Казань"}]})
+    sites.on(r"/catalog/\?q=", "<title>Мегамаркет</title>")
+    sites.on("url/parse", {"params": {"collection": {"collectionId": "0"}, "searchText": ""}})
+    sites.on("catalog/search", found(row(bonusAmount=600)))
+    sites.on("MainInfo", {"success": True, "goods": GOODS | {"attributes": [{"title": "Объём", "value": "1,7"}]}})
+    sites.on("productOffers", on_sale(offer(5, 3000, isFavorite=True), offer(6, 2400)))
+    return await serve(SOURCE)
+
+
+async def test_a_row_keeps_bonuses_last_price_and_zeros_out_of_its_price(mega, serve, era):
+    result = await (await serve(SOURCE, mode=era)).call("megamarket_search", query="чайник")
+    assert result["items"] == [
+        {
+            "source": "megamarket",
+            "id": ID,
+            "title": "Чайник K-700",
+            "url": URL,
+            "price": 3000,
+            "currency": "RUB",
+            "in_stock": True,
+            "seller": "Лавка 5",
+            "bonus_up_to": 600,
+        }
+    ]
+    assert result["region"] == "Москва"
+    assert result["warnings"] == ["Each price is one seller's; megamarket_card gives the cheapest."]
+
+
+async def test_the_four_steps_carry_the_city_the_category_and_the_filters(mega, sites):
+    chosen = [{"filterId": "F1", "type": "EXACT_VALUE", "value": "1"}]
+    sites.on(r"/catalog/\?q=", Reply("<title>Чайники</title>", url="https://megamarket.ru/catalog/chayniki/"))
+    sites.on("url/parse", {"params": {"menuNode": {"collection": KETTLES}, "selectedListingFilters": chosen}})
+    result = await mega.call("megamarket_search", query="чайник", city="kazan", price_max=5000, sort="price_asc")
+    assert sent(sites, "url/parse")["url"] == "https://megamarket.ru/catalog/chayniki/"
+    body = sent(sites, "catalog/search")
+    assert (body["collectionId"], body["selectedAssumedCollectionId"], body["searchText"]) == ("77", "77", "чайник")
+    assert (body["addressId"], body["auth"]["locationId"], body["sorting"]) == ("k#1", "16", 1)
+    assert [(one["type"], one["value"]) for one in body["selectedFilters"]] == [(0, "1"), (2, "5000")]
+    assert result["region"] == "Казань"
+    assert "«Чайники»" in result["warnings"][1]
+
+
+async def test_the_category_is_named_from_the_answer(mega, sites):
+    tree = [{"name": "Дом", "childCollections": [{"name": "Термопоты", "isSelected": True}]}]
+    sites.on("url/parse", {"params": {"collection": {"collectionId": "78"}}})
+    sites.on("catalog/search", found(row(), collectionSelector={"collections": tree}))
+    assert "«Термопоты»" in (await mega.call("megamarket_search", query="термопот"))["warnings"][1]
+
+
+async def test_an_unknown_city_gets_moscow_and_a_warning(mega, sites):
+    card = await mega.call("megamarket_card", product=ID, city="Нигдеевск")
+    assert (card["region"], sent(sites, "productOffers")["addressId"]) == ("Москва", "m#1")
+    assert "Нигдеевск" in card["warnings"][0]
+
+
+async def test_paging_uses_the_answers_limit_and_stops_at_sold_out_rows(mega, sites):
+    pages = found(row("1"), row("2"), total=90), found(row("3"), row("4", 0, available=False), total=90)
+    sites.on("catalog/search", *pages)
+    result = await mega.call("megamarket_search", query="чайник")
+    assert [item.get("price") for item in result["items"]] == [3000, 3000, 3000, None]
+    assert sent(sites, "catalog/search", 1)["offset"] == 2
+    assert "next_cursor" not in result
+    assert len(sites.asked("suggest")) == len(sites.asked("url/parse")) == 1
+
+
+async def test_an_empty_list_is_a_failure_or_comes_with_a_warning(mega, sites):
+    sites.on("search.*чайник", found(listingSize=24))
+    sites.on("search.*редкость", found())
+    assert (await mega.error("megamarket_search", query="чайник"))["code"] == "parser_drift"
+    empty = await mega.call("megamarket_search", query="редкость")
+    assert empty["items"] == []
+    assert "will not serve" in empty["warnings"][0]
+
+
+async def test_a_query_that_names_one_product_gives_its_row(mega, sites):
+    sites.on("url/parse", {"type": "TYPE_PRODUCT_CARD", "params": {"goods": {"goodsId": ID}}})
+    items = (await mega.call("megamarket_search", query="K-700"))["items"]
+    assert [(item["id"], item["price"]) for item in items] == [(ID, 2400)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "code", "reason"),
+    [
+        ({"error": "Отключите VPN", "code": 7, "ip": "198.51.100.4"}, "transport_down", "blocked"),
+        (Reply("<html>", url="https://megamarket.ru/xpvnsulc/?back=1"), "transport_down", "captcha"),
+        ("<html>", "transport_down", "blocked"),
+        ({"success": False, "errors": [{"title": "198.51.100.4"}]}, "transport_down", "server_error"),
+        ([], "parser_drift", None),
+        ({"type": "TYPE_LISTING"}, "parser_drift", None),
+    ],
+)
+async def test_refusals_are_errors_that_quote_nothing(mega, sites, answer, code, reason):
+    sites.on("url/parse", answer)
+    error = await mega.error("megamarket_search", query="чайник")
+    assert (error["code"], error.get("reason")) == (code, reason)
+    assert "198.51" not in str(error)
+
+
+async def test_card_is_the_cheapest_sellers_and_names_the_linked_ones_price(mega):
+    card = await mega.call("megamarket_card", product=URL.replace(ID, f"{ID}_5"))
+    assert (card["id"], card["price"], card["seller"], card["in_stock"]) == (ID, 2400, "Лавка 6", True)
+    assert (card["offer_count"], card["specs"], card["url"]) == (2, {"Объём": "1,7"}, URL)
+    assert not {"old_price", "seller_rating", "rating"} & card.keys()
+    assert "asks 3000" in card["warnings"][0]
+
+
+async def test_offers_are_sorted_and_hold_no_contacts(mega, sites):
+    courier = [{"code": "COURIER", "amount": 300, "date": "2027-01-09T00:00:00+03:00"}]
+    dear = offer(5, 3000, bonusAmount=100, bonusAmountFinalPrice=150, deliveryPossibilities=courier)
+    cheap = offer(6, 2400, deliveryPossibilities=[{"code": "CNC", "amount": 0}])
+    legal = {"name": "ООО Лавка", "inn": "7700000000", "orgn": "1", "phone": "79990000000", "email": "a@example.com"}
+    sites.on("productOffers", on_sale(dear, cheap, merchants=[{"id": "5", "legalInfo": legal}]))
+    first, second = (await mega.call("megamarket_offers", product=ID))["items"]
+    assert (first["id"], first["price"], first["note"]) == (f"{ID}_6", 2400, "Collect in a shop only.")
+    assert (second["price"], second["bonus"], second["bonus_up_to"]) == (3000, 100, 150)
+    assert (second["delivery_fee"], second["earliest_delivery"], second["inn"]) == (300, "2027-01-09", "7700000000")
+    assert "7999" not in str(second)
+    assert "example.com" not in str(second)
+
+
+async def test_offers_outlive_a_failing_card(mega, sites):
+    sites.on("MainInfo", {"success": False})
+    result = await mega.call("megamarket_offers", product=ID)
+    assert len(result["items"]) == 2
+    assert "title" in result["warnings"][0]
+
+
+async def test_a_sold_out_product_has_no_price(mega, sites):
+    sites.on("productOffers", on_sale(isAvailable=False))
+    card = await mega.call("megamarket_card", product=ID)
+    assert (card["in_stock"], card.get("price")) == (False, None)
+    assert "sold out" in (await mega.call("megamarket_offers", product=ID))["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("route", "answer", "code"),
+    [
+        ("productOffers", on_sale(offer(5, 3000), offer(6, None)), "parser_drift"),
+        ("productOffers", on_sale(), "parser_drift"),
+        ("MainInfo", {"success": True, "goods": GOODS | {"goodsId": "100000000043"}}, "parser_drift"),
+        ("MainInfo", {"success": True, "goods": None}, "not_found"),
+    ],
+)
+async def test_card_does_not_guess(mega, sites, route, answer, code):
+    sites.on(route, answer)
+    assert (await mega.error("megamarket_card", product=ID))["code"] == code
+
+
+@pytest.mark.parametrize(
+    "product",
+    [
+        int(ID),
+        f"{ID}_6",
+        f"  {URL}?utm_source=x ",
+        URL.upper(),
+        f"sbermegamarket.ru/catalog/details/chaynik-600000000001-{ID}_5/otzyvy/#?details_block=prices",
+    ],
+)
+async def test_pasted_links(mega, sites, product):
+    await mega.call("megamarket_card", product=product)
+    assert sent(sites, "productOffers")["goodsId"] == ID
+
+
+@pytest.mark.parametrize("tool", ["megamarket_card", "megamarket_offers"])
+@pytest.mark.parametrize(
+    "product", [URL.replace("megamarket.ru", "example.com"), "megamarket.ru/personal/order/", f"{URL}../../../personal"]
+)
+async def test_other_links_are_refused_unsent(mega, sites, tool, product):
+    assert (await mega.error(tool, product=product))["code"] == "bad_request"
+    assert sites.requests == []
+
+
+async def test_selfcheck_follows_its_first_hit(mega):
+    assert [step["status"] for step in (await mega.call("megamarket_selfcheck"))["steps"]] == ["success", "success"]
