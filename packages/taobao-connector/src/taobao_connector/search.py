@@ -1,0 +1,89 @@
+"""Search, from the rendered tiles."""
+
+import re
+from typing import TYPE_CHECKING, Literal
+
+from mcp_core import Fetch, Listing, Offer, Page, Probe, Request, Response, RynokError, listing
+from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core.parsing import attribute_at, https_url, joined, money, text_at
+from mcp_core.transport.messages import Render
+from taobao_connector.prices import SHOP_DISCOUNT, Figure, conditional_fields
+from taobao_connector.site import ITEM_ID, NO_SHIPPING, PAGE_WAIT, SOURCE, TILE, item_url, no_data, part, variant_in
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
+
+ORDINARY_LABELS = (None, "优惠后", "优惠前", SHOP_DISCOUNT)
+NEXT_BUTTON = "button.next-pagination-item.next-next:not([disabled])"
+ONE_VARIANT = "A row has one variant's price after discounts, perhaps an accessory's: check taobao_card."
+ARRANGED_HERE = "Taobao's own sort and price filter are unreliable, so they were applied only to the rows read."
+HAS_TILES = Render(lambda page: page.html.css_first(TILE) is not None, PAGE_WAIT, scroll=True)
+
+
+class TaobaoOffer(Offer):
+    discount_label: str | None = None
+    buyers: str | None = None  # a lower bound: "400+"
+    ships_from: str | None = None
+
+
+@SOURCE.operation(probe=Probe({"query": "耳机", "limit": 5}, (".title", ".priceInt", ".shopNameText")))
+async def search(
+    fetch: Fetch,
+    query: Query,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+    sort: Literal["popular", "price_asc", "price_desc"] = "popular",
+    price_min: PriceMin = None,
+    price_max: PriceMax = None,
+) -> Listing:
+    """Search Taobao and Tmall, best in Chinese or by model name. Prices are yuan, without shipping to Russia, and
+    for one variant: check taobao_card. The person may have to sign in to Taobao in Chrome."""
+    warnings = [NO_SHIPPING, ONE_VARIANT, *([ARRANGED_HERE] if sort != "popular" or price_min or price_max else [])]
+
+    async def read(number: int) -> Page[Offer]:
+        page = await fetch.render("https://s.taobao.com/search", {"q": query, "page": number}, until=HAS_TILES)
+        if not (offers := _offers(page)):
+            raise no_data(page, "Taobao showed no goods. It may have found none, or its page may have changed.")
+        if page.params.get("page", "1") != str(number):
+            message = f"Taobao went back to its first page instead of showing page {number}."
+            raise RynokError("transport_down", message, reason="paging", retryable=False, next_step="Narrow the query.")
+        return Page(offers, number + 1 if page.html.css_first(NEXT_BUTTON) else None, warnings=warnings)
+
+    return await listing(
+        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
+    )
+
+
+def _offers(page: Response) -> list[Offer]:
+    """The shop's link is nested in the tile's, which makes a parser split the tile; its parent holds the pieces."""
+    offers: dict[str, Offer] = {}
+    for link in page.html.css(TILE):
+        item_id, parent = (link.id or "").removeprefix("item_id_"), link.parent
+        if item_id not in offers and re.fullmatch(ITEM_ID, item_id):
+            alone = parent is not None and all(other.id == link.id for other in parent.css(TILE))
+            target = Request(https_url(link.attributes.get("href")) or "")
+            offers[item_id] = _offer(item_id, target, parent if parent and alone else link)
+    return list(offers.values())
+
+
+def _offer(item_id: str, target: Request, tile: "LexborNode") -> Offer:
+    whole, fraction = text_at(tile, part("priceInt")), text_at(tile, part("priceFloat")) or ""
+    amount = money(whole + fraction) if whole and fraction[:1] in ("", ".") else None
+    label = text_at(tile, part("priceDesc"))
+    return TaobaoOffer(
+        source="taobao",
+        id=item_id,
+        title=attribute_at(tile, part("title"), "title") or text_at(tile, part("title")),
+        url=item_url(item_id, variant_in(target.params.get("skuId")), target.host),  # never an advert's own link
+        **({"price": amount} if label in ORDINARY_LABELS else conditional_fields(Figure(amount, label))),
+        currency="CNY",
+        seller=text_at(tile, part("shopNameText")),
+        sponsored=target.host == "click.simba.taobao.com" or None,
+        buyers=_buyers(text_at(tile, part("realSales"))),
+        ships_from=joined(*(place.text() for place in tile.css(part("procity")))),
+    )
+
+
+def _buyers(shown: str | None) -> str | None:
+    found = re.fullmatch(r"(\d+(?:\.\d+)?)(万?)(\+?)人付款", shown or "")
+    return f"{round(float(found[1]) * (10_000 if found[2] else 1))}{found[3]}" if found else None
