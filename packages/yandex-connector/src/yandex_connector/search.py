@@ -1,0 +1,141 @@
+"""Search pages and their snippets."""
+
+import math
+import re
+from typing import Any, Literal
+
+from pydantic import Field
+
+from mcp_core import Fetch, Listing, Offer, Page, Probe, drift, listing
+from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, text
+from yandex_connector.layers import Layers, is_marked_down, open_page
+from yandex_connector.site import SITE, SOURCE, url_of
+
+SORTS = {"popular": "dpop", "price_asc": "aprice", "price_desc": "dprice", "rating": "rating"}
+ADVERT_ZONES = ("madvIncut", "ScrollBox", "recomMadv")
+NOTHING_FOUND = "Попробуйте сформулировать запрос"
+SNIPPET_PATHS = ("[data-zone-name=productSnippet]", "oskuId", "additionalPrices[].priceValue")
+
+
+class YandexOffer(Offer):
+    rating_count: int | None = None  # stars given, with or without a review
+    ware_id: str | None = Field(default=None, exclude=True)
+
+    @property
+    def key(self) -> str:
+        """Several sellers can offer one product."""
+        return f"{self.id} {self.ware_id}"
+
+
+@SOURCE.operation(probe=Probe({"query": "чайник", "limit": 5}, SNIPPET_PATHS))
+async def search(
+    fetch: Fetch,
+    query: Query,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+    sort: Literal["popular", "price_asc", "price_desc", "rating"] = "popular",
+    price_min: PriceMin = None,
+    price_max: PriceMax = None,
+) -> Listing:
+    """Search Yandex Market, up to 24 rows a call; the first are mostly `sponsored`. `conditional_price` needs the
+    Yandex Pay card. To find where one product is cheapest use compare_prices."""
+    params = {
+        "text": query,
+        "how": None if sort == "popular" else SORTS[sort],
+        "pricefrom": math.floor(price_min) if price_min else None,
+        "priceto": math.ceil(price_max) if price_max else None,
+    }
+
+    async def read(number: int) -> Page[Offer]:
+        page = await open_page(fetch, f"{SITE}/search", params | {"page": number if number > 1 else None})
+        return read_results(page, number, SORTS[sort])
+
+    return await listing(
+        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
+    )
+
+
+def read_results(page: Layers, number: int, order: str) -> Page[Offer]:
+    facts = next(iter(rows([*page.collection("visibleSearchResult").values()])), {})
+    total = count(facts.get("total"))
+    if facts.get("isEmpty") is True or (not total and page.says(NOTHING_FOUND)):
+        return Page([], total=0, region=page.region)
+    if (count(facts.get("page")) or number) != number:
+        raise drift(f"Yandex Market sent another page in place of page {number}.")
+    listed = _item_list(page)
+    offers = [_offer(snippet, listed.get(str(snippet["oskuId"]))) for snippet in snippets(page)]
+    warnings = [] if offers else ["Yandex Market's page gave only Yandex Pay prices; yandex_card has ordinary ones."]
+    offers = offers or [_listed_offer(osku, item) for osku, item in listed.items()]
+    if not any(offer.title for offer in offers):
+        raise drift("Yandex Market's page holds neither results nor its «nothing found».", SNIPPET_PATHS)
+    if facts.get("sortId", order) != order:
+        warnings.append("Yandex Market did not apply this sort, so only the rows shown are in order.")
+    return Page(offers, number + 1 if facts.get("hasNextPage") is True else None, total, page.region, warnings)
+
+
+def snippets(page: Layers) -> list[dict[str, Any]]:
+    zones = page.zones("productSnippet", outside=ADVERT_ZONES)
+    return [zone for zone in zones if zone.get("type") == "offer" and count(zone.get("oskuId"))]
+
+
+def _item_list(page: Layers) -> dict[str, Any]:
+    items = (row.get("item") for row in rows(page.linked("ItemList"), "itemListElement"))
+    return {found[1]: item for item in items if (found := re.search(r"/card/[^/]+/(\d+)$", str(dig(item, "url"))))}
+
+
+def _offer(snippet: dict[str, Any], item: Any) -> Offer:
+    osku = str(snippet["oskuId"])
+    return YandexOffer(
+        source="yandex",
+        id=osku,
+        ware_id=text(snippet.get("wareId")),
+        title=text(snippet.get("title") or dig(item, "name")),
+        url=url_of(osku),
+        **_prices(snippet),
+        in_stock=flag(snippet.get("isAvailable")),
+        rating=rating(dig(snippet, "rating.rating")),
+        rating_count=count(dig(snippet, "rating.gradesCount")),
+        seller=next((text(row.get("title")) for row in rows(snippet, "signals") if row.get("type") == "shop"), None),
+        sponsored=flag(snippet.get("sponsored")) or None,
+        cross_border=flag(snippet.get("isCrossBorder")) or None,
+        condition="used" if is_marked_down(snippet.get("featureBadges")) else None,
+        image=https_url(dig(item, "image")),
+    )
+
+
+def _prices(snippet: dict[str, Any]) -> dict[str, Any]:
+    """A snippet's own `price` is the crossed-out one whenever anything speaks of a discount."""
+    others = {str(row.get("priceType")): money(row.get("priceValue")) for row in rows(snippet, "additionalPrices")}
+    badges = {str(row.get("badgeType")) for row in rows(snippet, "featureBadges")}
+    discounted = others.keys() - {"yaBank"} or "SIMPLEDiscountTokenType" in badges
+    base = money(snippet.get("price"))
+    price = others.get("withDiscount") if discounted else base
+    old_price = base if price else None
+    return {
+        "price": price,
+        "conditional_price": others.get("yaBank"),
+        "price_condition": "card",
+        "old_price": old_price,
+    }
+
+
+def _listed_offer(osku: str, item: Any) -> Offer:
+    return YandexOffer(
+        source="yandex",
+        id=osku,
+        title=text(dig(item, "name")),
+        url=url_of(osku),
+        conditional_price=money(dig(item, "offers.price")),
+        price_condition="card",
+        in_stock=stock_of(item),
+        rating=rating(dig(item, "aggregateRating.ratingValue")),
+        rating_count=count(dig(item, "aggregateRating.ratingCount")),
+        image=https_url(dig(item, "image")),
+    )
+
+
+def stock_of(product: Any) -> bool | None:
+    """Of a JSON-LD product."""
+    state = str(dig(product, "offers.availability")).rpartition("/")[2]
+    return {"InStock": True, "OutOfStock": False, "SoldOut": False, "Discontinued": False}.get(state)

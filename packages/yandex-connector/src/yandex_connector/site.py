@@ -1,0 +1,41 @@
+"""Where Yandex Market lives and how it refuses."""
+
+from mcp_core import Home, Response, Road, Shop, Sign, Source
+from mcp_core.transport.messages import BROWSER_HEADERS
+
+SITE = "https://market.yandex.ru"
+DOMAINS = ("market.yandex.ru",)
+CAPTCHA_MARKS = ("SmartCaptcha", "checkbox_captcha", "checkcaptcha", "Вы не робот?")
+
+
+def in_catalogue(url: str) -> bool:
+    return url.startswith((f"{SITE}/card/", f"{SITE}/search", f"{SITE}/catalog"))
+
+
+def judge(response: Response) -> Sign | None:
+    target = response.location or ""
+    if "/showcaptcha" in target.partition("?")[0] or response.path.startswith("/showcaptcha"):
+        return Sign.CAPTCHA
+    if response.status == 302:
+        leads_on = response.path.startswith("/cc/") or (in_catalogue(target) and target != response.url)
+        return None if leads_on else Sign.PASSING
+    if b"data-apiary" in response.body:  # the real site, which names its captcha service on every page
+        return None
+    return Sign.CAPTCHA if any(mark.encode() in response.body for mark in CAPTCHA_MARKS) else None
+
+
+SOURCE = Source(
+    name="yandex",
+    title="Yandex Market",
+    hosts={"market.yandex.ru": (Road.HTTPS, Road.BROWSER)},
+    gap=1.5,
+    headers=BROWSER_HEADERS | {"Referer": f"{SITE}/"},
+    judge=judge,
+    home=Home(f"{SITE}/"),
+    shop=Shop(DOMAINS, image_hosts=("avatars.mds.yandex.net",)),
+)
+
+
+def url_of(osku: str) -> str:
+    """Any slug works, but there must be one."""
+    return f"{SITE}/card/x/{osku}"
