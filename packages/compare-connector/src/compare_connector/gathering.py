@@ -89,7 +89,9 @@ class Gathering:
         visit.region = visit.region or found.region
         visit.warnings += [warning for warning in found.warnings if warning not in (*visit.warnings, SAMPLE_DATA)]
         for offer in found.items:
-            self._offers.setdefault((offer.source, offer.id), offer)
+            key = offer.source, offer.id  # several sellers may offer one product
+            if key not in self._offers or (key not in self._cards_tried and _cost(offer) < _cost(self._offers[key])):
+                self._offers[key] = offer
         self._entries = None
         return found
 
@@ -150,6 +152,10 @@ class Gathering:
         if best and (even_if_beaten or winner is None or best is winner or best.score < winner.score):
             return best.offer
         return None
+
+
+def _cost(offer: Offer) -> float:
+    return offer.shown_price if offer.shown_price and offer.in_stock is not False else float("inf")
 
 
 def _corrected(row: Offer, card: Card) -> Offer:

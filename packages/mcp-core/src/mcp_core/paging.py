@@ -22,6 +22,8 @@ TIME_FOR_A_PAGE = 3
 
 
 class Row(Protocol):
+    """Told apart by `id`, or by `key` if it has one, as where several sellers offer one product."""
+
     @property
     def id(self) -> str: ...
 
@@ -126,7 +128,7 @@ def _ordered(offers: Sequence[Offer], sort: str | None) -> list[Offer]:
 def _unseen(rows: Sequence[R], given: list[bytes]) -> dict[bytes, R]:
     seen, unseen = set(given), dict[bytes, R]()
     for row in rows:
-        if (mark := _mark(row.id.encode())) not in seen:
+        if (mark := _mark(getattr(row, "key", row.id).encode())) not in seen:
             unseen.setdefault(mark, row)
     return unseen
 

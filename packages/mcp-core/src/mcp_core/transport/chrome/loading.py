@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from mcp_core.errors import RynokError
 from mcp_core.refusals import sign_of
-from mcp_core.source import Sign, Source
+from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.chrome.tab import Tab
 from mcp_core.transport.messages import Render, Response
 
 FIRST_POLL, SLOWEST_POLL = 0.05, 0.5
+UNKNOWN_CHECK_TAKES = 12
 WALL_HOLDS_FOR = 1.5  # a page on its way through a check or a sign-on can look like a wall for a moment
 
 
-async def load(tab: Tab, source: Source, url: str, until: Render, cookie: str | None = None) -> Response:
+async def load(tab: Tab, source: Source, url: str, until: Render, home: Home | None = None) -> Response:
     """Polls, because load events may never come. The page is returned as it stands, refusal or not."""
+    cookie = home.cookie if home else None
     await tab.navigate(url)
     give_up, pause = time.monotonic() + until.wait, FIRST_POLL
     page, loading, refused_since = None, True, None
@@ -27,7 +29,7 @@ async def load(tab: Tab, source: Source, url: str, until: Render, cookie: str | 
             if until.holds(page):
                 if steady and (cookie is None or await tab.has_cookie(url, cookie)):
                     return page
-            elif (patience := _patience(source, page)) is None:
+            elif (patience := _patience(source, page, warming_up=home is not None)) is None:
                 refused_since = None
             else:
                 refused_since = refused_since or time.monotonic()
@@ -40,11 +42,13 @@ async def load(tab: Tab, source: Source, url: str, until: Render, cookie: str | 
     return page
 
 
-def _patience(source: Source, page: Response) -> float | None:
+def _patience(source: Source, page: Response, *, warming_up: bool) -> float | None:
     """How long to watch a page that has no data before believing it; None for as long as is allowed."""
     sign = sign_of(source, page)
     if sign is Sign.CHECK:
         return None
+    if warming_up and sign is Sign.BLOCKED and source.judge(page) is None:
+        return UNKNOWN_CHECK_TAKES  # a first 401 or 403 in words that we do not know may still clear itself
     if sign is Sign.RATE_LIMITED or (sign is None and page.status >= 400):
         return 0
     return WALL_HOLDS_FOR if sign or not source.roads(page.host) else None

@@ -105,7 +105,7 @@ class Site:
         def passed(page: Response) -> bool:
             return page.host == Request(url).host and bool(page.title) and sign_of(self._source, page) is None
 
-        return await load(tab, self._source, url, Render(passed, self._home.wait), self._home.cookie)
+        return await load(tab, self._source, url, Render(passed, self._home.wait), self._home)
 
     async def _exchange(self, tab: Tab, request: Request, trip: Trip) -> Response:
         await self._keep(tab)
