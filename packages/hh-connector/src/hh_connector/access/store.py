@@ -1,0 +1,119 @@
+"""Tokens on disk, shared by all of the user's server processes."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from mcp_core import RynokError
+from mcp_core.storage import open_database, private_file
+
+FILE_NAME = "hh-tokens.sqlite"
+LOCK_POLL = 0.05
+LOGIN_LIFETIME = 900
+MIGRATIONS = [
+    [
+        "CREATE TABLE logins (profile TEXT PRIMARY KEY, access_token TEXT NOT NULL, refresh_token TEXT NOT NULL)",
+        "CREATE TABLE applications (client_id TEXT PRIMARY KEY, token TEXT NOT NULL)",
+        "CREATE TABLE attempts (state TEXT PRIMARY KEY, profile TEXT, verifier TEXT, redirect_uri TEXT, ends REAL)",
+    ]
+]
+
+
+@dataclass(frozen=True, repr=False)
+class Pair:
+    access_token: str
+    refresh_token: str
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A login that waits for the person to come back from hh.ru."""
+
+    state: str
+    profile: str
+    verifier: str = field(repr=False)
+    redirect_uri: str
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+
+    def login(self, profile: str) -> Pair | None:
+        row = self._read("SELECT access_token, refresh_token FROM logins WHERE profile = ?", profile)
+        return Pair(*row) if row else None
+
+    def keep_login(self, profile: str, pair: Pair) -> None:
+        self._write("INSERT OR REPLACE INTO logins VALUES (?, ?, ?)", profile, *astuple(pair))
+
+    def forget_login(self, profile: str) -> None:
+        self._write("DELETE FROM logins WHERE profile = ?", profile)
+
+    def application_token(self, client_id: str) -> str | None:
+        row = self._read("SELECT token FROM applications WHERE client_id = ?", client_id)
+        return str(row[0]) if row else None
+
+    def keep_application_token(self, client_id: str, token: str) -> None:
+        self._write("INSERT OR REPLACE INTO applications VALUES (?, ?)", client_id, token)
+
+    def keep_attempt(self, attempt: Attempt) -> None:
+        self._write("DELETE FROM attempts WHERE ends < ?", time.time())
+        self._write("INSERT INTO attempts VALUES (?, ?, ?, ?, ?)", *astuple(attempt), time.time() + LOGIN_LIFETIME)
+
+    def attempt(self, state: str) -> Attempt | None:
+        query = "SELECT state, profile, verifier, redirect_uri FROM attempts WHERE state = ? AND ends > ?"
+        row = self._read(query, state, time.time())
+        return Attempt(*row) if row else None
+
+    def forget_attempt(self, state: str) -> None:
+        self._write("DELETE FROM attempts WHERE state = ?", state)
+
+    @asynccontextmanager
+    async def locked(self) -> AsyncIterator[None]:
+        """Keeps other processes and other tasks out. The system frees the lock of a process that dies."""
+        from filelock import FileLock, Timeout
+
+        # A store that cannot be written must fail now, before hh.ru spends a token on it.
+        self._write(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        with self._explained():
+            lock = FileLock(private_file(self.path.with_suffix(".lock")), mode=0o600)
+            while True:
+                try:
+                    lock.acquire(blocking=False)
+                    break
+                except Timeout:
+                    await asyncio.sleep(LOCK_POLL)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _read(self, query: str, *values: object) -> Any:
+        with self._explained():
+            if not self.path.exists():
+                return None
+            with closing(open_database(self.path, MIGRATIONS)) as database:
+                return database.execute(query, values).fetchone()
+
+    def _write(self, statement: str, *values: object) -> None:
+        with self._explained(), closing(open_database(self.path, MIGRATIONS)) as database:
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute(statement, values)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            problem = error.strerror if isinstance(error, OSError) else error
+            raise RynokError(
+                "auth_missing",
+                f"Cannot use {FILE_NAME} in RYNOK_HOME: {problem}.",
+                reason="token_store",
+                next_step="Check the folder's rights and free space, or update Rynok. Removing the file logs all out.",
+            ) from None

@@ -1,0 +1,12 @@
+"""`marketplace-mcp hh …`"""
+
+from hh_connector.commands import account, export
+from mcp_core.terminal import Commands
+
+
+def register(commands: Commands) -> None:
+    summary = "Log in to hh.ru, or export its vacancies"
+    parser = commands.add_parser("hh", help=summary, description=summary)
+    subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    account.register(subcommands)
+    export.register(subcommands)

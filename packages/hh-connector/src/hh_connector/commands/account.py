@@ -1,0 +1,124 @@
+"""`hh login`, `hh logout` and `hh status`."""
+
+import argparse
+import asyncio
+import signal
+import webbrowser
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from hh_connector.access import login
+from hh_connector.access.client import Client
+from hh_connector.access.credentials import OWN_PROFILE
+from hh_connector.access.exchange import api_request
+from hh_connector.access.store import LOGIN_LIFETIME
+from hh_connector.access.tokens import Tokens
+from hh_connector.commands.context import say, step
+from mcp_core import RynokError, bad_request
+from mcp_core.runtime import Runtime
+from mcp_core.terminal import Commands, add_command
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+Query = dict[str, str]
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "login", log_in, "Log in to hh.ru in your browser", "hh login", "hh login --paste")
+    parser.add_argument("--paste", action="store_true", help="paste the final address instead of waiting for it")
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    parser.add_argument("--app", action="store_true", help="get a new application token, which revokes the last one")
+    add_command(commands, "logout", log_out, "Revoke and forget the login")
+    add_command(commands, "status", status, "Show which token is in use")
+
+
+async def log_in(args: argparse.Namespace, runtime: Runtime) -> int:
+    async with step(runtime) as fetch:
+        if args.app:
+            await Tokens.of(fetch).application_token(fetch, anew=True)
+            say("A new application token is stored. The previous one no longer works.")
+            return 0
+        url = login.begin(fetch, OWN_PROFILE)
+
+    async def show() -> None:
+        say("Log in and allow access on this page:")
+        say(url)
+        if not args.no_browser:
+            await asyncio.to_thread(webbrowser.open, url)
+
+    query = None if args.paste else await _from_browser(login.query_of(url), show)
+    if query is None:
+        await show()
+        query = _from_person()
+    async with step(runtime) as fetch:
+        await login.finish(fetch, query, OWN_PROFILE)
+    say("Logged in. Your stdio servers use this login at once.", "green")
+    return 0
+
+
+async def log_out(args: argparse.Namespace, runtime: Runtime) -> int:
+    async with step(runtime) as fetch:
+        tokens = Tokens.of(fetch)
+        if tokens.store.login(OWN_PROFILE) is None:
+            say("Nobody is logged in.")
+            return 0
+        try:
+            await (await Client.open(fetch)).send(api_request("DELETE", "/token", once=True))
+        except RynokError as error:
+            say(f"The token may still work on hh.ru: {error.message}", "yellow")
+        await tokens.forget(OWN_PROFILE)
+    say("Logged out.")
+    return 0
+
+
+async def status(args: argparse.Namespace, runtime: Runtime) -> int:
+    async with step(runtime) as fetch:
+        found = (await login.auth_status(fetch)).as_dict()
+    warnings = found.pop("warnings")
+    for name, value in found.items():
+        say(f"{name}: {value}")
+    for warning in warnings:
+        say(warning, "yellow")
+    return 0
+
+
+async def _from_browser(asked: Query, show: Callable[[], Awaitable[None]]) -> Query | None:
+    """What hh.ru sends to the redirect address, or None if we cannot listen there."""
+    address = urlsplit(asked["redirect_uri"])
+    if address.scheme != "http" or address.hostname not in LOOPBACK:
+        return None
+    arrivals: asyncio.Queue[Query] = asyncio.Queue()
+
+    async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(OSError, EOFError, IndexError, asyncio.LimitOverrunError):
+            query = login.query_of((await reader.readuntil(b"\r\n\r\n")).decode("latin-1").split()[1])
+            is_ours = query.get("state") == asked["state"]
+            status, page = ("200 OK", "Go back to the terminal.") if is_ours else ("400 Bad Request", "Not this login.")
+            writer.write(f"HTTP/1.0 {status}\r\nContent-Type: text/plain\r\n\r\n{page}".encode())
+            if is_ours:
+                arrivals.put_nowait(query)
+        writer.close()
+
+    try:
+        server = await asyncio.start_server(answer, address.hostname, address.port or 80)
+    except (OSError, ValueError):
+        say(f"Cannot listen on {address.netloc}, so the address has to be pasted.", "yellow")
+        return None
+    try:
+        await show()
+        return await asyncio.wait_for(arrivals.get(), LOGIN_LIFETIME)
+    except TimeoutError:
+        raise RynokError("timeout", "The browser did not come back.", next_step="Try with --paste.") from None
+    finally:
+        server.close()
+
+
+def _from_person() -> Query:
+    say("The browser may then show an error. Paste the whole address from its address bar:")
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's cannot interrupt input()
+    try:
+        return login.query_of(input())
+    except EOFError:
+        raise bad_request("address", "nothing was pasted") from None
+    finally:
+        signal.signal(signal.SIGINT, previous)

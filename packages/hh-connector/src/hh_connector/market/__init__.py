@@ -1,0 +1,1 @@
+"""The job market: the default tools, which give compact answers."""

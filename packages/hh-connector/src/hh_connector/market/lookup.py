@@ -1,0 +1,161 @@
+"""hh.ru's dictionaries and suggests, and names turned into its ids."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from hh_connector.access.client import public
+from mcp_core import Fetch, Result, RynokError, bad_request, drift
+from mcp_core.cities import city_name
+from mcp_core.parsing import Shape, dig, rows, text
+
+HOUR = 3600
+MOST_ENTRIES = 100
+SUGGESTS = {
+    "area": "areas",
+    "role": "professional_roles",
+    "skill": "skill_set",
+    "position": "vacancy_positions",
+    "keyword": "vacancy_search_keyword",
+    "company": "companies",
+    "university": "educational_institutions",
+    "field_of_study": "fields_of_study",
+}
+TREES = {"industry": "/industries", "language": "/languages", "metro": "/metro"}
+Kind = Literal[
+    "area",
+    "role",
+    "skill",
+    "position",
+    "keyword",
+    "company",
+    "university",
+    "field_of_study",
+    "industry",
+    "language",
+    "metro",
+    "dictionary",
+]
+
+
+class Entry(Result):
+    id: str | None = None
+    name: str
+    parent: str | None = None
+    per_rouble: float | None = None  # of a currency
+
+
+class Entries(Result):
+    items: list[Entry]
+    total: int
+    warnings: list[str]
+
+
+class _Suggested(Shape):
+    items: list[dict[str, Any]]
+
+
+async def lookup(
+    fetch: Fetch,
+    kind: Kind,
+    query: Annotated[
+        str | None, Field(description="Part of a name, in Russian; for a dictionary, its key", max_length=200)
+    ] = None,
+) -> Entries:
+    """Find hh.ru's ids and spellings. kind "dictionary" lists the allowed values of a field (currency, vacancy_label),
+    or without `query` the dictionaries themselves. Needs no token."""
+    if kind in SUGGESTS:
+        found = await _suggested(fetch, kind, query or "")
+    elif kind in TREES:
+        found = [entry for entry in await _tree(fetch, TREES[kind]) if _fold(query or "") in _fold(entry.name)]
+    else:
+        found = await _dictionary(fetch, query)
+    cut = [f"Only the first {MOST_ENTRIES} are shown: narrow `query`."] if len(found) > MOST_ENTRIES else []
+    return Entries(items=found[:MOST_ENTRIES], total=len(found), warnings=cut)
+
+
+async def resolve(fetch: Fetch, kind: Literal["area", "role"], typed: str) -> tuple[str, str]:
+    """The id and the label of the one entry that the user can mean. A guess would answer about another place."""
+    if re.fullmatch(r"[0-9]+", typed):
+        return typed, f"id {typed}"
+    name = city_name(typed) if kind == "area" else typed
+    offered = await _suggested(fetch, kind, re.sub(r"\s*\(.*", "", name), argument=kind)
+    words = re.compile(rf"(?<!\w){re.escape(_fold(name))}(?!\w)")
+    exact = [entry for entry in offered if _fold(entry.name) == _fold(name)]
+    fitting = exact or [entry for entry in offered if words.search(_fold(entry.name.partition("(")[0]))]
+    if len(fitting) == 1 and fitting[0].id:
+        return fitting[0].id, fitting[0].name
+    problem = "may mean several things" if fitting else "is not a name that hh.ru knows"
+    raise RynokError(
+        "bad_request",
+        f"{kind}: {typed!r} {problem}",
+        next_step="Pass the id of one of `candidates`." if offered else "Try its Russian name, or hh_lookup.",
+        candidates=[entry.as_dict() for entry in (fitting or offered)[:15]] or None,
+    )
+
+
+async def rates(fetch: Fetch) -> dict[str, float]:
+    """Units of each currency for one rouble."""
+    currencies = (await _dictionaries(fetch)).get("currency", [])
+    return {entry.id: entry.per_rouble for entry in currencies if entry.id and entry.per_rouble}
+
+
+async def _suggested(fetch: Fetch, kind: str, query: str, argument: str = "query") -> list[Entry]:
+    if len(query) < 2:
+        raise bad_request(argument, "needs at least two characters")
+
+    async def read() -> list[Entry]:
+        answer = _Suggested.read(await public(fetch, f"/suggests/{SUGGESTS[kind]}", {"text": query}))
+        return [_entry(item, text(dig(item, "parent.text", "area.name"))) for item in answer.items]
+
+    return await fetch.remember((kind, query), read, HOUR)
+
+
+async def _tree(fetch: Fetch, path: str) -> list[Entry]:
+    async def read() -> list[Entry]:
+        if entries := list(_flattened(rows(await public(fetch, path)), None)):
+            return entries
+        raise drift(f"hh.ru's {path} is no longer a list.")
+
+    return await fetch.remember(path, read, HOUR)
+
+
+def _flattened(nodes: list[dict[str, Any]], parent: str | None) -> Iterator[Entry]:
+    for node in nodes:
+        entry = _entry(node, parent)
+        yield entry
+        for key in ("industries", "lines", "stations"):
+            yield from _flattened(rows(node, key), f"{parent}, {entry.name}" if parent else entry.name)
+
+
+async def _dictionary(fetch: Fetch, key: str | None) -> list[Entry]:
+    dictionaries = await _dictionaries(fetch)
+    if key is None:
+        return [Entry(name=name) for name in sorted(dictionaries)]
+    if key.lower() not in dictionaries:
+        raise bad_request("query", f"no such dictionary (known: {', '.join(sorted(dictionaries))})")
+    return dictionaries[key.lower()]
+
+
+async def _dictionaries(fetch: Fetch) -> dict[str, list[Entry]]:
+    async def read() -> dict[str, list[Entry]]:
+        answer = await public(fetch, "/dictionaries")
+        return {
+            name: [_entry({"name": row.get("id"), **row}) for row in rows(values)] for name, values in answer.items()
+        }
+
+    return await fetch.remember("dictionaries", read, HOUR)
+
+
+def _entry(item: dict[str, Any], parent: str | None = None) -> Entry:
+    name, rate = text(dig(item, "text", "name")), item.get("rate")
+    if name is None:
+        raise drift("hh.ru lists entries without names.", ["items[].text"])
+    per_rouble = rate if type(rate) in (int, float) and rate and rate > 0 else None
+    return Entry(id=text(dig(item, "id", "code")), name=name, parent=parent, per_rouble=per_rouble)
+
+
+def _fold(name: str) -> str:
+    return name.casefold().replace("ё", "е").strip()
