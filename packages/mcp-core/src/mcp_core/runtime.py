@@ -71,14 +71,16 @@ class Runtime:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        async with self._closing:
+        """Services go first, since one may have a request to finish."""
+        try:
+            await self._closing.aclose()
+        finally:
             await self.transport.aclose()
+            self.state.close()
 
     @cached_property
     def state(self) -> SharedState:
-        state = SharedState(None if self.demo else self.settings.state_folder)
-        self._closing.callback(state.close)
-        return state
+        return SharedState(None if self.demo else self.settings.state_folder)
 
     @cached_property
     def pacer(self) -> Pacer:

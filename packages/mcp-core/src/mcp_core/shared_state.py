@@ -59,3 +59,4 @@ class SharedState:
     def close(self) -> None:
         if self._memory:
             self._memory.close()
+            self._memory = None

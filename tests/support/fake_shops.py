@@ -1,0 +1,46 @@
+"""Marketplaces that answer from a list, for testing what is built on top of connectors."""
+
+import asyncio
+
+from mcp_core import Card, Fetch, Listing, Offer, Shop, Source, not_found
+from mcp_core.arguments import Limit, PriceMax, PriceMin, Product, Query, Sort
+
+
+def fake_shop(name, *rows, hidden=(), cards=None, error=None, delay=0, **shop):
+    """A row is (title, price, {further fields}). `hidden` rows come only with a price floor; `cards` maps an id to
+    the fields in which its card differs, to an error, or to None for no card."""
+    source = Source(name=name, title=name.title(), shop=Shop((f"{name}.test",), **shop))
+    source.calls = []
+
+    def fields(number, title, price, more=None):
+        about = {"source": name, "id": str(number), "title": title, "url": f"https://{name}.test/{number}"}
+        return about | {"price": price, "currency": source.shop.currency} | (more or {})
+
+    goods = [fields(number, *row) for number, row in enumerate([*rows, *hidden], 1)]
+
+    @source.operation()
+    async def search(
+        fetch: Fetch,
+        query: Query,
+        limit: Limit = 20,
+        sort: Sort = "popular",
+        price_min: PriceMin = None,
+        price_max: PriceMax = None,
+    ) -> Listing:
+        source.calls.append(("search", sort, price_min))
+        await asyncio.sleep(delay)
+        if error:
+            raise error
+        shown = goods[len(rows) :] if price_min and hidden else goods[: len(rows)]
+        return Listing(items=[Offer(**row) for row in shown], next_cursor="more" if hidden else None, region="Москва")
+
+    @source.operation()
+    async def card(fetch: Fetch, product: Product) -> Card:
+        number = product.rpartition("/")[2]
+        source.calls.append(("card", number))
+        changes = (cards or {}).get(number, {})
+        if changes is None or isinstance(changes, Exception):
+            raise changes or not_found("No card.")
+        return Card(**goods[int(number) - 1] | changes)
+
+    return source
