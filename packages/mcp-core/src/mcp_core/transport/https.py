@@ -2,7 +2,11 @@
 
 import ssl
 import zlib
+from contextlib import aclosing
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -12,21 +16,37 @@ from mcp_core.transport.trip import Trip
 from mcp_core.version import VERSION
 
 TIMEOUTS = httpx.Timeout(None, connect=10)  # the call's deadline covers the rest
+POOLED = httpx.Limits(max_connections=100, max_keepalive_connections=20)
+# The pool knows a pinned connection by its address, and would hand one that was verified for one name to another.
+NO_REUSE = httpx.Limits(max_connections=100, max_keepalive_connections=0)
+
+
+class _Way(NamedTuple):
+    """Requests that go the same way share a client."""
+
+    proxy: str | None
+    extra_ca: str | bytes | None  # PEM or DER, trusted besides the usual roots
+    pinned: bool
 
 
 class Https:
     def __init__(self) -> None:
-        self._clients: dict[str | None, httpx.AsyncClient] = {}
+        self._clients: dict[_Way, httpx.AsyncClient] = {}
 
     async def send(self, request: Request, trip: Trip) -> Response:
-        client = self._client(trip.settings.proxy)
+        way = _way(request, trip)
+        client = self._client(way)
         await trip.turn()
         try:
-            async with client.stream(
+            outgoing = client.build_request(
                 request.method, request.url, headers=trip.headers(request), content=request.body
-            ) as answer:
-                body = await _decoded(answer, trip.source.max_bytes)
-        except (httpx.TransportError, ssl.SSLError, zlib.error) as error:
+            )
+            if way.pinned:  # the Host header is already written
+                outgoing.extensions["sni_hostname"] = outgoing.url.raw_host.decode().rstrip(".")
+                outgoing.url = outgoing.url.copy_with(host=request.connect_to)
+            async with aclosing(await client.send(outgoing, stream=True)) as answer:
+                body = await _decoded(answer, request.host, trip.source.max_bytes)
+        except (httpx.TransportError, httpx.InvalidURL, ssl.SSLError, zlib.error) as error:
             raise _fault(request.host, error) from None
         return Response(request.url, answer.status_code, body, dict(answer.headers))
 
@@ -34,26 +54,51 @@ class Https:
         for client in self._clients.values():
             await client.aclose()
 
-    def _client(self, proxy: str | None) -> httpx.AsyncClient:
-        if proxy not in self._clients:
-            self._clients[proxy] = httpx.AsyncClient(
-                proxy=proxy,
+    def _client(self, way: _Way) -> httpx.AsyncClient:
+        if way not in self._clients:
+            trust = httpx.create_ssl_context()
+            if way.extra_ca:
+                trust.load_verify_locations(cadata=way.extra_ca)
+            self._clients[way] = httpx.AsyncClient(
+                proxy=way.proxy,
+                verify=trust,
+                trust_env=not way.pinned,
+                limits=NO_REUSE if way.pinned else POOLED,
                 timeout=TIMEOUTS,
                 headers={"User-Agent": f"Rynok/{VERSION}", "Accept-Encoding": "gzip"},
                 cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # callers share the client, not cookies
             )
-        return self._clients[proxy]
+        return self._clients[way]
 
 
-async def _decoded(answer: httpx.Response, limit: int) -> bytes:
+def _way(request: Request, trip: Trip) -> _Way:
+    """A proxy is given the name and resolves it itself, so only a direct connection can be pinned."""
+    proxy = trip.settings.proxy or (_system_proxy(request.url) if request.connect_to else None)
+    extra_ca = getattr(trip.settings, "extra_ca", None)  # only the settings of a source that opens any address have it
+    return _Way(proxy, extra_ca, pinned=bool(request.connect_to) and not proxy)
+
+
+def _system_proxy(url: str) -> str | None:
+    """Chosen here and not by httpx, which would match NO_PROXY against the pinned address instead of the name."""
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+async def _decoded(answer: httpx.Response, host: str, limit: int) -> bytes:
     """httpx inflates each chunk whole, which turns 64 KB of a bomb into 64 MB before any cap can look at it."""
+    stated = answer.headers.get("content-length", "")
+    if stated.isdecimal() and int(stated) > limit:
+        raise too_large(host, limit)
     packed = answer.headers.get("content-encoding", "").lower() in ("gzip", "x-gzip", "deflate")
     unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
     body = bytearray()
     async for chunk in answer.aiter_raw():
         body += unpacker.decompress(chunk, limit + 1 - len(body)) if unpacker else chunk
         if len(body) > limit or (unpacker and len(unpacker.unused_data) > limit):
-            raise too_large(answer.url.host, limit)
+            raise too_large(host, limit)
     if unpacker and body and not unpacker.eof:
         raise zlib.error("cut short")
     return bytes(body)
