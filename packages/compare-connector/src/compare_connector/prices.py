@@ -10,6 +10,7 @@ from compare_connector.results import Comparison
 from compare_connector.shops import chosen_shops, read_card, shop_of_link
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.summary import USUAL_ITEMS, summarise, within_budget
+from compare_connector.view import VIEW
 from compare_connector.wishes import Perk, RankBy, WantedCondition, Wishes
 from mcp_core import Call, Card, Result, bad_request, drift
 from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words
@@ -42,7 +43,7 @@ class Askables(Result):
     city: str | None
 
 
-@SOURCE.operation(cache=False)
+@SOURCE.operation(cache=False, view=VIEW)
 async def prices(
     call: Call,
     query: Wanted,
@@ -63,6 +64,8 @@ async def prices(
     replicas and sold-out offers are set aside in `excluded`. `cheapest` is ranked on what anyone pays, in roubles,
     without delivery; it is null when nothing matches. If `complete` is false a source failed: say so, and pass on
     the warnings. Takes up to half a minute."""
+    from compare_connector.memory.recall import with_history
+
     if price_min and price_max and price_min > price_max:
         raise bad_request("price_min", "is above price_max")
     settings, shops = settings_of(call.runtime), chosen_shops(call.runtime, sources)
@@ -83,6 +86,7 @@ async def prices(
     comparison = summarise(
         query, gathering.entries, visits, linked=linked, limit=limit or USUAL_ITEMS, show_all=show_excluded
     )
+    comparison = await with_history(call, comparison)
     if call.runtime.demo:
         comparison = comparison.model_copy(
             update={"sample_data": True, "warnings": [SAMPLE_DATA, *comparison.warnings]}

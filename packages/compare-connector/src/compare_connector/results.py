@@ -10,6 +10,7 @@ from mcp_core.models import Currency, Money, PriceCondition
 
 Unit = Literal["kg", "l", "piece"]
 Obstacle = Literal["sold_out", "unpriced", "filtered", "no_quantity"]  # why a match cannot win
+PriceLevel = Literal["lowest", "low", "usual", "high", "too_little_data", "no_price_today"]
 
 
 class Compared(Offer):
@@ -52,6 +53,17 @@ class Outcome(Result):
     error: dict[str, Any] | None = None
 
 
+class Standing(Result):
+    """How today's ordinary price stands among the earlier ones."""
+
+    verdict: PriceLevel
+    lowest: Money | None = None
+    usual: Money | None = None
+    highest: Money | None = None
+    since: str | None = None
+    old_price_seen: bool | None = None  # whether the struck-out price was charged in that time
+
+
 class Judged(Result):
     cheapest: Compared | None
     items: list[Compared]
@@ -67,6 +79,7 @@ class Comparison(Judged):
     complete: bool
     warnings: list[str]
     matches: int
+    history: Standing | None = None  # of `cheapest`, when enough is known
     best_conditional: Mention | None = None  # cheaper than the winner, for those who have that card or wallet
     by_variant: list[Mention] | None = None
     nearest: list[Mention] | None = None  # when nothing matches
@@ -76,3 +89,10 @@ class Comparison(Judged):
     excluded: list[Excluded]
     sources: list[Outcome]
     sample_data: bool | None = None
+
+    def unheard(self) -> list[str]:
+        """The sources that may hold a better offer: they failed, or gave only a conditional price that is lower."""
+        best = self.cheapest and (self.cheapest.my_price or self.cheapest.price)
+        unread = [item for item in self.items if not (item.price or item.my_price)]
+        lower = {item.source for item in unread if not best or (item.conditional_price or 0) < best}
+        return [outcome.source for outcome in self.sources if not outcome.ok or outcome.source in lower]

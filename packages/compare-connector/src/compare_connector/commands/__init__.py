@@ -1,8 +1,9 @@
 """The comparison's subcommands of `marketplace-mcp`."""
 
-from compare_connector.commands import compare
+from compare_connector.commands import basket, compare, history, watch
 from mcp_core.terminal import Commands
 
 
 def register(commands: Commands) -> None:
-    compare.register(commands)
+    for module in (compare, basket, history, watch):
+        module.register(commands)

@@ -3,9 +3,11 @@
 import argparse
 from typing import cast, get_args
 
-from compare_connector.commands.table import show_comparison
+from compare_connector.commands.options import add_demo_option, add_output_options, add_shopper_options, comma_list
+from compare_connector.commands.table import show_comparison, titles_of
 from compare_connector.results import Comparison
-from compare_connector.wishes import PERKS, WantedCondition
+from compare_connector.view import write_page
+from compare_connector.wishes import WantedCondition
 from mcp_core.runtime import Runtime
 from mcp_core.terminal import Commands, add_command, console, patient_caller, write_json
 
@@ -21,10 +23,8 @@ def register(commands: Commands) -> None:
         'compare "кофе lavazza oro" --rank-by unit_price --perks ozon_card',
     )
     parser.add_argument("query", nargs="+", help="words, or a link to the product")
-    parser.add_argument("--demo", action="store_true", help="use a fictional catalogue; needs no network or browser")
-    parser.add_argument("--sources", dest="shops", type=comma_list, metavar="NAMES", help="such as wb,ozon")
-    parser.add_argument("--city")
-    parser.add_argument("--perks", type=comma_list, metavar="NAMES", help=", ".join(PERKS))
+    add_demo_option(parser)
+    add_shopper_options(parser)
     parser.add_argument("--price-min", type=float, metavar="RUB")
     parser.add_argument("--price-max", type=float, metavar="RUB")
     parser.add_argument("--min-rating", type=float, metavar="STARS")
@@ -34,11 +34,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--rank-by", choices=["price", "unit_price"])
     parser.add_argument("--limit", type=int, metavar="N", help="matches to list")
     parser.add_argument("--show-excluded", action="store_true", help="list every excluded offer")
-    parser.add_argument("--json", action="store_true", help="print the tool's result")
-
-
-def comma_list(value: str) -> list[str]:
-    return [part.strip() for part in value.split(",") if part.strip()]
+    add_output_options(parser, html=True)
 
 
 async def run(args: argparse.Namespace, runtime: Runtime) -> int:
@@ -50,5 +46,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     if args.json:
         write_json(comparison.as_dict())
     else:
-        show_comparison(console(), comparison, {name: source.title for name, source in runtime.sources.items()})
+        show_comparison(console(), comparison, titles_of(runtime))
+    if args.html:
+        write_page(args.html, comparison)
     return 0 if any(outcome.ok for outcome in comparison.sources) else 1

@@ -7,14 +7,42 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from compare_connector.results import Compared, Comparison, Mention
+from compare_connector.results import Compared, Comparison, Mention, Standing
+from mcp_core.models import Money
+from mcp_core.runtime import Runtime
 from mcp_core.terminal import amount, conditional, link, plain, stars
 
 Titles = Mapping[str, str]
 
+LEVELS = {
+    "lowest": "The lowest price seen",
+    "low": "Lower than usual",
+    "usual": "The usual price",
+    "high": "Higher than usual",
+    "no_price_today": "No price today",
+    "too_little_data": "Too little data to judge the price",
+}
+
+
+def titles_of(runtime: Runtime) -> Titles:
+    return {name: source.title for name, source in runtime.sources.items()}
+
+
+def standing_line(standing: Standing, old_price: Money | None, currency: str = "RUB") -> Text:
+    line = Text(f"{LEVELS[standing.verdict]}.", "red" if standing.verdict == "high" else "")
+    if standing.usual:
+        lowest, usual, highest = (amount(p, currency) for p in (standing.lowest, standing.usual, standing.highest))
+        line.append(f" Since {standing.since}: from {lowest} to {highest}, usually {usual}.")
+    if standing.old_price_seen is not None:
+        seen = "was charged" if standing.old_price_seen else "was never seen in that time"
+        line.append(f" The struck-out {amount(old_price, currency)} {seen}.")
+    return line
+
 
 def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> None:
     screen.print(_headline(comparison, titles), soft_wrap=True)
+    if comparison.history and comparison.cheapest:
+        screen.print(standing_line(comparison.history, comparison.cheapest.old_price))
     if comparison.items:
         screen.print(_matches(comparison.items, titles))
         _links(screen, comparison.items)

@@ -1,0 +1,1 @@
+"""A shopping list, priced across the marketplaces."""

@@ -1,0 +1,133 @@
+"""From each line's offers to the cheapest split and the best single marketplace. No network."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from compare_connector.basket.results import Basket, Purchase, Single, Split, Unbought
+from compare_connector.basket.tools import Line
+from compare_connector.results import Compared, Comparison
+from mcp_core.models import Money
+from mcp_core.parsing import money
+from mcp_core.runtime import SAMPLE_DATA
+
+LONGEST_TITLE = 100
+ABOUT_DELIVERY = "Delivery is counted only where a marketplace states it, once for each line; the rest is unknown."
+
+
+@dataclass(frozen=True)
+class Quote:
+    """What one line costs on each marketplace that has it."""
+
+    purchases: Mapping[str, Purchase] = field(default_factory=dict)
+    problem: str | None = None  # why a better offer may have been missed
+    miss: str | None = None  # why there is none
+    warnings: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, number: int, line: Line, comparison: Comparison, offers: Iterable[Compared]) -> Self:
+        best: dict[str, Purchase] = {}
+        priced = (_purchase(number, line, offer, price) for offer in offers if (price := offer.my_price or offer.price))
+        for purchase in sorted(priced, key=lambda purchase: purchase.total):
+            best.setdefault(purchase.source, purchase)
+        unheard = comparison.unheard()
+        return cls(
+            best, f"No price from {', '.join(unheard)}." if unheard else None, _miss(comparison), comparison.warnings
+        )
+
+
+def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> Basket:
+    def unbought(number: int, reason: str | None = None) -> Unbought:
+        return Unbought(line=number, query=lines[number - 1].query, quantity=lines[number - 1].quantity, reason=reason)
+
+    pending = [unbought(number) for number in range(1, len(lines) + 1) if number not in quotes]
+    found = [quote.purchases for quote in quotes.values() if quote.purchases]
+    empty = {number: quote for number, quote in quotes.items() if not quote.purchases}
+    shop = _best_shop(found)
+    # On a tie the best single marketplace takes the line, which saves a second order.
+    split = [min(options.values(), key=lambda option: (option.total, option.source != shop)) for options in found]
+    return Basket(
+        complete=not pending and not any(quote.problem for quote in quotes.values()),
+        warnings=list(_warnings(quotes, len(pending), demo)),
+        pending=pending or None,
+        split=Split(total=_total(split), delivery=_delivery(split), items=split) if split else None,
+        single=_single(shop, found, split) if shop else None,
+        not_found=[unbought(number, quote.miss) for number, quote in empty.items() if not quote.problem],
+        not_checked=[unbought(number, quote.problem) for number, quote in empty.items() if quote.problem] or None,
+        sample_data=demo or None,
+    )
+
+
+def _purchase(number: int, line: Line, offer: Compared, price: Money) -> Purchase:
+    quantity = max(line.quantity, offer.min_order or 1)
+    total = (price + (offer.customs_duty or 0)) * quantity + (offer.delivery_fee or 0)
+    return Purchase(
+        line=number,
+        query=line.query,
+        quantity=quantity,
+        source=offer.source,
+        title=offer.title and offer.title[:LONGEST_TITLE],
+        url=offer.url,
+        price=price,
+        price_condition=offer.price_condition if offer.my_price else None,
+        delivery_fee=offer.delivery_fee,
+        customs_duty=money((offer.customs_duty or 0) * quantity),
+        total=money(total) or total,
+        note=f"The minimum order is {quantity}." if quantity > line.quantity else None,
+    )
+
+
+def _miss(comparison: Comparison) -> str | None:
+    if any(group.verdict == "sold_out" for group in comparison.excluded):
+        return "Sold out."
+    if comparison.other_currency:
+        return "Offered only in another currency."
+    return f"Nearest: {comparison.nearest[0].title}" if comparison.nearest else None
+
+
+def _best_shop(found: Sequence[Mapping[str, Purchase]]) -> str | None:
+    """The one with the most lines, since leaving a line out always looks cheaper."""
+
+    def rank(shop: str) -> tuple[int, float]:
+        own = [options for options in found if shop in options]
+        return -len(own), sum(options[shop].total - min(p.total for p in options.values()) for options in own)
+
+    return min(sorted({shop for options in found for shop in options}), key=rank, default=None)
+
+
+def _single(shop: str, found: Sequence[Mapping[str, Purchase]], split: Sequence[Purchase]) -> Single:
+    own = [options[shop] for options in found if shop in options]
+    missing = [chosen.line for chosen, options in zip(split, found, strict=True) if shop not in options]
+    return Single(
+        source=shop,
+        total=_total(own),
+        delivery=_delivery(own),
+        missing=missing or None,
+        extra_cost=None if missing else money(_total(own) - _total(split)) or 0,
+        instead=[purchase.model_copy(update={"query": None}) for purchase in own if purchase not in split],
+    )
+
+
+def _total(purchases: Iterable[Purchase]) -> Money:
+    total = sum(purchase.total for purchase in purchases)
+    return money(total) or total
+
+
+def _delivery(purchases: Iterable[Purchase]) -> Money | None:
+    return money(sum(purchase.delivery_fee or 0 for purchase in purchases))
+
+
+def _warnings(quotes: Mapping[int, Quote], pending: int, demo: bool) -> Iterator[str]:
+    if demo:
+        yield SAMPLE_DATA
+    if pending:
+        yield f"The totals leave out {pending} pending line(s). Repeat the same call to go on."
+    yield ABOUT_DELIVERY
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    for number, quote in quotes.items():
+        for warning in quote.warnings:
+            if warning != SAMPLE_DATA:
+                lines[warning].append(str(number))
+    for warning, numbers in lines.items():
+        yield f"Line{'s' * (len(numbers) > 1)} {', '.join(numbers)}: {warning}"

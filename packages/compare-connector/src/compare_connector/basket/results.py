@@ -1,0 +1,52 @@
+"""What compare_basket returns. Lines are numbered from 1, and money is in roubles."""
+
+from mcp_core import Result
+from mcp_core.models import Money, PriceCondition
+
+
+class Purchase(Result):
+    line: int
+    query: str | None = None
+    quantity: int
+    source: str
+    title: str | None
+    url: str | None
+    price: Money  # of one
+    price_condition: PriceCondition | None  # set when `price` takes one of the shopper's perks
+    delivery_fee: Money | None
+    customs_duty: Money | None
+    total: Money
+    note: str | None
+
+
+class Split(Result):
+    total: Money
+    delivery: Money | None  # the part of `total` that is stated delivery
+    items: list[Purchase]
+
+
+class Single(Result):
+    source: str
+    total: Money
+    delivery: Money | None
+    missing: list[int] | None  # lines that the split has and this total leaves out
+    extra_cost: Money | None  # over the split, when nothing is missing
+    instead: list[Purchase]  # only the lines that the split buys elsewhere
+
+
+class Unbought(Result):
+    line: int
+    query: str
+    quantity: int
+    reason: str | None = None
+
+
+class Basket(Result):
+    complete: bool  # every line was priced, and every source answered
+    warnings: list[str]
+    pending: list[Unbought] | None
+    split: Split | None
+    single: Single | None
+    not_found: list[Unbought]
+    not_checked: list[Unbought] | None  # no offer, but not every source answered
+    sample_data: bool | None

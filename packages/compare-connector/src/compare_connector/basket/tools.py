@@ -1,0 +1,39 @@
+"""compare_basket."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from compare_connector.prices import Perks, Sources
+from compare_connector.source import SOURCE
+from mcp_core import Call, Result
+from mcp_core.arguments import LONGEST_LINK, City, Words
+
+MOST_LINES = 20
+MOST_OF_ONE = 999
+
+
+class Line(BaseModel):
+    model_config = ConfigDict(defer_build=True, extra="forbid", coerce_numbers_to_str=True)
+
+    query: Annotated[str, Words] = Field(description="Words or a link", max_length=LONGEST_LINK)
+    quantity: int = Field(default=1, description="Packs; 1 by default", ge=1, le=MOST_OF_ONE)
+
+
+OrJustWords = BeforeValidator(lambda line: {"query": line} if isinstance(line, str) else line)
+
+
+@SOURCE.operation(cache=False)
+async def basket(
+    call: Call,
+    items: Annotated[list[Annotated[Line, OrJustWords]], Field(min_length=1, max_length=MOST_LINES)],
+    sources: Sources = None,
+    city: City = None,
+    perks: Perks = None,
+) -> Result:
+    """Price a shopping list: the cheapest split across marketplaces, the best single one, and the lines not found.
+    Delivery counts only where a site states it. A long list outlasts one call: while there are `pending` lines the
+    totals are partial, so repeat the same call."""
+    from compare_connector.basket.pricing import price_basket
+
+    return await price_basket(call, items, sources, perks)

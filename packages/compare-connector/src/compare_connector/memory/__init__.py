@@ -1,0 +1,1 @@
+"""The prices that passed through, and what they say about today's."""

@@ -1,0 +1,1 @@
+"""Standing questions: tell me when this gets cheaper, or comes back."""

@@ -1,0 +1,43 @@
+"""watch_add, watch_list and watch_remove."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from compare_connector.source import SOURCE
+from mcp_core import Call, Result
+from mcp_core.arguments import LONGEST_LINK, City, Words
+
+
+@SOURCE.operation(name="watch_add", cache=False, read_only=False)
+async def watch_add(
+    call: Call,
+    product: Annotated[str, Field(description="A link, or words to compare", max_length=LONGEST_LINK), Words],
+    target_price: Annotated[float | None, Field(ge=0.01, le=99_999_999)] = None,
+    drop_percent: Annotated[float | None, Field(description="Below today's price", ge=1, le=99)] = None,
+    restock: bool = False,
+    sources: Annotated[list[str] | None, Field(description="For words, as in compare_prices")] = None,
+    city: City = None,
+) -> Result:
+    """Watch a product for a target price, a percentage drop or a restock. Nothing runs by itself: watches are checked
+    by watch_list with `check`, or by `marketplace-mcp watch check` on the user's schedule."""
+    from compare_connector.watches.keeping import add
+
+    return await add(call, product, target_price, drop_percent, restock, sources)
+
+
+@SOURCE.operation(name="watch_list", cache=False, read_only=False)
+async def watch_list(call: Call, check: Annotated[bool, Field(description="Read today's prices")] = False) -> Result:
+    """List the user's watches. With `check`, also check them and give `events`, each only once: pass them all on.
+    If `remaining` is set, call again. `not_checked` says nothing about price or stock."""
+    from compare_connector.watches import checking, keeping
+
+    return await (checking.check(call, resume=True) if check else keeping.listed(call))
+
+
+@SOURCE.operation(name="watch_remove", cache=False, read_only=False, destructive=True, open_world=False)
+async def watch_remove(call: Call, id: Annotated[int, Field(description="From watch_list", ge=1, le=2**31)]) -> Result:
+    """Stop a watch. Gives the watches that are left."""
+    from compare_connector.watches.keeping import remove
+
+    return await remove(call, id)
