@@ -81,6 +81,8 @@ def _with_unit(tokens: list[Token], index: int) -> Measure | None:
     if not found or unit.gap not in ("", " ") or _is_not_unit(tokens, index):
         return None
     dimension, factor = found
+    if unit.text == "g" and written in STORAGE_SIZES and before.role != "word" and number.gap in ("/", "+"):
+        dimension = "GB"  # "8+256G"
     if dimension == "g" and factor == 1 and 1990 <= written <= 2040 and written != 2000:
         return None  # a year: "2023 г."
     if special := _bound(tokens, index, dimension, factor) or _memory_kit(tokens, index, dimension, factor):
@@ -104,11 +106,11 @@ def _bound(tokens: list[Token], index: int, dimension: str, factor: float) -> Me
 
 
 def _memory_kit(tokens: list[Token], index: int, dimension: str, factor: float) -> Measure | None:
-    """Modules sold as "2x8 ГБ" hold 16."""
+    """Modules sold as "2x8 ГБ" hold 16; the "2X" of "Ventus 2X 12 ГБ" counts fans."""
     if dimension != "GB" or index < 2 or tokens[index - 1].text not in _TIMES:
         return None
     modules = tokens[index - 2]
-    if modules.text not in ("2", "4") or not modules.gap:
+    if modules.text not in ("2", "4") or not modules.gap or tokens[index - 1].gap != tokens[index].gap:
         return None
     total = float(modules.text) * float(tokens[index].text) * factor
     return Measure("GB", total, total, index - 2, index + 2)
@@ -126,7 +128,8 @@ def _is_not_unit(tokens: list[Token], index: int) -> bool:
     if _in_code(before, number) or before.text in _SIZE_WORDS or (after.role == "number" and after.attached):
         return True
     if unit.text == "g":
-        return number.text in ("2", "3", "4", "5")
+        is_chip = any(token.sense.kind == "processor" for token in tokens[max(0, index - 4) : index])  # "5600G"
+        return is_chip or number.text in ("2", "3", "4", "5")
     if unit.text == "w":
         return number.text in ("0", "5", "10") and after.text in ("20", "30", "40")
     return unit.text == "в" and bool(unit.gap) and after.gap == " " and (after.text == "1" or after.text > "а")

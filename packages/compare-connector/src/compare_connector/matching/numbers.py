@@ -71,7 +71,8 @@ def _same_suffix(wanted: Wanted, offer: Offer, index: int, position: int) -> boo
     if after.gap:
         return not (after.gap == " " and after.key in _SPACED_SUFFIXES and tokens[position + 1].gap not in ("", "-"))
     # A long tail on a long code is a market or a colour: "UE43AU7100UXRU".
-    return after.role == "word" and len(after.text) > 2 and (len(tokens[position - 1].text) > 2 or len(after.text) > 3)
+    is_long = len(tokens[position - 1].text) > 2 or not (tokens[position - 1].gap or tokens[position - 2].gap)
+    return after.role == "word" and len(after.text) > (2 if is_long else 3)
 
 
 def _rival(wanted: Wanted, offer: Offer, index: int) -> int | None:

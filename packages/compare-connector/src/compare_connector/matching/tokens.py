@@ -12,7 +12,7 @@ _LONGEST_PHRASE = 5
 _PREPOSITIONS = frozenset("свкуо") | {"на", "от", "со", "не", "во", "ко"}
 _KIND_PREFIXES = ("авто", "электро", "мото", "мини", "видео", "фото")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
-_ORDINAL = r"(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[йея])\b"
+_SILENT_ENDING = r"(?:(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[йея])|ъ)\b"  # of an ordinal, or of an old-style brand
 _PLUS = r"\+(?:(?<=pro\+)|(?<=про\+)|(?<=[\da-z]\+)(?!\w)|(?<=pro \+)(?! ?[а-я]))"
 
 
@@ -39,7 +39,7 @@ class Token:
 
 def tokenise(text: str) -> list[Token]:
     """Words and numbers, not yet joined into phrases. An empty token closes the list."""
-    text = re.sub(_ORDINAL, "", normalise(text))
+    text = re.sub(_SILENT_ENDING, "", normalise(text))
     if "+" in text:
         text = re.sub(_PLUS, " plus ", text).replace("  ", " ")
     text = re.sub(r"c(?<=[а-я,] c)(?= [а-я]+(?:ом|ем|ой|ей|ью|ми|ым|им)\b)", "с", text)  # a Latin "c" for "с"
