@@ -223,6 +223,7 @@ async def test_a_sold_out_product_has_only_a_last_price(ozon, sites, answer):
         ("card", product(price={"cost": "5 ₽"}), "parser_drift"),
         ("reviews", page(("webOutOfStock", {})), "not_found"),
         ("reviews", page(("webReviewProductScore", {"reviewsCount": 5})), "parser_drift"),
+        ("offers", page(("webSellerList", None)), "parser_drift"),
         ("offers", page(("webSellers", {"sellers": []})), "parser_drift"),
     ],
 )

@@ -40,9 +40,10 @@ async def offers(fetch: Fetch, product: Product) -> Offers:
     sku = await sku_of(fetch, product)
     params = {"product_id": sku, "sort": "price"}
     page = await compose(fetch, "/modal/otherOffersFromSellers", params, missing=f"Ozon lists no sellers of {sku}.")
-    if not page.states("webSellerList") and (page.widget_states or page.layout):
+    states = list(page.states("webSellerList").values())
+    if not states:
         raise page.unreadable("the list of sellers", "sellers")
-    sellers = Sellers.read(page.widget("webSellerList") or {"sellers": []}).sellers
+    sellers = [seller for state in states if state != {} for seller in Sellers.read(state).sellers]
     return Offers(items=[_offer(seller) for seller in sellers], region=page.region)
 
 
