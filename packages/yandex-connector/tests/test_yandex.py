@@ -102,6 +102,12 @@ async def test_a_snippets_own_price_counts_only_without_any_discount(yandex, sit
     assert (row.get("price"), row["conditional_price"], row.get("old_price")) == (price, 1900, None)
 
 
+async def test_two_sellers_of_one_product_are_two_rows(yandex, sites):
+    cheaper = snippet(wareId="other", additionalPrices=extra(withDiscount="1500"))
+    sites.on("/search", results(snippet(), snippet(), cheaper))
+    assert [row["price"] for row in (await yandex.call("yandex_search", query="чайник"))["items"]] == [2000, 1500]
+
+
 async def test_marked_down_and_cross_border_rows_say_so(yandex, sites):
     sites.on("/search", results(snippet(featureBadges=[{"badgeTitle": "Уценка"}], isCrossBorder="true")))
     [row] = (await yandex.call("yandex_search", query="чайник"))["items"]

@@ -37,6 +37,7 @@ def read_card(page: Layers, osku: str) -> YandexCard:
     if not title or dig(listed, "offers.@type") == "AggregateOffer":  # the latter describes a whole listing
         raise unreadable(page, "the product", *CARD_PATHS)
     prices = _prices(page, key, listed) if on_sale else {}
+    scores = listed.get("aggregateRating") or page.collection("businessRatingStats").get(key)  # not the shop's
     served = str(count(dig(shop, "osku")) or osku)
     warnings = [f"Yandex Market shows product {served} in place of {osku}."] if served != osku else []
     if on_sale and not prices["price"]:
@@ -49,9 +50,9 @@ def read_card(page: Layers, osku: str) -> YandexCard:
         brand=text(dig(meta, "vendorName") or dig(listed, "brand.name", "brand")),
         **prices,
         in_stock=on_sale and stock_of(listed),
-        rating=rating(dig(meta, "rating") or dig(listed, "aggregateRating.ratingValue")),
-        rating_count=count(dig(meta, "ratingCount") or dig(listed, "aggregateRating.ratingCount")),
-        review_count=count(dig(listed, "aggregateRating.reviewCount")),
+        rating=rating(dig(meta, "rating") or dig(scores, "ratingValue")),
+        rating_count=count(dig(meta, "ratingCount") or dig(scores, "ratingCount")),
+        review_count=count(dig(scores, "reviewCount")),
         seller=text(dig(shop, "name")),
         seller_id=text(dig(shop, "businessId")),
         seller_rating=rating(dig(shop, "rating")),
