@@ -1,0 +1,56 @@
+"""DNS keeps the city in the browser's profile, and each page says which it is."""
+
+import asyncio
+import re
+
+from dns_connector.site import SITE, ajax_headers, is_catalogue
+from mcp_core import Fetch, Response
+from mcp_core.parsing import text_at
+from mcp_core.transport.messages import Render
+
+CITIES = {"Москва": "30b7c1f3-03fb-11dc-95ee-00151716f9f5", "Екатеринбург": "83878977-f329-11dd-9648-00151716f9f5"}
+NAMES = {guid: name for name, guid in CITIES.items()}
+NAME_TTL = 24 * 3600
+NAME_WAIT = 4
+
+
+def one_city_at_a_time(fetch: Fetch) -> asyncio.Lock:
+    """Held from a page to its prices, so that another call cannot change the city between the two."""
+    return fetch.call.runtime.service(_new_lock)
+
+
+def city_guid(page: Response) -> str | None:
+    found = re.search(r'"cityGuid":\s*"([0-9a-f-]{36})"', page.text)
+    return found[1] if found else None
+
+
+async def in_city(fetch: Fetch, page: Response, city: str | None, warnings: list[str]) -> Response:
+    """The same page after a move to `city`, if its id is known and the profile is elsewhere."""
+    wanted = CITIES.get(city or "")
+    if wanted is None or city_guid(page) in (wanted, None):
+        return page
+    move = fetch.post(f"{SITE}/city-service/set-city/", json={"cityId": wanted}, headers=ajax_headers(page))
+    if await fetch.optional(move, "the answer to a change of city", warnings) is None:
+        return page
+    return await fetch.get(page.url, follow=is_catalogue)
+
+
+async def region_of(fetch: Fetch, page: Response, warnings: list[str]) -> str | None:
+    """A served page has only the city's id. To learn the name, it is rendered once a day."""
+    guid, shown = city_guid(page), _shown_name(page)
+    if shown or guid is None or guid in NAMES:
+        return shown or NAMES.get(guid or "")
+
+    async def learn() -> str:
+        rendered = await fetch.render(page.url, until=Render(lambda now: bool(_shown_name(now)), NAME_WAIT))
+        return (city_guid(rendered) == guid and _shown_name(rendered)) or ""
+
+    return await fetch.optional(fetch.remember(("city", guid), learn, NAME_TTL), "the city's name", warnings) or None
+
+
+def _shown_name(page: Response) -> str | None:
+    return text_at(page.html, '[class*="city-select__text"]')
+
+
+def _new_lock(_: object) -> asyncio.Lock:
+    return asyncio.Lock()
