@@ -1,0 +1,48 @@
+"""Reviews. Those of a whole variant line would not say which variant each is about, so we read the product's own."""
+
+from typing import Any
+
+from citilink_connector.graphql import ask, product_from
+from citilink_connector.site import SOURCE, product_of
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, paginate
+from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core.parsing import Shape, dig, iso_date, rating, text
+
+PAGE_SIZE = 10
+OPINIONS = """query($id: String!) { product(filter: {id: $id}) {
+opinions(input: {pagination: {page: %d, perPage: %d}, withGroup: false}) { ... on UGC_OpinionsPageConnection {
+payload { summary { rating } totalOpinionsForProduct items { id displayedDate rating pros cons text } } } } } }"""
+
+
+class Opinions(Shape):
+    items: list[dict[str, Any]] | None
+    total_opinions_for_product: int
+    summary: Any = None
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("payload.totalOpinionsForProduct", "payload.items")))
+async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cursor = None) -> Reviews:
+    """Buyers' reviews of one Citilink product, in the site's order. `rating` and `total` are this variant's own,
+    so they can differ from the card's, which cover the whole line."""
+    number, _ = product_of(product)
+
+    async def read(page: int) -> Page[Review]:
+        answer = await ask(fetch, OPINIONS % (page, PAGE_SIZE), {"id": number})
+        found = Opinions.read(dig(product_from(answer, number), "opinions.payload"))
+        total, rows = found.total_opinions_for_product, [_review(row) for row in found.items or []]
+        following = page + 1 if rows and page * PAGE_SIZE < total else None
+        return Page(rows, following, total, extra={"rating": rating(dig(found.summary, "rating"))})
+
+    page = await paginate(fetch, read, first=1, limit=limit, cursor=cursor)
+    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
+
+
+def _review(row: dict[str, Any]) -> Review:
+    return Review(
+        id=str(row["id"]),
+        rating=rating(row["rating"]),
+        text=text(row.get("text")),
+        pros=text(row.get("pros")),
+        cons=text(row.get("cons")),
+        date=iso_date(row.get("displayedDate")),
+    )
