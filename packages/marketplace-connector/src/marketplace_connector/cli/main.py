@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 
 from marketplace_connector import add_server_options
-from marketplace_connector.cli import shopping, tools
+from marketplace_connector.cli import browser, clients, doctor, shopping, tools
+from marketplace_connector.install.errors import InstallError
 from marketplace_connector.unified import unified_runtime
 from mcp_core import RynokError
 from mcp_core.errors import SettingsError, Unavailable
@@ -39,7 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
             point.load()(commands)
         except Exception as error:
             log.warning("The commands of %s failed to load: %s", point.name, error)
-    for module in (shopping, tools):
+    for module in (shopping, clients, doctor, browser, tools):
         module.register(commands)
     return parser
 
@@ -59,7 +60,7 @@ def run_command(arguments: Sequence[str]) -> int:
             _complain(error.message, error.next_step)
     except BrokenPipeError:
         pass
-    except (SettingsError, Unavailable, OSError) as error:
+    except (InstallError, SettingsError, Unavailable, OSError) as error:
         _complain(redact(str(error)))
     except KeyboardInterrupt:
         return 130
@@ -67,9 +68,10 @@ def run_command(arguments: Sequence[str]) -> int:
 
 
 async def _run(args: argparse.Namespace) -> int:
+    if getattr(args, "standalone", False):
+        return int(await args.run(args))
     async with unified_runtime(args.sources, demo=args.demo_server or getattr(args, "demo", False)) as runtime:
-        code: int = await args.run(args, runtime)
-    return code
+        return int(await args.run(args, runtime))
 
 
 def _complain(problem: str, next_step: str | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Checks an installation from its settings to the sites, and says what to do about each problem."""

@@ -1,0 +1,107 @@
+"""Finds scripts that will still be there tomorrow.
+
+uvx runs Rynok from uv's cache, which may be cleaned at any time. So it is installed as a uv tool, with each of
+Rynok's packages named by its address: on an index, a stranger could own the name.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterable, Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from marketplace_connector.install.errors import InstallError
+
+ROOT, UNIFIED_PACKAGE = "rynok", "rynok-marketplace-connector"
+
+
+def is_temporary(path: Path) -> bool:
+    """Whether it lies in a cache. A virtual environment carries the same tag, and is no cache."""
+    return any((folder / "CACHEDIR.TAG").is_file() and not (folder / "pyvenv.cfg").is_file() for folder in path.parents)
+
+
+def script_in(folder: Path, name: str) -> str:
+    return str(folder / (f"{name}.exe" if sys.platform == "win32" else name))
+
+
+def running_scripts() -> Path:
+    """The folder with this installation's scripts. `pip install --user` keeps them apart from the interpreter's."""
+    folders = [Path(sysconfig.get_path("scripts", sysconfig.get_preferred_scheme(kind))) for kind in ("prefix", "user")]
+    return next((folder for folder in folders if Path(script_in(folder, "marketplace-mcp")).is_file()), folders[0])
+
+
+def tool_scripts(packages: Mapping[str, str]) -> Path:
+    """The folder in which `install_tool` puts the scripts."""
+    tools = Path(_uv("tool", "dir").strip()).absolute()
+    return tools / _main_package(packages) / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+def install_tool(packages: Mapping[str, str]) -> None:
+    main = _main_package(packages)
+    others = [word for name, requirement in packages.items() if name != main for word in ("--with", requirement)]
+    _uv("tool", "install", "--quiet", "--compile-bytecode", "--link-mode", "copy", packages[main], *others)
+
+
+def requirements(distributions: Iterable[metadata.Distribution]) -> dict[str, str]:
+    """Each of Rynok's installed packages -> a requirement for the same code, with the same extras."""
+    installed = {_normal(distribution.name): distribution for distribution in distributions}
+    ours = {name: found for name, found in sorted(installed.items()) if name.split("-")[0] == ROOT}
+    origins = {name: json.loads(found.read_text("direct_url.json") or "{}") for name, found in ours.items()}
+    wheel = next((origin["url"] for origin in origins.values() if origin.get("url", "").endswith(".whl")), None)
+    return {
+        name: f"{name}{_extras(found, installed)} @ {_address(origins[name]) or _wheel_beside(wheel, found)}"
+        for name, found in ours.items()
+    }
+
+
+def _address(origin: Mapping[str, Any]) -> str | None:
+    if not origin:
+        return None
+    vcs = origin.get("vcs_info")
+    url = f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}" if vcs else origin["url"]
+    return f"{url}#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else url
+
+
+def _wheel_beside(wheel: str | None, distribution: metadata.Distribution) -> str:
+    """A wheel that came through --find-links records no origin, but lies with the one that was named."""
+    if wheel is None:
+        raise InstallError(
+            "This copy of Rynok is in uv's cache and does not record where it came from. Run it from a git address "
+            "or a wheel's path: uvx --from git+URL marketplace-mcp install"
+        )
+    name = _normal(distribution.name).replace("-", "_")
+    return f"{wheel.rpartition('/')[0]}/{name}-{distribution.version}-py3-none-any.whl"
+
+
+def _extras(distribution: metadata.Distribution, installed: Mapping[str, object]) -> str:
+    """An extra counts as chosen if the outside libraries that it adds are here."""
+    found = (re.match(r"([\w.-]+).*extra == ['\"]([\w-]+)", line) for line in distribution.requires or ())
+    outside = [(_normal(match[1]), match[2]) for match in found if match and not match[1].startswith(ROOT)]
+    chosen = {extra for _, extra in outside} - {extra for library, extra in outside if library not in installed}
+    return f"[{','.join(sorted(chosen))}]" if chosen else ""
+
+
+def _main_package(packages: Mapping[str, str]) -> str:
+    return ROOT if ROOT in packages else UNIFIED_PACKAGE
+
+
+def _normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def _uv(*arguments: str) -> str:
+    uv = os.environ.get("UV") or shutil.which("uv")  # uvx sets UV
+    if not uv:
+        raise InstallError("This copy of Rynok is in a cache, and uv is not on PATH to make a lasting one.")
+    command = [uv, "--color", "never", *arguments]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode:
+        hint = "Close the clients that run Rynok, since Windows locks a running program. " * (sys.platform == "win32")
+        raise InstallError(f"{hint}`uv {' '.join(arguments[:2])}` failed: {done.stderr.strip()}")
+    return done.stdout

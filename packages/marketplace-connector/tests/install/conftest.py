@@ -1,0 +1,26 @@
+import pytest
+
+from marketplace_connector.cli.main import run_command
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test may see a real client's config."""
+    folder = tmp_path / "Иван Петров"
+    folder.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    for name in ("APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "UV_TOOL_DIR", "UV_TOOL_BIN_DIR", "UV_CACHE_DIR"):
+        monkeypatch.setenv(name, str(folder / name.lower()))
+    for name in ("CODEX_HOME", "COPILOT_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def run(capsys):
+    def command(*arguments):
+        code = run_command(arguments)
+        return code, *capsys.readouterr()
+
+    return command

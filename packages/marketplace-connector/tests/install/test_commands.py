@@ -1,0 +1,95 @@
+"""`install` and `uninstall` as typed, with real servers started."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from marketplace_connector.install.entries import Launch
+from marketplace_connector.install.errors import InstallError
+from marketplace_connector.install.trial import count_tools
+
+
+def write(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def test_the_clients_found_get_an_entry_despite_a_bad_setting_and_a_bad_file(home, run, monkeypatch):
+    monkeypatch.setenv("WB_TIMEOUT", "soon")
+    cursor = write(home / ".cursor/mcp.json", "{}")
+    codex = write(home / ".codex/config.toml", 'model = "x"\n')
+    gemini = write(home / ".gemini/settings.json", "{\n  oops\n}")
+
+    code, out, err = run("install", "--env", "RYNOK_CITY=Казань")
+    entry = json.loads(cursor.read_bytes())["mcpServers"]["rynok"]
+    assert code == 1
+    assert Path(entry["command"]).is_absolute()
+    assert (entry["args"], entry["env"]) == (["--compact"], {"RYNOK_CITY": "Казань"})
+    assert "Cursor takes 40 tools" in out
+    in_codex = tomllib.loads(codex.read_text("utf-8"))["mcp_servers"]["rynok"]
+    assert (in_codex["command"], in_codex["args"]) == (entry["command"], [])
+    assert "Gemini CLI: nothing was changed" in err
+    assert "line 2" in err
+    assert gemini.read_text() == "{\n  oops\n}"
+    assert not (home / ".claude.json").exists()
+
+    assert "would remove rynok" in run("uninstall", "codex", "--print")[1]
+    assert run("uninstall")[0] == 1
+    assert json.loads(cursor.read_bytes()) == {"mcpServers": {}}
+    assert codex.read_text() == 'model = "x"\n'
+    assert run("uninstall", "cursor")[:2] == (0, "No entry of Rynok's was found.\n")
+
+
+def test_print_shows_our_entry_alone_and_writes_nothing(home, run):
+    config = write(home / ".vscode/mcp.json", '{"servers": {"a": {"env": {"TOKEN": "hunter2"}}}}')
+    code, out, err = run("install", "VS Code", "--config", str(config), "--sources", "wb", "--print")
+    [entry] = json.loads(out)["servers"].values()
+    assert (code, entry["type"], entry["args"]) == (0, "stdio", ["--sources", "wb"])
+    assert "hunter2" not in out + err
+    assert list(config.parent.iterdir()) == [config]
+    assert "rynok" not in config.read_text()
+
+
+def test_per_source_entries_replace_the_unified_one(home, run):
+    old = {"rynok": {"command": "/gone/marketplace-mcp", "env": {"A": "1"}}}
+    config = write(home / ".claude.json", json.dumps({"mcpServers": old}))
+    code, out, _ = run("install", "claude-code", "--per-source", "--sources", "wb")
+    [(name, entry)] = json.loads(config.read_bytes())["mcpServers"].items()
+    assert (code, name, Path(entry["command"]).stem, entry["env"]) == (0, "rynok-wb", "wb-mcp", {"A": "1"})
+    assert "It replaces rynok" in out
+
+
+def test_a_command_that_does_not_start_is_not_written(home, run):
+    code, _, err = run("install", "cursor", "--sources", "wb", "--env", "WB_TIMEOUT=soon")
+    assert code == 1
+    assert "does not start: Cannot start: WB_TIMEOUT" in err
+    assert not (home / ".cursor").exists()
+
+
+async def test_a_command_that_is_not_there_is_named(home):
+    with pytest.raises(InstallError, match="gone-mcp does not start"):
+        await count_tools(Launch(str(home / "gone-mcp")))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        ((), "No AI client was found"),
+        (("--config", "mcp.json"), "--config needs the client"),
+        (("cursor", "--sources", "wildberries"), "no wildberries among"),
+    ],
+)
+def test_a_wrong_wish_gets_a_clear_error(run, arguments, told):
+    code, _, err = run("install", *arguments)
+    assert code == 1
+    assert told in err
+
+
+@pytest.mark.parametrize(("arguments", "told"), [(("emacs",), "choose among"), (("--env", "city"), "NAME=VALUE")])
+def test_a_wrong_command_line_exits_with_2(run, capsys, arguments, told):
+    with pytest.raises(SystemExit, match="2"):
+        run("install", *arguments)
+    assert told in capsys.readouterr().err.splitlines()[-1]
