@@ -179,6 +179,7 @@ async def test_with_no_match_the_nearest_variants_are_shown(compare):
         ({}, "no reviews"),
         ({"rating": 5, "customs_duty": 8000}, "customs duty of about 8000"),
         ({"rating": 5, "cross_border": True}, "from abroad"),
+        ({"rating": 5, "note": "Collect in a shop only."}, "in a shop only"),
         ({"rating": 5, "min_order": 10}, "minimum order of 10"),
         ({"rating": 5, "delivery_fee": 500}, "500 ₽ more to deliver"),
     ],

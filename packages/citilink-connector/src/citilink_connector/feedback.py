@@ -4,7 +4,7 @@ from typing import Any
 
 from citilink_connector.graphql import ask, product_from
 from citilink_connector.site import SOURCE, product_of
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, paginate
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, review_list
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import Shape, dig, iso_date, rating, text
 
@@ -33,8 +33,7 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
         following = page + 1 if rows and page * PAGE_SIZE < total else None
         return Page(rows, following, total, extra={"rating": rating(dig(found.summary, "rating"))})
 
-    page = await paginate(fetch, read, first=1, limit=limit, cursor=cursor)
-    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
+    return await review_list(fetch, read, first=1, limit=limit, cursor=cursor)
 
 
 def _review(row: dict[str, Any]) -> Review:

@@ -42,6 +42,8 @@ def _about_winner(winner: Entry, ranked: Sequence[Entry], visits: Sequence[Visit
         yield f"The cheapest offer has a minimum order of {offer.min_order}; its price is for one."
     if offer.delivery_fee:
         yield f"The cheapest offer costs {offer.delivery_fee} ₽ more to deliver."
+    if offer.note and not (offer.customs_duty or offer.cross_border):
+        yield f"About the cheapest offer: {offer.note}"
     if winner.perk_price and offer.price_condition == "wallet":
         yield "The wallet price is an estimate; accounts differ."
     for visit in visits:

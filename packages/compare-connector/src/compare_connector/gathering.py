@@ -17,7 +17,7 @@ MOST_CARDS = 5
 TIME_FOR_A_REQUEST = 3
 LOWEST_GENUINE = 0.5  # of the usual price; below it lie accessories and copies
 ABOVE_ACCESSORIES = 3  # times their usual price
-CARD_DECIDES = ("price", "conditional_price", "price_condition", "old_price", "unpriced")
+CARD_DECIDES = ("price", "conditional_price", "price_condition", "old_price", "unpriced", "delivery_fee", "note")
 
 
 @dataclass

@@ -10,7 +10,7 @@ from detmir_connector.site import DOMAINS, SOURCE, api
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, Result, Variant, drift
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
-from mcp_core.parsing import Shape, description, dig, joined, rows, text
+from mcp_core.parsing import Shape, description, dig, joined, rows, spec_table, text
 
 ID = r"[1-9]\d{0,11}"
 LEVELS = ("HIGH", "MEDIUM", "LOW", "LAST")
@@ -93,7 +93,7 @@ def _specs(item: Any) -> dict[str, str]:
         (text(row.get("title")), joined(*(dig(value, "title", "id") for value in rows(row, "values")), by=", "))
         for row in rows(item, "attributes")
     )
-    return {name: value for name, value in pairs if name and value}
+    return spec_table(pairs)
 
 
 def _variants(item: Any) -> list[Variant]:

@@ -8,10 +8,21 @@ from dns_connector.prices import States, priced, sale_fields, stock_in
 from dns_connector.site import GUID, PRODUCT_PATH, SITE, SOURCE, URL_ID, ajax_headers, is_catalogue, product_key, url_id
 from mcp_core import FIRST_HIT, Card, Fetch, Offer, Probe, Response, drift, not_found
 from mcp_core.arguments import City, Product
-from mcp_core.parsing import attribute_at, count, description, dig, https_url, rating, rows, text, text_at
+from mcp_core.parsing import (
+    attribute_at,
+    count,
+    description,
+    dig,
+    https_url,
+    rating,
+    rows,
+    schema_stock,
+    spec_table,
+    text,
+    text_at,
+)
 
 TOP, TITLE = ".product-card-top", "h1.product-card-top__title"
-AVAILABILITY = {"InStock": True, "OutOfStock": False, "SoldOut": False, "Discontinued": False}  # schema.org's words
 
 
 class DnsCard(Card):
@@ -29,10 +40,9 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> DnsCard:
         [offer] = await priced(fetch, page, offers_on_card, warnings)
         region = await region_of(fetch, page, warnings)
         summary, details = await _extras(fetch, page, warnings)
-    available = AVAILABILITY.get(str(dig(summary, "offers.availability")).rpartition("/")[2])
     added = {
         "brand": text(dig(summary, "brand.name")),
-        "in_stock": available if offer.in_stock is None else offer.in_stock,
+        "in_stock": schema_stock(summary) if offer.in_stock is None else offer.in_stock,
         "review_count": offer.review_count or count(dig(summary, "aggregateRating.reviewCount")),
         "image": https_url(dig(summary, "image.0")),
     }
@@ -108,12 +118,10 @@ async def _extras(fetch: Fetch, page: Response, warnings: list[str]) -> tuple[An
 
 def _key_specs(page: Response) -> dict[str, str]:
     item = f"{TOP}__specs-item"
-    pairs = ((text_at(row, f"{item}-title"), text_at(row, f"{item}-content")) for row in page.html.css(item))
-    return {name.rstrip(": "): value for name, value in pairs if name and value}
+    return spec_table((text_at(row, f"{item}-title"), text_at(row, f"{item}-content")) for row in page.html.css(item))
 
 
 def _full_specs(details: Any) -> dict[str, str]:
     groups = dig(details, "characteristics")
     specs = [row for group in groups.values() for row in rows(group)] if isinstance(groups, dict) else []
-    pairs = ((text(row.get("title")), text(row.get("value"))) for row in specs)
-    return {name: value for name, value in pairs if name and value}
+    return spec_table((row.get("title"), row.get("value")) for row in specs)

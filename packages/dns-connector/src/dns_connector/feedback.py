@@ -5,7 +5,7 @@ from typing import Any
 from dns_connector.card import open_product, product_guid
 from dns_connector.cities import CITIES, city_guid
 from dns_connector.site import SOURCE, product_key
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, drift, paginate
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, drift, review_list
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import Shape, dig, iso_date, rating, text
 
@@ -36,8 +36,7 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
         following = offset + len(rows) if rows and offset + len(rows) < found.total_count else None
         return Page(rows, following, found.total_count, extra={"rating": rating(found.average_rating)})
 
-    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
-    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
+    return await review_list(fetch, read, first=0, limit=limit, cursor=cursor)
 
 
 async def _ids(fetch: Fetch, key: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from lamoda_connector.site import DOMAINS, SOURCE, photo_url, product_url, state
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, drift
 from mcp_core.arguments import Product
 from mcp_core.links import find_id, parse_link
-from mcp_core.parsing import Shape, count, description, dig, flag, joined, money, rating, rows, text
+from mcp_core.parsing import Shape, count, description, dig, flag, joined, money, rating, rows, spec_table, text
 
 
 class LamodaCard(Card):
@@ -51,7 +51,7 @@ def _card(sku: str, goods: dict[str, Any]) -> LamodaCard:
     if club := money(dig(prices, "loyalty_base.price")):
         ladder.append({"price": club, "discount": {"type": CLUB}})
     stock = [flag(goods.get(name)) for name in ("is_in_stock", "is_sellable")]
-    specs = ((text(spec.get("title")), text(spec.get("value"))) for spec in rows(goods, "attributes"))
+    specs = ((spec.get("title"), spec.get("value")) for spec in rows(goods, "attributes"))
     relatives = (text(other.get("sku")) for other in rows(goods, "colored_products"))
     return LamodaCard(
         source="lamoda",
@@ -67,7 +67,7 @@ def _card(sku: str, goods: dict[str, Any]) -> LamodaCard:
         seller=text(dig(goods, "seller.title")),
         image=photo_url(dig(goods, "gallery.0")),
         description=description(goods.get("description")),
-        specs={name: value for name, value in specs if name and value} or None,
+        specs=spec_table(specs) or None,
         colour=joined(*(colour.get("title") for colour in rows(goods, "colors")), by=", "),
         sizes=[_size(size) for size in rows(goods, "sizes")] or None,
         other_colours=[other for other in relatives if other and other != sku] or None,

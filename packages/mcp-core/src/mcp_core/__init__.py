@@ -5,7 +5,7 @@ from mcp_core.errors import RynokError, bad_request, drift, not_found
 from mcp_core.fetch import Fetch
 from mcp_core.models import Card, Listing, Offer, Offers, Result, Review, Reviews, Variant
 from mcp_core.operation import FIRST_HIT, Operation, Probe
-from mcp_core.paging import Page, listing, paginate
+from mcp_core.paging import Page, listing, paginate, review_list
 from mcp_core.serving import serve
 from mcp_core.source import Home, Shop, Sign, Source
 from mcp_core.transport.messages import Request, Response, Road
@@ -38,5 +38,6 @@ __all__ = [
     "listing",
     "not_found",
     "paginate",
+    "review_list",
     "serve",
 ]

@@ -14,7 +14,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from mcp_core.errors import RynokError, bad_request, drift
 from mcp_core.fetch import Fetch
-from mcp_core.models import Listing, Offer
+from mcp_core.models import Listing, Offer, Review, Reviews
 
 MOST_MARKS = 220  # two of any site's pages: the one being read, and the one before, which it may overlap
 MARK = 4
@@ -109,6 +109,14 @@ async def listing(
     page: Page[Offer] = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
     items = _ordered(page.rows, sort)
     return Listing(items=items, total=page.total, next_cursor=page.next, region=page.region, warnings=[*page.warnings])
+
+
+async def review_list(
+    fetch: Fetch, read: Callable[[K], Awaitable[Page[Review]]], *, first: K, limit: int, cursor: str | None
+) -> Reviews:
+    """`paginate` for reviews. The first page's `extra` holds the rating and the stars."""
+    page: Page[Review] = await paginate(fetch, read, first=first, limit=limit, cursor=cursor)
+    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
 
 
 def require_prices(offers: Sequence[Offer]) -> None:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import TYPE_CHECKING, Any, Self
 
@@ -68,6 +69,28 @@ def rows(data: Any, path: str = "") -> list[dict[str, Any]]:
     """The objects in the list at `path`; none if it is no list."""
     value = dig(data, path) if path else data
     return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
+
+
+def objects_in(tree: Any) -> Iterator[dict[str, Any]]:
+    """Every object at any depth, for data whose place is not fixed."""
+    if isinstance(tree, dict):
+        yield tree
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for branch in tree:
+            yield from objects_in(branch)
+
+
+def spec_table(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:
+    """The rows that have both a name and a value."""
+    cleaned = ((text(name), text(value)) for name, value in pairs)
+    return {name.rstrip(": "): value for name, value in cleaned if name and value}
+
+
+def schema_stock(product: Any) -> bool | None:
+    """Whether a schema.org Product is in stock."""
+    state = str(dig(product, "offers.availability")).rpartition("/")[2]
+    return {"InStock": True, "OutOfStock": False, "SoldOut": False, "Discontinued": False}.get(state)
 
 
 def money(value: object, *, minor: bool = False) -> Money | None:

@@ -8,7 +8,7 @@ from mcp_core import FIRST_HIT, Card, Fetch, Offer, Offers, Probe, drift, not_fo
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
 from mcp_core.models import Money
-from mcp_core.parsing import Shape, description, dig, flag, iso_date, money, rating, rows, text
+from mcp_core.parsing import Shape, description, dig, flag, iso_date, money, rating, rows, spec_table, text
 from megamarket_connector.site import DOMAINS, SOURCE, Place, api, place_of
 from megamarket_connector.terms import Goods, goods_fields, terms_fields
 
@@ -52,13 +52,13 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> MegamarketC
     goods = await _goods(fetch, goods_id, place)
     sellers = await _sellers(fetch, goods_id, place)
     cheapest = sellers[0] if sellers else {"in_stock": False}
-    specs = ((text(spec.get("title")), text(spec.get("value"))) for spec in rows(goods, "attributes"))
+    specs = ((spec.get("title"), spec.get("value")) for spec in rows(goods, "attributes"))
     return MegamarketCard(
         **goods_fields(goods) | cheapest | {"id": goods_id},
         offer_count=len(sellers),
         region=place.name,
         description=description(goods.get("description")),
-        specs={name: value for name, value in specs if name and value} or None,
+        specs=spec_table(specs) or None,
         warnings=[
             f"This is the cheapest seller's price. The seller in the link asks {seller['price']}."
             for seller in sellers[1:]

@@ -6,8 +6,20 @@ from typing import Any
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, not_found
 from mcp_core.arguments import Product
 from mcp_core.models import Money
-from mcp_core.parsing import count, description, dig, flag, https_url, joined, rating, rows, text
-from ozon_connector.composer import Composed, compose, decoded, objects_in, rich_text
+from mcp_core.parsing import (
+    count,
+    description,
+    dig,
+    flag,
+    https_url,
+    joined,
+    objects_in,
+    rating,
+    rows,
+    spec_table,
+    text,
+)
+from ozon_connector.composer import Composed, compose, decoded, rich_text
 from ozon_connector.sellers import seller_fields
 from ozon_connector.site import SOURCE, roubles, sku_of, url_of
 
@@ -108,7 +120,7 @@ def _json_ld(page: Composed) -> dict[str, Any]:
 
 def _short_specs(page: Composed) -> dict[str, str]:
     listed = rows(page.widget("webShortCharacteristics"), "characteristics")
-    return _filled([(rich_text(row, "title.textRs"), _values(row)) for row in listed])
+    return spec_table([(rich_text(row, "title.textRs"), _values(row)) for row in listed])
 
 
 def _variants(page: Composed) -> list[Variant]:
@@ -130,7 +142,7 @@ async def _details(fetch: Fetch, sku: str) -> dict[str, Any]:
     groups, texts = rows(page.widget("webCharacteristics"), "characteristics"), page.states("webDescription").values()
     specs = [(text(row.get("name")), _values(row)) for g in groups for row in rows(g, "short") + rows(g, "long")]
     extras = [(text(row.get("title")), text(row.get("content"))) for t in texts for row in rows(t, "characteristics")]
-    return {"specs": _filled(specs + extras), "description": description(joined(*map(_annotation, texts)))}
+    return {"specs": spec_table(specs + extras), "description": description(joined(*map(_annotation, texts)))}
 
 
 def _annotation(state: Any) -> str | None:
@@ -142,7 +154,3 @@ def _annotation(state: Any) -> str | None:
 
 def _values(row: Any) -> str | None:
     return joined(*((text(value.get("text")) or "").rstrip(",") for value in rows(row, "values")), by=", ")
-
-
-def _filled(pairs: list[tuple[str | None, str | None]]) -> dict[str, str]:
-    return {name: value for name, value in pairs if name and value}

@@ -1,12 +1,12 @@
 """Ozon's page API: any page of the site as a set of widgets, each with a JSON state."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
 from mcp_core import Fetch, RynokError, drift
-from mcp_core.parsing import Shape, dig, joined, load_json, rows, text
+from mcp_core.parsing import Shape, dig, joined, load_json, objects_in, rows, text
 from mcp_core.transport.messages import with_query
 from ozon_connector.site import SITE
 
@@ -73,15 +73,6 @@ def decoded(state: Any) -> Any:
 
 def rich_text(data: Any, path: str) -> str | None:
     return joined(*(part.get("content") for part in rows(data, path)))
-
-
-def objects_in(tree: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict):
-        yield tree
-        tree = list(tree.values())
-    if isinstance(tree, list):
-        for branch in tree:
-            yield from objects_in(branch)
 
 
 def _is_api(url: str) -> bool:

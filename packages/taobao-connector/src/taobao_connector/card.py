@@ -7,7 +7,20 @@ from typing import Any
 
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, Response, Review, Variant, drift
 from mcp_core.arguments import Product
-from mcp_core.parsing import Shape, count, dig, https_url, iso_date, joined, json_after, rating, rows, text, text_at
+from mcp_core.parsing import (
+    Shape,
+    count,
+    dig,
+    https_url,
+    iso_date,
+    joined,
+    json_after,
+    rating,
+    rows,
+    spec_table,
+    text,
+    text_at,
+)
 from mcp_core.transport.messages import Render
 from taobao_connector.prices import Figure, price_fields
 from taobao_connector.site import NO_SHIPPING, PAGE_WAIT, SOURCE, item_of, item_url, no_data, part
@@ -139,8 +152,7 @@ def _details(state: Any) -> dict[str, Any]:
 def _specs(blocks: Any) -> dict[str, str]:
     groups = (group for group in rows(blocks, "extensionInfoVO.infos") if group.get("type") == "BASE_PROPS")
     listed = (spec for group in groups for spec in rows(group, "items") if isinstance(spec.get("text"), list))
-    pairs = ((text(spec.get("title")), joined(*spec["text"], by=", ")) for spec in listed)
-    return {name: value for name, value in pairs if name and value}
+    return spec_table((text(spec.get("title")), joined(*spec["text"], by=", ")) for spec in listed)
 
 
 def _from_page(page: Response) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pydantic import Field
 from mcp_core import FIRST_HIT, Card, Fetch, Offers, Probe, Variant, drift, not_found
 from mcp_core.arguments import City, Product
 from mcp_core.models import PricePoint, PriceSeries
-from mcp_core.parsing import description, dig, iso_date, joined, money, rating, rows, text
+from mcp_core.parsing import description, dig, iso_date, joined, money, rating, rows, spec_table, text
 from wb_connector.basket import details_of, find_folder
 from wb_connector.products import Item, Items, offer_fields, offer_of, trimmings
 from wb_connector.site import SOURCE, article_of, internal, region_of
@@ -88,8 +88,7 @@ async def live_items(fetch: Fetch, articles: list[int], region: str) -> dict[int
 
 
 def _specs(details: Any) -> dict[str, str]:
-    pairs = ((text(option.get("name")), text(option.get("value"))) for option in rows(details, "options"))
-    return {name: value for name, value in pairs if name and value}
+    return spec_table((option.get("name"), option.get("value")) for option in rows(details, "options"))
 
 
 def _sizes(item: Item) -> list[Variant]:

@@ -7,7 +7,19 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Result, Review, Reviews, RynokError, not_found, paginate
+from mcp_core import (
+    FIRST_HIT,
+    Fetch,
+    Page,
+    Probe,
+    Result,
+    Review,
+    Reviews,
+    RynokError,
+    not_found,
+    paginate,
+    review_list,
+)
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import Shape, count, dig, iso_date, joined, rating, text
 from wb_connector.basket import details_of
@@ -69,8 +81,7 @@ async def reviews(
         end = start + REVIEWS_A_PAGE
         return replace(pool, rows=ordered[start:end], next=end if end < len(ordered) else None)
 
-    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
-    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
+    return await review_list(fetch, read, first=0, limit=limit, cursor=cursor)
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("count", "questions[].text")))

@@ -5,10 +5,23 @@ from typing import Any
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, RynokError, drift
 from mcp_core.arguments import Product
 from mcp_core.models import Money
-from mcp_core.parsing import count, description, dig, https_url, joined, money, rating, rows, text, text_at
-from yandex_connector.layers import Layers, is_marked_down, objects_in, open_page
+from mcp_core.parsing import (
+    count,
+    description,
+    dig,
+    https_url,
+    joined,
+    money,
+    objects_in,
+    rating,
+    rows,
+    schema_stock,
+    spec_table,
+    text,
+    text_at,
+)
+from yandex_connector.layers import Layers, is_marked_down, open_page
 from yandex_connector.links import osku_of
-from yandex_connector.search import stock_of
 from yandex_connector.site import SOURCE, url_of
 
 CARD_PATHS = ("productCardMeta.*.title", "price.*.mainPrice.price.value", "price.*.oldPrices[].type")
@@ -49,7 +62,7 @@ def read_card(page: Layers, osku: str) -> YandexCard:
         url=url_of(served),
         brand=text(dig(meta, "vendorName") or dig(listed, "brand.name", "brand")),
         **prices,
-        in_stock=on_sale and stock_of(listed),
+        in_stock=on_sale and schema_stock(listed),
         rating=rating(dig(meta, "rating") or dig(scores, "ratingValue")),
         rating_count=count(dig(meta, "ratingCount") or dig(scores, "ratingCount")),
         review_count=count(dig(scores, "reviewCount")),
@@ -78,7 +91,7 @@ def unreadable(page: Layers, what: str, *paths: str) -> RynokError:
 def _is_on_sale(page: Layers, listed: dict[str, Any]) -> bool:
     """Any price on the page of a product that is not on sale is a past one."""
     if listed:
-        return bool(listed.get("offers")) and stock_of(listed) is not False
+        return bool(listed.get("offers")) and schema_stock(listed) is not False
     return not page.says('"isNotOnSale":true') and not page.response.html.css('[data-zone-name="notOnSale"]')
 
 
@@ -130,4 +143,4 @@ def _is_resale(page: Layers, key: str) -> bool:
 def _specs(page: Layers, key: str) -> dict[str, str]:
     grouped = [row for g in rows(page.collection("fullSpecsGrouped").get(key), "groups") for row in rows(g, "items")]
     listed = grouped or rows(page.collection("fullSpecs").get(key), "specItems")
-    return {name: value for row in listed if (name := text(row.get("name"))) and (value := text(row.get("value")))}
+    return spec_table((row.get("name"), row.get("value")) for row in listed)

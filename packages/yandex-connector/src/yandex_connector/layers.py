@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mcp_core import Fetch, Response, RynokError
-from mcp_core.parsing import dig, load_json, rows, text
+from mcp_core.parsing import dig, load_json, objects_in, rows, text
 from yandex_connector.site import in_catalogue
 
 if TYPE_CHECKING:
@@ -65,15 +65,6 @@ async def open_page(
     fetch: Fetch, url: str, params: Mapping[str, Any] | None = None, *, missing: str | None = None
 ) -> Layers:
     return Layers(await fetch.get(url, params, headers=ACCEPT, follow=in_catalogue, missing=missing))
-
-
-def objects_in(tree: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(tree, dict):
-        yield tree
-        tree = list(tree.values())
-    if isinstance(tree, list):
-        for branch in tree:
-            yield from objects_in(branch)
 
 
 def is_marked_down(data: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, paginate
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, review_list
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import count, dig, iso_date, joined, rating, rows, text
 from yandex_connector.card import unreadable
@@ -24,8 +24,7 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
         url, missing = f"{url_of(osku)}/reviews", f"Yandex Market has no product {osku}."
         return _read_page(await open_page(fetch, url, {"page": number}, missing=missing), number)
 
-    page = await paginate(fetch, read, first=1, limit=limit, cursor=cursor)
-    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
+    return await review_list(fetch, read, first=1, limit=limit, cursor=cursor)
 
 
 def _read_page(page: Layers, number: int) -> Page[Review]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mcp_core import Fetch, Listing, Offer, Page, Probe, drift, listing
 from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
-from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, text
+from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, schema_stock, text
 from yandex_connector.layers import Layers, is_marked_down, open_page
 from yandex_connector.site import SITE, SOURCE, url_of
 
@@ -128,14 +128,8 @@ def _listed_offer(osku: str, item: Any) -> Offer:
         url=url_of(osku),
         conditional_price=money(dig(item, "offers.price")),
         price_condition="card",
-        in_stock=stock_of(item),
+        in_stock=schema_stock(item),
         rating=rating(dig(item, "aggregateRating.ratingValue")),
         rating_count=count(dig(item, "aggregateRating.ratingCount")),
         image=https_url(dig(item, "image")),
     )
-
-
-def stock_of(product: Any) -> bool | None:
-    """Of a JSON-LD product."""
-    state = str(dig(product, "offers.availability")).rpartition("/")[2]
-    return {"InStock": True, "OutOfStock": False, "SoldOut": False, "Discontinued": False}.get(state)
