@@ -55,6 +55,7 @@ class Specification:
             body[place] = {
                 name: field(name, self._merged(inner), name in schema["required"])
                 for name, inner in schema["properties"].items()
+                if not self._merged(inner).get("readOnly")
             }
         return body
 

@@ -17,6 +17,7 @@ from mcp_core.runtime import Runtime
 T = TypeVar("T")
 
 TIME_FOR_A_GRANT = 120
+TIME_AT_EXIT = 2
 
 
 class _Granted(Shape):
@@ -37,7 +38,8 @@ class Tokens:
         return fetch.call.runtime.service(cls)
 
     async def aclose(self) -> None:
-        await asyncio.gather(*self._grants, return_exceptions=True)
+        if self._grants:
+            await asyncio.wait(self._grants, timeout=TIME_AT_EXIT)
 
     async def application_token(self, fetch: Fetch, *, anew: bool = False) -> str:
         """Requested once. Replacing a revoked one is left to the user: two machines would revoke each other's."""

@@ -170,7 +170,7 @@ def _points(vacancies: Iterable[Vacancy], per_rouble: Mapping[str, float]) -> tu
 
 def _unusable(pay: Pay, per_rouble: Mapping[str, float]) -> str | None:
     if pay.per != "month":
-        return "not_monthly"
+        return "not_monthly" if pay.per else "period_unknown"
     if pay.currency not in per_rouble:
         return "no_exchange_rate"
     return "gross_or_net_unknown" if pay.gross is None else None

@@ -85,7 +85,7 @@ async def _read_skills(client: Client, vacancies: Sequence[Vacancy], warnings: l
         # With nothing read yet, a failure must not pass for "no skills".
         found = await (client.fetch.optional(reading, "more vacancies", warnings) if lists else reading)
         if found is None:
-            warnings.append(f"Read {len(lists)} of {len(vacancies)}. The same call, made later, goes on from here.")
+            warnings.append(f"Read {len(lists)} of {len(vacancies)}. Repeat the call in a minute to read further.")
             break
         lists += found
     if vacancies and not lists:
