@@ -1,0 +1,99 @@
+"""A page's main content as Markdown."""
+
+import re
+from copy import deepcopy
+from typing import Any
+from urllib.parse import urljoin
+
+from mcp_core.parsing import text
+from research_connector.content import visible
+from research_connector.providers import Text
+
+Tree = Any  # lxml has no types
+
+MOST_NODES_FOR_A_SECOND_OPINION = 15_000
+LOADS_MORE = (
+    "//script[not(contains(@type, 'json'))] | //iframe | //frame | //*[@onload]"
+    " | //meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh']"
+)
+LAYOUT_TABLES = "//table[.//table or not(.//tr[2]) or not(.//tr/*[2])]"
+
+
+def plain_text(body: bytes) -> str:
+    from trafilatura.utils import decode_file
+
+    return decode_file(body).removeprefix("\ufeff")
+
+
+def article(body: bytes, url: str, enough: int) -> Text:
+    """A page with under `enough` characters and nothing that could load more is given whole."""
+    import trafilatura
+
+    tree = trafilatura.load_html(body)
+    if tree is None:  # it takes only documents, and some servers send a fragment
+        tree = trafilatura.load_html(b"<html><body>" + body + b"</body></html>")
+    if tree is None:
+        return Text("", url=url)
+    title, is_static = text(tree.findtext(".//title")), not tree.xpath(LOADS_MORE)
+    _resolve_links(tree, url)
+    options: dict[str, Any] = {"include_links": True, "include_comments": False, "favor_recall": True}
+    content = trafilatura.extract(deepcopy(tree), output_format="markdown", **options) or ""
+    if len(visible(content)) >= enough:
+        return Text(_tighter(tree, content), title, url)
+    return Text(_markdown(tree) if is_static else content, title, url, whole=is_static)
+
+
+def _tighter(tree: Tree, content: str) -> str:
+    """Readability's text, if it is half to all of trafilatura's: then it has mostly dropped menus and teasers."""
+    from lxml.html import fromstring
+    from readability import Document
+    from readability.readability import Unparseable
+
+    if tree.xpath("count(//*)") > MOST_NODES_FOR_A_SECOND_OPINION:
+        return content
+    try:
+        summary = fromstring(Document(tree).summary(html_partial=True))
+    except Unparseable:
+        return content
+    if not 0.5 <= _words(" ".join(summary.itertext())) / max(1, _words(visible(content))) <= 1:
+        return content
+    other = _markdown(summary)
+    keeps_structure = all(
+        len(re.findall(mark, other)) >= len(re.findall(mark, content)) for mark in ("```", r"\n\| ?-")
+    )
+    return other if keeps_structure else content
+
+
+def _words(plain: str) -> int:
+    return len(re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", plain))
+
+
+def _resolve_links(tree: Tree, url: str) -> None:
+    stated = tree.xpath("string(//base/@href)")
+    for link in tree.xpath("//a[@href]"):
+        try:
+            target = urljoin(urljoin(url, stated), link.attrib.pop("href").strip())
+            if target.lower().startswith(("http://", "https://", "mailto:", "tel:")):
+                link.set("href", target.replace(" ", "%20"))
+        except ValueError:
+            continue
+
+
+def _markdown(tree: Tree) -> str:
+    from lxml.etree import strip_elements, tostring
+    from markdownify import markdownify
+
+    strip_elements(tree, "head", "title", "script", "style", "template", "svg", "img", with_tail=False)
+    for table in tree.xpath(LAYOUT_TABLES):
+        for part in (table, *table.xpath("./tr | ./*/tr | ./tr/* | ./*/tr/*")):
+            part.tag = "div"
+    markup = tostring(tree, encoding="unicode", method="html")
+    markdown = markdownify(
+        markup,
+        heading_style="ATX",
+        bullets="-",
+        escape_underscores=False,
+        escape_asterisks=False,
+        table_infer_header=True,
+    )
+    return markdown.strip()

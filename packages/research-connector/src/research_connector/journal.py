@@ -1,0 +1,87 @@
+"""One line a call, on stderr and in a rotating file."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mcp_core import RynokError
+from mcp_core.logs import log
+from mcp_core.redaction import redact
+from mcp_core.storage import private_file
+from research_connector.addresses import without_secrets
+from research_connector.settings import LogSettings
+
+LONGEST_SUBJECT = 500
+
+
+@dataclass
+class Line:
+    """What a call tells about itself."""
+
+    ran: list[str] = field(default_factory=list)
+    winners: list[str] = field(default_factory=list)
+    count: int = 0  # hits, characters or pages
+    outcome: str = "cancelled"
+
+
+class Journal:
+    """The file is open only while a line is written: several servers share it, and Windows renames no open file."""
+
+    def __init__(self, settings: LogSettings, folder: Path | None) -> None:
+        self._settings = settings
+        self._path: Path | None = None
+        if folder and (settings.file or "").lower() != "off":
+            self._path = Path(settings.file).expanduser().absolute() if settings.file else folder / "research.log"
+        self._has_complained = False
+
+    @contextmanager
+    def line(self, tool: str, *subjects: str) -> Iterator[Line]:
+        line, started = Line(), time.monotonic()
+        try:
+            yield line
+            line.outcome = "ok"
+        except RynokError as error:
+            line.outcome = f"{error.code}/{error.reason}" if error.reason else error.code
+            line.ran = line.ran or [failure["provider"] for failure in error.details.get("providers", ())]
+            raise
+        finally:
+            ran, winners = (",".join(dict.fromkeys(names)) or "-" for names in (line.ran, line.winners))
+            figures = f"count={line.count} ms={(time.monotonic() - started) * 1000:.0f}"
+            self._write(f"{tool} {line.outcome} ran={ran} winner={winners} {figures} {' '.join(map(_safe, subjects))}")
+
+    def _write(self, message: str) -> None:
+        log.info("%s", message)
+        if not self._path:
+            return
+        try:
+            self._rotate(self._path)
+            with private_file(self._path).open("a", encoding="utf-8") as file:
+                file.write(f"{time.strftime('%Y-%m-%dT%H:%M:%S%z')} {message}\n")
+        except OSError as error:
+            if not self._has_complained:
+                log.warning("Cannot write LOG_FILE %s: %s", self._path, error.strerror)
+            self._has_complained = True
+
+    def _rotate(self, path: Path) -> None:
+        if not path.is_file():
+            return
+        (size, period), (kept, age), stat, now = (
+            self._settings.rotation,
+            self._settings.retention,
+            path.stat(),
+            time.time(),
+        )
+        if (size and stat.st_size >= size) or (period and stat.st_mtime // period < now // period):
+            path.replace(path.with_name(f"{path.name}.{time.time_ns()}"))
+            stamped = (file for file in path.parent.iterdir() if file.stem == path.name and len(file.suffix) == 20)
+            for place, file in enumerate(sorted(stamped, reverse=True)):
+                if (kept is not None and place >= kept) or (age and file.stat().st_mtime < now - age):
+                    file.unlink(missing_ok=True)
+
+
+def _safe(subject: str) -> str:
+    """A query may hold an address too."""
+    words = redact(" ".join(map(without_secrets, subject.split())))[:LONGEST_SUBJECT]
+    return '"' + "".join(char if char.isprintable() and char != '"' else "'" for char in words) + '"'

@@ -1,0 +1,68 @@
+"""The three tools. They are declared at start-up, since a setting chooses the language of their help."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import AfterValidator, Field
+
+from mcp_core import Call, Result, Source
+from mcp_core.arguments import LONGEST_LINK, Words
+from mcp_core.runtime import Runtime
+from research_connector.help import HELP
+from research_connector.providers import Freshness, Query
+from research_connector.settings import ResearchSettings
+from research_connector.setup import Setup
+
+if TYPE_CHECKING:
+    from research_connector.desk import Desk
+
+MOST_URLS = 20
+
+
+def _language(value: str | None) -> str | None:
+    """Providers agree on nothing but the bare code."""
+    if code := re.fullmatch(r"([a-z]{2})(?:[-_][a-z]{2,4})?", str(value).lower()):
+        return code[1]
+    raise ValueError("must be a two-letter code, such as ru or en")
+
+
+def build_source(setup: Setup) -> Source:
+    source, say = Source(name="research", title="Web research", settings=ResearchSettings), HELP[setup.research.lang]
+
+    def desk(runtime: Runtime) -> "Desk":
+        from research_connector.desk import Desk
+
+        return Desk(setup, runtime)
+
+    # The desk has its own cache, so that a call which is answered from it is logged too.
+    @source.operation(name="web_search", description=say["web_search"], cache=False)
+    async def web_search(
+        call: Call,
+        query: Annotated[str, Field(description=say["query"], max_length=400), Words],
+        limit: Annotated[int, Field(description=say["limit"], ge=1, le=50)] = 10,
+        language: Annotated[str | None, Field(description=say["language"]), AfterValidator(_language)] = None,
+        freshness: Annotated[Freshness | None, Field(description=say["freshness"])] = None,
+    ) -> Result:
+        return await call.runtime.service(desk).web_search(call, Query(query, limit, language, freshness))
+
+    @source.operation(name="read_page", description=say["read_page"], cache=False)
+    async def read_page(
+        call: Call,
+        url: Annotated[str, Field(description=say["url"], max_length=LONGEST_LINK)],
+        max_chars: Annotated[int, Field(description=say["max_chars"], ge=1, le=200_000)] = 7000,
+        offset: Annotated[int, Field(description=say["offset"], ge=0)] = 0,
+    ) -> Result:
+        return await call.runtime.service(desk).read_page(call, url, max_chars, offset)
+
+    @source.operation(name="read_pages", description=say["read_pages"], cache=False)
+    async def read_pages(
+        call: Call,
+        urls: Annotated[
+            list[Annotated[str, Field(max_length=LONGEST_LINK)]],
+            Field(description=say["urls"], min_length=1, max_length=MOST_URLS),
+        ],
+        max_chars: Annotated[int | None, Field(description=say["chars_each"], ge=1, le=50_000)] = None,
+    ) -> Result:
+        return await call.runtime.service(desk).read_pages(call, urls, max_chars)
+
+    return source

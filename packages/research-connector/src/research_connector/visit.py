@@ -1,0 +1,99 @@
+"""What the readers on this machine share while they read one address."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from mcp_core import Call, Fetch, Request, Response, RynokError, Source
+from mcp_core.fetch import ANY_STATUS
+from mcp_core.process import WorkerDied, pool
+from mcp_core.version import VERSION
+from research_connector.failures import Verdict, twice, unread
+from research_connector.guard import Address, is_public, private_address
+from research_connector.settings import ReadSettings
+from research_connector.setup import Setup
+
+T = TypeVar("T")
+
+LONGEST_EXTRACTION = 20
+HEADERS = {"User-Agent": f"Mozilla/5.0 (compatible; Rynok/{VERSION})"}
+WANTS_A_PAGE = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8", "Accept-Language": "ru,en;q=0.9,*;q=0.5"}
+FINAL_FAULTS = {
+    "certificate": "If the person trusts its issuer, READ_CA_FILE adds that CA. Many Russian state and bank sites "
+    "need the Russian Trusted Root CA.",
+    "too_large": "Use another source, or raise READ_MAX_MB.",
+}
+
+
+async def extract(call: Call, function: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return await call.runtime.service(pool).run(function, *arguments, seconds=LONGEST_EXTRACTION)
+    except TimeoutError:
+        raise unread(f"Extracting the text took over {LONGEST_EXTRACTION} s.") from None
+    except WorkerDied:
+        raise unread("Extracting the text crashed its process.") from None
+
+
+class Visit:
+    def __init__(self, setup: Setup, call: Call, url: str) -> None:
+        self.call = call  # the chain gives each reader one with its own deadline
+        self.url = url
+        self.min_chars = setup.min_chars
+        self.max_bytes = int(setup.read.max_mb * 2**20)
+        self.met_private = False
+        self._guard = setup.guard
+        self._checked: dict[str, Address] = {}
+        self._asked = False
+        self._response: Response | None = None
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        return self._asked and self._response is None
+
+    async def check(self, url: str) -> Address:
+        if url not in self._checked:
+            self._checked[url] = await self._guard.check(url)
+        return self._checked[url]
+
+    async def download(self) -> Response:
+        """The one GET, whatever its status."""
+        if self._response is None:
+            self._asked = True
+            request = Request(self.url, headers=WANTS_A_PAGE, follow=True, allow=ANY_STATUS, retries=0)
+            try:
+                self._response = await twice(lambda: self._fetch(self._admit_hop).send(request))
+            except RynokError as error:
+                if not (step := FINAL_FAULTS.get(error.reason or "")):
+                    raise
+                raise Verdict(error.code, error.message, reason=error.reason, next_step=step, retryable=False) from None
+        return self._response
+
+    async def send_for_page(self, request: Request) -> Response:
+        """A request of the rendered page. A public page may not reach even the private hosts that the user opened."""
+        return await self._fetch(self._admit_for_page).send(request)
+
+    async def extract(self, function: Callable[..., T], *arguments: Any) -> T:
+        return await extract(self.call, function, *arguments)
+
+    async def _admit_hop(self, url: str) -> str:
+        address = await self.check(url)
+        self.met_private |= not is_public(address)
+        return str(address)
+
+    async def _admit_for_page(self, url: str) -> str:
+        address = await self.check(url)
+        if not is_public(address) and is_public(await self.check((await self.download()).url)):
+            raise private_address()
+        return str(address)
+
+    def _fetch(self, admit: Callable[[str], Any]) -> Fetch:
+        """With ANY_STATUS allowed and no gap, one site's refusal never holds up another."""
+        site = Source(
+            name="read",
+            title="The site",
+            admit=admit,
+            unpaced=("*",),
+            max_bytes=self.max_bytes,
+            headers=HEADERS,
+            settings=ReadSettings,
+        )
+        return Fetch(site, self.call)

@@ -1,0 +1,192 @@
+import json
+import logging
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from mcp_core.errors import SettingsError, Unavailable
+from mcp_core.redaction import redact
+from mcp_core.registry import discover
+from mcp_core.scripted import Reply
+from mcp_core.serving.start import single_offering
+from research_connector import connector, providers
+
+ROOT = Path(__file__).parents[3]
+DIRECT = 'read = [{ name = "direct", type = "direct" }]\n'
+
+
+def listing(text):
+    Path("providers.toml").write_text(text, encoding="utf-8-sig")
+    os.environ["RESEARCH_PROVIDERS"] = "providers.toml"
+
+
+@pytest.mark.parametrize(("settings", "russian"), [({}, True), ({"RESEARCH_LANG": "EN"}, False)])
+async def test_three_small_tools_with_help_in_either_language(research, settings, russian):
+    await research(**settings)
+    assert [tool.name for tool in single_offering(connector).tools] == ["web_search", "read_page", "read_pages"]
+    tools = (await (await research()).client.list_tools()).tools[:3]
+    helps = [each["description"] for tool in tools for each in tool.input_schema["properties"].values()]
+    assert {bool(re.search("[а-я]", text)) for text in [*helps, *(tool.description for tool in tools)]} == {russian}
+    assert sum(len(tool.model_dump_json(exclude_none=True).encode()) for tool in tools) < 3 * 1300
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [(".env", "utf-8"), (".env", "utf-8-sig"), (".env", "utf-16"), (".env.txt", "cp1251")]
+)
+async def test_env_files_as_notepad_saves_them(research, sites, name, encoding):
+    lines = ["EXA_API_KEY = from-the-file", "# ключи", "", "log_file=журнал.log", "SERPER_API_KEY=loses", "HH_X=1"]
+    Path(name).write_bytes("\r\n".join([*lines, "TAVILY_1_PROXY=socks5://127.0.0.1:1"]).encode(encoding))
+    tools = await research(SERPER_API_KEY="from-the-environment")
+    await tools.error("web_search", query="x")
+    assert sites.asked("exa.ai")[0].headers["x-api-key"] == "from-the-file"
+    assert sites.asked("serper")[0].headers["X-API-KEY"] == "from-the-environment"
+    assert (redact("from-the-file"), os.environ["TAVILY_1_PROXY"]) == ("[hidden]", "socks5://127.0.0.1:1")
+    assert Path("журнал.log").exists()
+    assert "HH_X" not in os.environ
+
+
+def test_the_state_folder_has_an_env_file_too():
+    Path(os.environ["RYNOK_HOME"], ".env").write_text("RESEARCH_LANG=en")
+    assert connector().operations[0].description.startswith("Search the web")
+
+
+def test_the_example_file_works_with_every_line_switched_on():
+    text = (ROOT / ".env.example").read_text(encoding="utf-8")
+    Path(".env").write_text(re.sub(r"(?m)^# (?!\w+_(?:FILE|PROVIDERS)=)(?=[A-Z\d_]+=)", "", text), encoding="utf-8")
+    assert len(connector().operations) == 3
+    assert os.environ["FALLBACK_MIN_CHARS"] == "400"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("RESEARCH_LANG", "fr"),
+        ("RESEARCH_ENV_FILE", "absent"),
+        ("RESEARCH_ENV_FILE", "binary"),
+        ("FALLBACK_MIN_CHARS", "many"),
+        ("TAVILY_1_PROXY", "ftp://proxy"),
+        ("SEARXNG_URL", "searx.lan"),
+        ("EXA_API_KEY", "ключ"),
+        ("READ_ALLOW_HOSTS", "http://wiki.lan"),
+        ("READ_ALLOW_HOSTS", "*"),
+        ("READ_CA_FILE", "binary"),
+        ("LOG_ROTATION", "often"),
+        ("LOG_RETENTION", "5 MB"),
+    ],
+)
+def test_a_bad_value_stops_start_up_with_its_name(name, value):
+    Path("binary").write_bytes(bytes(range(256)))
+    os.environ[name] = value
+    with pytest.raises(SettingsError, match=name):
+        connector()
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("search = [", "RESEARCH_PROVIDERS"),
+        ("find = []", "only the lists"),
+        ('search = ["exa"]', "needs a name and a type"),
+        ('search = [{ name = "a", type = "exa", kee = "A" }]', "kee of a"),
+        ('search = [{ name = "a b", type = "exa" }]', "Latin letters"),
+        ('search = [{ name = "a", type = "exa", key = "sk-123" }]', "not their values"),
+        ('search = [{ name = "a", type = "exa" }, { name = "a", type = "exa" }]', "twice"),
+        ('search = [{ name = "a", type = "nope" }]', "no type 'nope'"),
+        ('search = [{ name = "a", type = "direct" }]', "that can search"),
+        ('search = [{ name = "a", type = "searxng" }]', "needs a url"),
+    ],
+)
+def test_a_bad_providers_file_names_its_fault(text, problem):
+    listing(text)
+    with pytest.raises(SettingsError, match=problem):
+        connector()
+
+
+async def test_several_instances_of_one_type(research, sites, caplog):
+    lines = (f'{{ name = "exa-{name}", type = "exa", key = "{name.upper()}" }}' for name in ("one", "two", "three"))
+    listing(f"{DIRECT}search = [{', '.join(lines)}]")
+    sites.on("exa.ai", lambda request: Reply({"error": f"no {request.headers['x-api-key']}"}, 400))
+    with caplog.at_level(logging.INFO, "rynok"):
+        tools = await research(ONE="first-value", TWO="second-value")
+    assert "skipped exa-three (needs THREE)" in caplog.text
+    error = await tools.error("web_search", query="x")
+    assert [failure["provider"] for failure in error["providers"]] == ["exa-one", "exa-two"]
+    assert "-value" not in json.dumps(error)
+
+
+async def test_the_provider_in_the_docs_works(research, sites, tmp_path, monkeypatch):
+    guide = (ROOT / "docs/research.md").read_text(encoding="utf-8").partition("## Adding a provider")[2]
+    module, line = re.findall(r"(?s)```\w+\n(.*?)```", guide)[:2]
+    (tmp_path / "acme.py").write_text(module)
+    monkeypatch.setattr(providers, "__path__", [*providers.__path__, str(tmp_path)])
+    listing(f"{DIRECT}search = [{line}]")
+    sites.on("acme", {"hits": [{"url": "https://a.example/", "summary": "words"}]})
+    result = await (await research(ACME_API_KEY="key")).call("web_search", query="x")
+    assert result["items"] == [{"url": "https://a.example/", "snippet": "words", "provider": "acme"}]
+
+
+def test_with_no_reader_it_is_unavailable():
+    listing('search = [{ name = "a", type = "tavily" }]')
+    with pytest.raises(Unavailable, match="no read provider"):
+        connector()
+
+
+def test_with_no_search_the_single_server_exits_and_the_unified_one_reports_it():
+    os.environ["RESEARCH_KEYLESS"] = "false"
+    assert "BRAVE_API_KEY" in discover(lambda name: name == "research").dropped["research"]
+    command = [sys.executable, "-c", "from research_connector import main; main()"]
+    ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
+    assert ended.returncode == 1
+    assert "Cannot start: no search provider is configured" in ended.stderr
+
+
+async def test_the_log_has_one_line_a_call_and_no_bodies_or_secrets(research, sites, page):
+    sites.on("site.example", page())
+    sites.on("exa.ai", {"results": [{"url": "https://a.example/"}]})
+    tools = await research(EXA_API_KEY="exa-secret")
+    await tools.call("web_search", query="чай\nexa-secret https://a.example/?sid=hush")
+    for _ in range(2):
+        await tools.call("read_page", url="https://site.example/a?token=hush&id=7#pwd=hush", max_chars=1)
+    await tools.error("read_page", url="https://user:hush@site.example/")
+    await tools.error("read_page", url="user:hush@site.example/")
+    await tools.call("read_pages", urls=["https://site.example/", "https://gone.example/"])
+    text = Path(os.environ["RYNOK_HOME"], "research.log").read_text(encoding="utf-8")
+    address = '"https://site.example/a?token=[hidden]&id=7#pwd=[hidden]"'
+    assert [re.sub(r"^\S+ | ms=\d+", "", line) for line in text.splitlines()] == [
+        'web_search ok ran=exa winner=exa count=1 "чай [hidden] https://a.example/?sid=[hidden]"',
+        f"read_page ok ran=direct winner=direct count=1 {address}",
+        f"read_page ok ran=- winner=direct count=1 {address}",
+        'read_page bad_request/bad_address ran=- winner=- count=0 "https://[hidden]@site.example/"',
+        'read_page bad_request/bad_address ran=- winner=- count=0 "[hidden]@site.example/"',
+        'read_pages ok ran=direct winner=direct count=1 "https://site.example/" "https://gone.example/"',
+    ]
+
+
+async def test_the_log_rotates_by_size_and_keeps_a_count(research):
+    Path("calls.log.notes").touch()
+    tools = await research(LOG_FILE="calls.log", LOG_ROTATION="10 B", LOG_RETENTION="2")
+    for number in range(5):
+        await tools.error("read_page", url=f"ftp://{number}")
+    assert [file.read_text()[-3:-2] for file in sorted(Path().glob("calls.log*"))] == ["4", "2", "3", ""]
+
+
+async def test_the_log_rotates_and_expires_by_age(research):
+    tools = await research(LOG_FILE="calls.log", LOG_ROTATION="1 day", LOG_RETENTION="1 week")
+    for days in (10, 2, 0):
+        await tools.error("read_page", url=f"ftp://{days}")
+        os.utime("calls.log", (time.time() - days * 86_400,) * 2)
+    assert [file.read_text()[-3:-2] for file in sorted(Path().glob("calls.log*"))] == ["0", "2"]
+
+
+@pytest.mark.parametrize(("file", "complaints"), [("off", 0), (".", 1)])
+async def test_a_log_that_is_off_or_unwritable_costs_no_call(research, sites, page, caplog, file, complaints):
+    sites.on("site.example", page())
+    tools = await research(LOG_FILE=file)
+    for _ in range(2):
+        await tools.call("read_page", url="https://site.example/")
+    assert (caplog.text.count("Cannot write LOG_FILE"), list(Path().iterdir())) == (complaints, [])
