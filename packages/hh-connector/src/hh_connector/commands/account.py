@@ -5,7 +5,7 @@ import asyncio
 import signal
 import webbrowser
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from hh_connector.access import login
@@ -90,14 +90,17 @@ async def _from_browser(asked: Query, show: Callable[[], Awaitable[None]]) -> Qu
     arrivals: asyncio.Queue[Query] = asyncio.Queue()
 
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(OSError, EOFError, IndexError, asyncio.LimitOverrunError):
+        # Browsers open spare connections, which stay silent until the command ends.
+        with (
+            closing(writer),
+            suppress(OSError, EOFError, IndexError, asyncio.LimitOverrunError, asyncio.CancelledError),
+        ):
             query = login.query_of((await reader.readuntil(b"\r\n\r\n")).decode("latin-1").split()[1])
             is_ours = query.get("state") == asked["state"]
             status, page = ("200 OK", "Go back to the terminal.") if is_ours else ("400 Bad Request", "Not this login.")
             writer.write(f"HTTP/1.0 {status}\r\nContent-Type: text/plain\r\n\r\n{page}".encode())
             if is_ours:
                 arrivals.put_nowait(query)
-        writer.close()
 
     try:
         server = await asyncio.start_server(answer, address.hostname, address.port or 80)
