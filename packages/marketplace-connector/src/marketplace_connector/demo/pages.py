@@ -1,6 +1,7 @@
 """The demo's goods, written out in each site's own format."""
 
 import json
+import time
 from html import escape
 from typing import Any
 
@@ -10,6 +11,10 @@ from mcp_core.scripted import Reply
 
 CITY = "Москва"
 MISSING = Reply(status=404)
+PAST_PERCENTS = (112, 112, 110, 111, 108, 108, 116, 118, 109, 107, 107, 105, 106, 104)  # of today's price, by week
+STRUCK_OUT_PERCENT = 160  # never charged
+WB_HOSTS = [{"vol_range_from": 0, "vol_range_to": 10**8, "host": "demo.wbbasket.ru"}]
+WB_BASKETS = {"origin": {"mediabasket_route_map": [{"method": "range", "hosts": WB_HOSTS}]}}
 
 
 def wb_search(request: Request) -> Any:
@@ -22,12 +27,24 @@ def wb_cards(request: Request) -> Any:
     return {"products": [_wb_product(good) for good in goods if good]}
 
 
+def wb_history(request: Request) -> Any:
+    good = by_id("wb", request.path.split("/")[3])
+    if not good or not good.price:
+        return MISSING
+    return [
+        {"dt": int(time.time()) - weeks_ago * 7 * 86_400, "price": {"RUB": good.price * percent}}
+        for weeks_ago, percent in zip(range(len(PAST_PERCENTS), 0, -1), PAST_PERCENTS, strict=True)
+    ]
+
+
 def _wb_product(good: Good) -> dict[str, Any]:
     return {
         "id": good.id,
         "name": good.title,
         "brand": good.brand,
-        "sizes": [{"price": {"product": good.price * 100}} if good.price else {}],
+        "sizes": [
+            {"price": {"product": good.price * 100, "basic": good.price * STRUCK_OUT_PERCENT}} if good.price else {}
+        ],
         "totalQuantity": 20 if good.price else 0,
         "reviewRating": good.rating,
         "feedbacks": good.reviews,
