@@ -14,7 +14,7 @@ from mcp_core import RynokError
 from mcp_core.parsing import text
 
 LARGEST_FILE = 2**18
-ENCODINGS = ["utf_8", "utf_16", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "cp1251"]  # the first that fits wins: a short list is too little to guess from
 ROWS_ABOVE_HEADER = 10
 
 NAME = r"(?:наименование|название)(?: товара)?|товары?|продукты?|запрос|что купить"
@@ -22,7 +22,7 @@ NAME += r"|query|(?:product|item)s?(?: name)?|name|title"
 LINK = r"ссылка|link|url"
 AMOUNT = r"(?:количество|кол-?во|кол|шт|штук|quantity|qty|count)(?:[ ,(]+(?:шт|pcs)\W*)?"
 FOOTER = r"(?i)(?:итого|всего|total)\b[\W\d]*"
-REMARK = r"(?i)#.*|sep=.|[^;\t]*:|(?:список(?: покупок)?|покупки|shopping list)\b[\W\d]*"
+REMARK = r"(?i)#.*|sep=.?|[^;\t]*:|(?:список(?: покупок)?|покупки|shopping list)\b[\W\d]*"
 BULLET = r"^(?:[-–—*•]|\d{1,2}[.)])\s+(?:\[.?\]\s*)?"
 PIECES = r"(?:\s*(?:шт|pcs)\.?)?"
 # "x6", "4 x 52" and ", 10 шт" are left alone: they name models and pack sizes.
@@ -59,7 +59,8 @@ def _decoded(path: Path) -> str:
         data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise Unreadable(f"it is over {LARGEST_FILE // 1024} KB, too large for a list of {MOST_LINES} lines")
-    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
+    found = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if found is None or "\0" in str(found):
         raise Unreadable("it is not text; save a spreadsheet as CSV")
     return str(found)
@@ -71,13 +72,16 @@ def _entries(content: str, *, is_csv: bool) -> Iterator[Entry]:
         for position, (_, cells) in enumerate(rows[:ROWS_ABOVE_HEADER]):
             if _column(cells, f"{NAME}|{LINK}") is not None and (len(cells) > 1 or position == 0):
                 return _under_header(cells, rows[position + 1 :])
-    delimiter = next((mark for mark in "\t;" if mark in content), ",")
-    if delimiter != "," or (is_csv and _is_two_columns(content)):
-        return _without_header(_rows(content, delimiter))
-    if is_csv:  # one column, in which a comma is part of the name
-        return _without_header(_rows(content, ";"))
-    typed = (text(line) for line in content.splitlines())
-    return _without_header([(number, [line]) for number, line in enumerate(typed, 1) if line])
+    delimiter = max(";\t", key=content.count)
+    if not is_csv:
+        typed = ([text(cell) or "" for cell in re.split("[;\t]", line)] for line in content.splitlines())
+        return _without_header([(number, cells) for number, cells in enumerate(typed, 1) if any(cells)])
+    if delimiter not in content and _is_two_columns(content):  # otherwise a comma is part of the name
+        delimiter = ","
+    entries = list(_without_header(_rows(content, delimiter)))
+    if len(entries) > 2 and not entries[0][2] and all(quantity for *_, quantity in entries[1:]):
+        raise Unreadable(f"line {entries[0][0]} alone has no quantity, so it may be a title: remove it or give it one")
+    return iter(entries)
 
 
 def _rows(content: str, delimiter: str) -> list[tuple[int, Cells]]:
@@ -139,6 +143,8 @@ def _line(number: int, name: str, quantity: str) -> Line:
     whole = re.fullmatch(rf"(?i)[xх×]?\s*([0-9]{{1,3}})(?:[.,]00?)?{PIECES}", quantity or "1")
     if not whole or not int(whole[1]):
         raise Unreadable(f"in line {number}, the quantity «{quantity[:40]}» is no whole number from 1 to {MOST_OF_ONE}")
+    if name.isdigit():
+        raise Unreadable(f"line {number} has only a number; give the product's name or its link")
     try:
         return Line(query=name, quantity=int(whole[1]))
     except ValidationError:

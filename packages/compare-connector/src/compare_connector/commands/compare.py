@@ -39,7 +39,7 @@ def register(commands: Commands) -> None:
 
 async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     operation = runtime.operation("compare_prices")
-    arguments = {name: getattr(args, name) for name in operation.inputs.types}
+    arguments = {name: getattr(args, name) for name in operation.inputs.types.keys() - {"sources"}}
     arguments |= {"query": " ".join(args.query), "sources": args.shops}
     with patient_caller("Comparing") as caller:
         comparison = cast(Comparison, await runtime.call(operation, arguments, caller))

@@ -22,7 +22,8 @@ from mcp_core.runtime import Runtime
 MOST_QUEUED = 2**20  # bytes
 LONGEST_TITLE = 200
 IDLE = 1  # seconds without work after which the writer closes the file
-TIME_TO_CLOSE = 2
+TIME_TO_CLOSE = 1.5
+TIME_TO_WARN = 300
 
 
 def history_file(runtime: Runtime) -> Path | None:
@@ -36,7 +37,6 @@ def region_key(region: str | None) -> str:
 
 class Recorder:
     def __init__(self, runtime: Runtime) -> None:
-        self.problem: str | None = None  # why prices are being lost, until a write succeeds
         self._path = history_file(runtime)
         self._retention = settings_of(runtime).history_days * DAY
         self._changed = threading.Condition()
@@ -44,6 +44,12 @@ class Recorder:
         self._unwritten = 0  # bytes, in the queue or being written
         self._writer: threading.Thread | None = None
         self._closing = False
+        self._problem, self._problem_ends = "", 0.0
+
+    @property
+    def problem(self) -> str | None:
+        """Why prices were lost lately. A success does not end it: small writes still fit on a nearly full disk."""
+        return self._problem if time.monotonic() < self._problem_ends else None
 
     def saw(self, result: Result) -> None:
         if self._path is None or not (sightings := _sightings(result)):
@@ -86,7 +92,6 @@ class Recorder:
                 with closing(store.open_for_writing(path)) as database:
                     while batch:
                         store.record(database, b"[%b]" % b",".join(batch), expire_before=time.time() - self._retention)
-                        self.problem = None
                         batch = self._next_batch(written=batch)
             except (sqlite3.Error, OSError) as error:
                 self._complain(str(error))
@@ -104,10 +109,10 @@ class Recorder:
             return batch
 
     def _complain(self, cause: str) -> None:
-        problem = f"Prices are not being saved to {store.FILE} in RYNOK_HOME: {cause}."
+        problem = f"Some prices were not saved to {store.FILE} in RYNOK_HOME: {cause}."
         if problem != self.problem:
             log.warning("%s", problem)
-        self.problem = problem
+        self._problem, self._problem_ends = problem, time.monotonic() + TIME_TO_WARN
 
 
 def _sightings(result: Result) -> list[Sighting]:
