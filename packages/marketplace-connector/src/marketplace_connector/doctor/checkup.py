@@ -57,10 +57,10 @@ class Checkup:
             self._note(Finding(area="source", name="Sources", state="inconclusive", detail=detail))
             return
         self._note(setup.check_state_folder(runtime.settings.state_folder))
-        probed = [] if offline else [s for s in self.sources if any(operation.probe for operation in s.operations)]
         async with runtime:
             await self._await("chrome", "Chrome", setup.check_chrome(runtime.chrome, self.sources))
-            await asyncio.gather(*(self._check_site(runtime, source) for source in probed))
+            if not offline:
+                await asyncio.gather(*(self._check_site(runtime, source) for source in self.sources))
 
     async def _check_site(self, runtime: Runtime, source: Source) -> None:
         def show(step: Progress) -> None:

@@ -84,7 +84,7 @@ def check_settings(sources: Iterable[Source]) -> Finding:
         return Finding(area="settings", name="Settings", state="broken", detail="; ".join(problems), next_step=CORRECT)
     known = setting_names(setting_kinds(sources))
     given = sorted(name.upper() for name, value in os.environ.items() if value)
-    detail = ", ".join(name for name in given if name in known) or "all at their defaults"
+    detail = ", ".join(name for name in given if name in known) or "no bad value"
     return Finding(area="settings", name="Settings", state="ok", detail=detail, next_step=_misspelt(given, known))
 
 

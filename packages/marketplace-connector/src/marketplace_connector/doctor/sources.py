@@ -25,6 +25,8 @@ async def check_site(runtime: Runtime, source: Source, on_progress: Callable[[Pr
     if drifted := [step for step in steps if step.status == "drift_detected"]:
         return finding("drift", " ".join(map(_what_moved, drifted)), SEND_REPORT.format(source.name))
     error = next((step.error for step in reversed(steps) if step.error), None)
+    if not steps:
+        return finding("ok", "loaded; it has no self-check")
     if error is None:
         return finding("ok", f"passed {', '.join(step.tool.removeprefix(f'{source.name}_') for step in steps)}")
     state: State = "not_set_up" if _lacks_optional_credential(source, error) else "inconclusive"

@@ -17,7 +17,7 @@ from marketplace_connector.install.errors import InstallError
 class ConfigFile:
     def __init__(self, place: Place) -> None:
         self.place = place
-        self._format = toml_text if place.path.suffix == ".toml" else json_text
+        self._format = toml_text if place.path.suffix.lower() == ".toml" else json_text
         self._original = self._read()
         try:
             self.text = (self._original or b"").decode("utf-8-sig")  # the BOM goes, since it trips some clients

@@ -40,7 +40,8 @@ def remove(text: str, path: Sequence[str]) -> str:
     wanted = load(text)
     del _holder(wanted, path)[path[-1]]
     shorter = re.sub(rf"(?m)(?:^\r?\n)?{_header(path)}[.\]].*\n?(?:{_KEY_LINE})*", "", text)
-    if _reads_as(shorter, wanted) or _reads_as(shorter, {key: part for key, part in wanted.items() if part != {}}):
+    without_empty_section = {key: part for key, part in wanted.items() if part or key != path[0]}
+    if _reads_as(shorter, wanted) or _reads_as(shorter, without_empty_section):
         return shorter
     document = tomlkit.parse(text)
     del _holder(document, path)[path[-1]]

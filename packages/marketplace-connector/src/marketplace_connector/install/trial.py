@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from collections.abc import Mapping
+from typing import TextIO, cast
 
 from marketplace_connector.install.entries import Launch
 from marketplace_connector.install.errors import InstallError
@@ -18,8 +19,9 @@ async def count_tools(launch: Launch, env: Mapping[str, str] | None = None) -> i
 
     server = StdioServerParameters(command=launch.command, args=list(launch.args), env=dict(env or {}))
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+        pipes = stdio_client(server, cast(TextIO, log))
         try:
-            async with asyncio.timeout(TIME_TO_START), Client(stdio_client(server, log), mode="legacy") as client:
+            async with asyncio.timeout(TIME_TO_START), Client(pipes, mode="legacy") as client:
                 return len((await client.list_tools()).tools)
         except OSError as error:
             why = error.strerror or f"no answer within {TIME_TO_START} s"
