@@ -104,3 +104,19 @@ async def test_a_stated_length_over_the_cap_is_refused_before_the_body(listen, g
     server = await listen(answer=b"HTTP/1.1 200 OK\r\nContent-Length: 1001\r\n\r\n")
     with pytest.raises(RynokError, match=r"one\.test is over the limit"):
         await asyncio.wait_for(get(f"http://one.test:{server.port}/"), 10)
+
+
+async def test_a_socks_proxy_is_given_the_name_and_its_nonsense_is_a_connection_fault(get, monkeypatch):
+    asked = []
+
+    async def talk(reader, writer):
+        await reader.read(100)
+        writer.write(b"\x05\x00")
+        asked.append(await reader.read(100))
+        writer.close()
+
+    async with await asyncio.start_server(talk, "127.0.0.1", 0) as proxy:
+        monkeypatch.setenv("PINNED_PROXY", f"socks5://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        with pytest.raises(RynokError) as fault:
+            await get("https://one.test/")
+    assert (b"one.test" in asked[0], fault.value.reason) == (True, "connection")

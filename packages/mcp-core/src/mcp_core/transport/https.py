@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
+from socksio import SOCKSError
 
 from mcp_core.errors import RynokError
 from mcp_core.transport.messages import ConnectionFault, Request, Response, too_large
@@ -46,7 +47,7 @@ class Https:
                 outgoing.url = outgoing.url.copy_with(host=request.connect_to)
             async with aclosing(await client.send(outgoing, stream=True)) as answer:
                 body = await _decoded(answer, request.host, trip.source.max_bytes)
-        except (httpx.TransportError, httpx.InvalidURL, ssl.SSLError, zlib.error) as error:
+        except (httpx.TransportError, httpx.InvalidURL, SOCKSError, ssl.SSLError, zlib.error) as error:
             raise _fault(request.host, error) from None
         return Response(request.url, answer.status_code, body, dict(answer.headers))
 
