@@ -67,6 +67,15 @@ async def test_the_best_thin_answer_is_kept_and_labelled(research, sites, page):
     assert "little text" in result["warnings"][0]
 
 
+async def test_a_thin_page_keeps_its_table_and_a_menu_alone_is_no_content(research, sites, page):
+    menu = '<nav><a href="/">Главная</a> <a href="http://[">Каталог</a></nav><script></script>'
+    table = "<table><tr><td>Телефон</td><td>123</td></tr><tr><td>Адрес</td><td>Тверь</td></tr></table>"
+    sites.on(SITE, page(menu), page(f"{menu}<table><tr><td>{table}</td></tr></table>"))
+    tools = await research(READ_REMOTE="false")
+    assert (await tools.error("read_page", url=URL))["reason"] == "no_content"
+    assert (await tools.call("read_page", url=URL))["content"] == "| Телефон | 123 |\n| --- | --- |\n| Адрес | Тверь |"
+
+
 async def test_the_threshold_is_a_setting(research, sites, page):
     sites.on(SITE, page("<p>Магазин открыт с 9 до 18 часов.</p><script></script>"))
     await (await research(FALLBACK_MIN_CHARS="20")).call("read_page", url=URL)

@@ -113,7 +113,7 @@ async def test_several_instances_of_one_type(research, sites, caplog):
     sites.on("exa.ai", lambda request: Reply({"error": f"no {request.headers['x-api-key']}"}, 400))
     with caplog.at_level(logging.INFO, "rynok"):
         tools = await research(ONE="first-value", TWO="second-value")
-    assert "skipped exa-three (needs THREE)" in caplog.text
+    assert "skipped for search exa-three (needs THREE)" in caplog.text
     error = await tools.error("web_search", query="x")
     assert [failure["provider"] for failure in error["providers"]] == ["exa-one", "exa-two"]
     assert "-value" not in json.dumps(error)

@@ -5,7 +5,7 @@ from math import inf
 from mcp_core import Call, RynokError
 from mcp_core.parsing import text
 from research_connector.addresses import has_secret
-from research_connector.content import encodable, is_placeholder, is_wall, visible
+from research_connector.content import encodable, is_placeholder, is_wall, length
 from research_connector.documents import Document
 from research_connector.failures import Verdict, attempt, blocked, outline, unread
 from research_connector.guard import is_public
@@ -42,7 +42,7 @@ class Chain:
                 if isinstance(error, Verdict):
                     return self._best_thin(error)
                 continue
-            if found and (found.verbatim or found.whole or len(visible(found.content)) >= self._setup.min_chars):
+            if found and (found.verbatim or found.whole or length(found.content) >= self._setup.min_chars):
                 return self._document(instance.name, found)
             if found:
                 self._thin[instance.name] = found
@@ -76,7 +76,7 @@ class Chain:
     def _best_thin(self, cause: RynokError) -> Document:
         if not self._thin:
             raise self._explained(cause)
-        reader = max(self._thin, key=lambda name: len(visible(self._thin[name].content)))
+        reader = max(self._thin, key=lambda name: length(self._thin[name].content))
         warning = "The page gave little text. It may be short, or show the rest only in a browser."
         return self._document(reader, self._thin[reader], warning, *self._notes)
 

@@ -4,6 +4,7 @@ import re
 
 LONGEST_WALL = 1500  # in a longer text these phrases are the subject, not a refusal
 LONGEST_PLACEHOLDER = 300
+LONGEST_COUNTED = 50_000
 WALL_PHRASES = (
     r"performing security verification|verify(?:ing)? (?:that )?you are (?:a )?(?:human|not a (?:ro)?bot)"
     r"|checking (?:your browser|if the site connection)|enable javascript and cookies|you have been blocked"
@@ -31,10 +32,15 @@ def visible(markdown: str) -> str:
     return " ".join(re.sub(r"!\[[^\[\]]*\](?:\([^()\s]*\))?|(?<=\])\([^()\s]*\)", "", markdown).split())
 
 
+def length(markdown: str) -> int:
+    """Of the visible words. Only the start is counted, since this runs on the server's event loop."""
+    return len(visible(markdown[:LONGEST_COUNTED]))
+
+
 def is_wall(title: str | None, markdown: str) -> bool:
-    words = visible(markdown)
-    if len(words) >= LONGEST_WALL:
+    if length(markdown) >= LONGEST_WALL:
         return False
+    words = visible(markdown)
     headings = (title or "", *markdown.strip().splitlines()[:1])
     return bool(re.search(WALL_PHRASES, f"{title} {words}".lower())) or any(
         re.fullmatch(WALL_HEADINGS, heading.lower().strip(" #*.…!?")) for heading in headings
@@ -43,8 +49,10 @@ def is_wall(title: str | None, markdown: str) -> bool:
 
 def is_placeholder(markdown: str) -> bool:
     """Nothing at all, or what a page shows until its scripts have run."""
+    if length(markdown) >= LONGEST_PLACEHOLDER:
+        return False
     words = visible(markdown).lower()
-    return len(words) < LONGEST_PLACEHOLDER and (not re.search(r"\w", words) or bool(re.search(PLACEHOLDERS, words)))
+    return not re.search(r"\w", words) or bool(re.search(PLACEHOLDERS, words))
 
 
 def encodable(text: str) -> str:

@@ -60,11 +60,13 @@ def read_entries(file: Path | None) -> list[Entry]:
 def line_up(entries: list[Entry], research: ResearchSettings, reading: ReadSettings) -> Lineup:
     lacking = {entry: why for entry in entries if (why := _lacks(entry, research, reading))}
     if lacking:
-        log.info("research: skipped %s", _listed(lacking))
+        log.info(
+            "research: skipped %s", "; ".join(f"for {role} {why}" for role in ROLES if (why := _listed(lacking, role)))
+        )
     lineup = Lineup(*([_instance(e) for e in entries if e.role == role and e not in lacking] for role in ROLES))
     for role, instances in (("search", lineup.search), ("read", lineup.read)):
         if not instances:
-            why = _listed({entry: why for entry, why in lacking.items() if entry.role == role})
+            why = _listed(lacking, role)
             raise Unavailable(f"no {role} provider is configured: {why or 'the providers file lists none'}")
     return lineup
 
@@ -110,8 +112,8 @@ def _value(variable: str) -> str:
     return os.environ.get(variable, "").strip() if variable else ""
 
 
-def _listed(lacking: dict[Entry, str]) -> str:
-    return ", ".join(dict.fromkeys(f"{entry.name} ({why})" for entry, why in lacking.items()))
+def _listed(lacking: dict[Entry, str], role: str) -> str:
+    return ", ".join(f"{entry.name} ({why})" for entry, why in lacking.items() if entry.role == role)
 
 
 def _bad_file(problem: str) -> SettingsError:

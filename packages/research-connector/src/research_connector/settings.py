@@ -87,7 +87,7 @@ class SearchSettings(Settings):
 class FallbackSettings(Settings):
     """FALLBACK_*"""
 
-    min_chars: int = Field(default=400, ge=1, le=100_000)
+    min_chars: int = Field(default=400, ge=1, le=20_000)
 
 
 class LogSettings(Settings):

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from mcp_core.parsing import text
-from research_connector.content import visible
+from research_connector.content import length, visible
 from research_connector.providers import Text
 
 Tree = Any  # lxml has no types
@@ -38,13 +38,17 @@ def article(body: bytes, url: str, enough: int) -> Text:
     _resolve_links(tree, url)
     options: dict[str, Any] = {"include_links": True, "include_comments": False, "favor_recall": True}
     content = trafilatura.extract(deepcopy(tree), output_format="markdown", **options) or ""
-    if len(visible(content)) >= enough:
+    if length(content) >= enough:
         return Text(_tighter(tree, content), title, url)
-    return Text(_markdown(tree) if is_static else content, title, url, whole=is_static)
+    if is_static:
+        return Text(_markdown(tree), title, url, whole=True)
+    # trafilatura flattens a short page. But a long rest that it passed over is only the frame of a script's content.
+    rest = _markdown(tree, "nav", "footer", "aside", "noscript")
+    return Text(rest if length(rest) < enough else content, title, url)
 
 
 def _tighter(tree: Tree, content: str) -> str:
-    """Readability's text, if it is half to all of trafilatura's: then it has mostly dropped menus and teasers."""
+    """Readability's text, if it is from half to about all of trafilatura's: then it has mostly dropped teasers."""
     from lxml.html import fromstring
     from readability import Document
     from readability.readability import Unparseable
@@ -55,7 +59,7 @@ def _tighter(tree: Tree, content: str) -> str:
         summary = fromstring(Document(tree).summary(html_partial=True))
     except Unparseable:
         return content
-    if not 0.5 <= _words(" ".join(summary.itertext())) / max(1, _words(visible(content))) <= 1:
+    if not 0.5 <= _words(" ".join(summary.itertext())) / max(1, _words(visible(content))) <= 1.25:
         return content
     other = _markdown(summary)
     keeps_structure = all(
@@ -79,11 +83,11 @@ def _resolve_links(tree: Tree, url: str) -> None:
             continue
 
 
-def _markdown(tree: Tree) -> str:
+def _markdown(tree: Tree, *unwanted: str) -> str:
     from lxml.etree import strip_elements, tostring
     from markdownify import markdownify
 
-    strip_elements(tree, "head", "title", "script", "style", "template", "svg", "img", with_tail=False)
+    strip_elements(tree, "head", "title", "script", "style", "template", "svg", "img", *unwanted, with_tail=False)
     for table in tree.xpath(LAYOUT_TABLES):
         for part in (table, *table.xpath("./tr | ./*/tr | ./tr/* | ./*/tr/*")):
             part.tag = "div"
