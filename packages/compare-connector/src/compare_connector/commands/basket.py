@@ -87,7 +87,8 @@ def _show(basket: "Basket", titles: Titles) -> None:
         screen.print(table)
         screen.print(plain(f"Cheapest split: {amount(basket.split.total)}", "bold green"))
     if single := basket.single:
-        screen.print(plain(f"All from {titles[single.source]}: {amount(single.total)}. {_about(single)}", "bold"))
+        total = f"{titles[single.source]}, {amount(single.total)}"
+        screen.print(plain(f"Best single marketplace: {total}. {_about(single)}", "bold"))
     for label, line in _unbought(basket):
         screen.print(plain(f"{label}: line {line.line}, «{line.query}». {line.reason or ''}", "red"))
     for warning in basket.warnings:
@@ -96,7 +97,7 @@ def _show(basket: "Basket", titles: Titles) -> None:
 
 def _about(single: "Single") -> str:
     if single.missing:
-        return f"Without line(s) {', '.join(map(str, single.missing))}."
+        return f"It lacks line(s) {', '.join(map(str, single.missing))}."
     return f"{amount(single.extra_cost)} more than the split." if single.extra_cost else "The same as the split."
 
 

@@ -43,10 +43,10 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     arguments |= {"query": " ".join(args.query), "sources": args.shops}
     with patient_caller("Comparing") as caller:
         comparison = cast(Comparison, await runtime.call(operation, arguments, caller))
+    if args.html:
+        write_page(args.html, comparison)
     if args.json:
         write_json(comparison.as_dict())
     else:
         show_comparison(console(), comparison, titles_of(runtime))
-    if args.html:
-        write_page(args.html, comparison)
     return 0 if any(outcome.ok for outcome in comparison.sources) else 1

@@ -46,12 +46,12 @@ async def show(args: argparse.Namespace, runtime: Runtime) -> int:
     arguments = {name: getattr(args, name) for name in operation.inputs.types}
     with patient_caller("Reading the price") as caller:
         history = cast("PriceHistory", await runtime.call(operation, arguments, caller))
+    if args.html:
+        write_page(args.html, history)
     if args.json:
         write_json(history.as_dict())
     else:
         _print(history)
-    if args.html:
-        write_page(args.html, history)
     return 0
 
 

@@ -58,6 +58,9 @@ function plot(history, width) {
       const dots = points.map((point) => present([point.date, point.until]).map(dot(point)));
       return svg("g", { class: name }, seriesLines(points, name, x, y), dots);
     }),
+    history.price &&
+      history.in_stock !== false &&
+      svg("text", { class: "today", x: right + 4, y: y(history.price) + 17, "text-anchor": "end" }, label("today")),
   );
 }
 

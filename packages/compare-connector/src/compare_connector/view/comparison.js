@@ -9,10 +9,12 @@ function offerList(heading, offers, brief = true) {
 }
 
 function winnerCard(comparison, showChart) {
-  const { cheapest, history, saving } = comparison;
+  const { cheapest, items, history, saving } = comparison;
+  const pays = (offer) => offer.my_price ?? offer.price;
+  const byUnit = items.some((offer) => pays(offer) < pays(cheapest));
   return el(
     "section.hero.winner.stack",
-    lead(cheapest, el("p", el("span.tag.good", label("cheapest")))),
+    lead(cheapest, el("p", el("span.tag.good", byUnit ? label("cheapestPer", label(cheapest.unit)) : label("cheapest")))),
     saving && el("p", label("saving", money(saving))),
     history && standing(history, cheapest),
     el("p.facts", openButton(cheapest), showChart && history && button(label("chart"), () => showChart(cheapest))),
@@ -42,13 +44,15 @@ function comparisonView(comparison, showChart) {
   const regions = [...new Set(present(answered.map((source) => source.region)))].join(", ");
   const counts = [label("matches", comparison.matches), label("answered", answered.length, sources.length), regions];
   const about = el("p.facts.muted", sampleTag(comparison), present(counts).map((count) => el("span", count)));
+  const isNew = (offer) => !items.some((item) => item.url === offer.url && item.price === offer.price);
+  const aside = (key) => present([comparison[key]]).some(isNew) && offerList(label(key), comparison[key]);
   return [
     el("header", el("h1", comparison.query), about),
     cheapest ? winnerCard(comparison, showChart) : el("p.hero", label(answered.length ? "nothing" : "silence")),
     failures(sources),
     notes(comparison),
     offerList(label("others"), cheapest ? items.slice(1) : items, false),
-    ["best_conditional", "by_variant", "nearest", "other_currency"].map((key) => offerList(label(key), comparison[key])),
+    ["best_conditional", "by_variant", "nearest", "other_currency"].map(aside),
     setAside(comparison.excluded),
   ];
 }

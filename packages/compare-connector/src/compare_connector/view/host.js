@@ -11,7 +11,8 @@ function show(next = view) {
 }
 
 function resultView(data) {
-  return data.sources ? comparisonView(data, abilities.serverTools && ((offer) => showChart(offer, data))) : historyView(data);
+  if (!data.sources) return historyView(data);
+  return comparisonView(data, abilities.serverTools && ((offer) => showChart(offer, data)));
 }
 
 function toolView(result) {
@@ -80,8 +81,8 @@ async function connect() {
   abilities = host.hostCapabilities ?? {};
   adopt(host.hostContext);
   send({ method: "ui/notifications/initialized", params: {} });
-  const height = () => Math.ceil(main.getBoundingClientRect().height);
-  new ResizeObserver(() => send({ method: "ui/notifications/size-changed", params: { height: height() } })).observe(main);
+  const size = () => ({ height: Math.ceil(main.getBoundingClientRect().height) });
+  new ResizeObserver(() => send({ method: "ui/notifications/size-changed", params: size() })).observe(main);
 }
 
 const saved = JSON.parse(document.getElementById("result").textContent);

@@ -39,15 +39,16 @@ function photo(url) {
 // The large figure is what the reader pays. A conditional price never stands without its condition.
 function prices(offer) {
   const sum = (value) => money(value, offer.currency);
-  const conditional = offer.conditional_price && label(offer.price_condition ?? "conditional", sum(offer.conditional_price));
+  const condition = offer.price_condition ?? "conditional";
+  const conditional = offer.conditional_price && el("span.muted", label(condition, sum(offer.conditional_price)));
   const perUnit = offer.unit_price && el("span.muted", `${sum(offer.unit_price)}/${label(offer.unit)}`);
   if (offer.my_price) {
-    const perk = label(offer.price_condition ?? "conditional", "").trim();
+    const perk = label(condition, "").trim();
     const ordinary = offer.price && el("span.muted", label("ordinary", sum(offer.price)));
     return [el("span.price", sum(offer.my_price)), el("span.muted", perk), ordinary, perUnit];
   }
   const missing = !offer.price && !conditional && el("span.muted", label("noPrice"));
-  return [offer.price && el("span.price", sum(offer.price)), conditional && el("span.muted", conditional), missing, perUnit];
+  return [offer.price && el("span.price", sum(offer.price)), perUnit, conditional, missing];
 }
 
 function facts(offer) {
@@ -70,7 +71,8 @@ function lead(offer, tag) {
   const struck = offer.old_price && el("s", money(offer.old_price, offer.currency));
   const [first, ...rest] = present(prices(offer));
   const title = link(".title", offer.url, offer.title ?? offer.id);
-  return el("div.lead", photo(offer.image), el("div.stack", tag, el("p.facts", first, struck, rest), title, facts(offer)));
+  const about = el("div.stack", tag, el("p.facts", first, struck, rest), title, facts(offer));
+  return el("div.lead", photo(offer.image), about);
 }
 
 function openButton(offer) {
@@ -82,6 +84,7 @@ function sampleTag(result) {
 }
 
 function notes(result) {
-  const shown = (result.warnings ?? []).filter((warning) => !(result.sample_data && warning.startsWith("Sample data")));
+  const saidInLabels = /^(Sample data:|The site's own points|Too little data)/;
+  const shown = (result.warnings ?? []).filter((warning) => !saidInLabels.test(warning));
   return shown.length > 0 && el("ul.notes", shown.map((warning) => el("li", warning)));
 }
