@@ -15,7 +15,8 @@ class SafeFormatter(logging.Formatter):
         super().__init__("%(asctime)s %(levelname)s %(message)s")
 
     def format(self, record: logging.LogRecord) -> str:
-        return "".join(char if char.isprintable() else " " for char in redact(super().format(record)))
+        line = redact(super().format(record))
+        return line if line.isprintable() else "".join(char if char.isprintable() else " " for char in line)
 
 
 def log_to_stderr(level: str) -> None:

@@ -10,6 +10,7 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar
 
 from mcp_core.errors import RynokError, bad_request, drift
@@ -135,8 +136,9 @@ def _ordered(offers: Sequence[Offer], sort: str | None) -> list[Offer]:
 
 def _unseen(rows: Sequence[R], given: list[bytes]) -> dict[bytes, R]:
     seen, unseen = set(given), dict[bytes, R]()
+    key_of = attrgetter("key" if rows and hasattr(rows[0], "key") else "id")
     for row in rows:
-        if (mark := _mark(getattr(row, "key", row.id).encode())) not in seen:
+        if (mark := _mark(key_of(row).encode())) not in seen:
             unseen.setdefault(mark, row)
     return unseen
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOSCOW = timezone(timedelta(hours=3))
 LONGEST_DESCRIPTION = 3000
+LARGEST_AMOUNT = 10**13
 
 _AMOUNT = re.compile(
     r"(?:[₽¥￥] ?)?([1-9]\d{0,2}(?: \d{3})+|\d+)([.,]\d{1,2}|\.\d{2}0{2,})? ?(?:₽|руб\.?|р\.)?", re.ASCII
@@ -98,10 +99,12 @@ def money(value: object, *, minor: bool = False) -> Money | None:
 
     `minor` says that the amount is in kopecks or fen.
     """
+    if type(value) is int and 0 < value < LARGEST_AMOUNT and not (minor and value % 100):
+        return value // 100 if minor else value
     if isinstance(value, str):
         found = _AMOUNT.fullmatch(" ".join(value.split()))
         value = float(found[1].replace(" ", "") + (found[2] or "").replace(",", ".")) if found else None
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e13:
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 < value < LARGEST_AMOUNT:
         return None
     amount = round(value / 100 if minor else value, 2)
     return (int(amount) if amount == int(amount) else amount) or None
@@ -119,7 +122,7 @@ def rating(value: object, *, out_of: int = 5) -> float | None:
     """A rating on the scale of 5. Sites write 0 for "not rated"."""
     if isinstance(value, str) and re.fullmatch(r"\d{1,3}(?:[.,]\d+)?", value.strip()):
         value = float(value.replace(",", "."))
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= out_of:
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 < value <= out_of:
         return None
     return round(value * 5 / out_of, 2) or None
 
@@ -158,7 +161,7 @@ def iso_date(value: object, zone: tzinfo = MOSCOW) -> str | None:
     try:
         if isinstance(value, str):
             return datetime.fromisoformat(value[:10]).date().isoformat()
-        if isinstance(value, int | float) and math.isfinite(value) and value > 1:
+        if isinstance(value, (int, float)) and math.isfinite(value) and value > 1:
             return datetime.fromtimestamp(value, UTC).astimezone(zone).date().isoformat()
     except (ValueError, OverflowError, OSError):
         pass

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import re
+from functools import lru_cache
 
 HIDDEN = "[hidden]"
 SHORTEST_SECRET = 6  # hiding a value such as "1" would shred every message
@@ -17,6 +18,7 @@ _SECRET_PARAMETER = r"(?i)([?&;][\w.-]{0,40}(?:token|key|secret|auth|password|si
 _ADDRESS = r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)|(?<![\w:])(?:[0-9a-fA-F]{0,4}:){2,7}[0-9a-fA-F]{1,4}(?![\w:])"
 
 
+@lru_cache(maxsize=1024)  # every log line asks about every variable
 def is_secret(variable: str) -> bool:
     return bool(_SECRET_NAME.search(variable))
 

@@ -94,6 +94,7 @@ def offer_fields(item: Item, extras: Trimmings) -> dict[str, Any]:
     prices = [size.price for size in item.sizes if size.price and size.price.product > 0]
     lowest = min(prices, key=lambda price: price.product, default=None)
     price = money(lowest.product, minor=True) if lowest else None
+    wallet_price = extras.wallet_price(price)
     reviews, folder = count(item.feedbacks), folder_of(item.id, extras.baskets)
     return {
         "source": "wb",
@@ -102,8 +103,8 @@ def offer_fields(item: Item, extras: Trimmings) -> dict[str, Any]:
         "url": f"{SITE}/catalog/{item.id}/detail.aspx",
         "brand": text(item.brand),
         "price": price,
-        "conditional_price": extras.wallet_price(price),
-        "price_condition": "wallet",
+        "conditional_price": wallet_price,
+        "price_condition": "wallet" if wallet_price else None,
         "old_price": lowest and money(lowest.basic, minor=True),
         "delivery_fee": lowest and money(lowest.logistics, minor=True),
         "in_stock": False if item.total_quantity == 0 else True if price else None,

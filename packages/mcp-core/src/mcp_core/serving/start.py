@@ -15,6 +15,8 @@ from mcp_core.runtime import Runtime
 from mcp_core.selfcheck import selfcheck_operation
 from mcp_core.version import VERSION
 
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # the usual 700 would walk one parsed page a dozen times
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -70,6 +72,7 @@ def run_server(offer: Callable[[], Offering], transport: str) -> None:
         else:
             from mcp_core.serving.stdio import serve_stdio as run
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
         asyncio.run(run(offering))
     except (SettingsError, Unavailable) as error:

@@ -1,6 +1,7 @@
 """One site's tab: warming it up, sending through it one request at a time, and handing it to the person."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,7 @@ from mcp_core.transport.messages import Render, Request, Response
 from mcp_core.transport.trip import Trip
 
 IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
+NOTE_EVERY = 60
 TIME_TO_OPEN = 60  # for Chrome, a tab and a turn, on top of the site's own wait
 
 
@@ -30,6 +32,7 @@ class Site:
         self._parked = False  # the tab stands on the home page's host, past its check
         self._warm_up: asyncio.Task[None] | None = None
         self._idle: asyncio.TimerHandle | None = None
+        self._noted_until = 0.0
 
     async def send(self, request: Request, trip: Trip) -> Response:
         park = request.render is None
@@ -172,10 +175,12 @@ class Site:
         if self._idle:
             self._idle.cancel()
         self._idle = asyncio.get_running_loop().call_later(IDLE_LIFETIME, self._close_tab)
-        await self._ledger.note(tab.target, self._source.name)
+        if time.monotonic() > self._noted_until:
+            self._noted_until = time.monotonic() + NOTE_EVERY
+            await self._ledger.note(tab.target, self._source.name)
 
     def _close_tab(self) -> Tab | None:
-        tab, self._tab, self._parked = self._tab, None, False
+        tab, self._tab, self._parked, self._noted_until = self._tab, None, False, 0.0
         if self._idle:
             self._idle.cancel()
         if tab:
