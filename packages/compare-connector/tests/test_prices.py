@@ -190,7 +190,8 @@ async def test_warnings_about_the_winner(compare, about, said):
 
 
 async def test_a_source_that_cannot_take_the_city_says_so(compare):
-    found = await compare(fake_shop("ozon", (PHONE, 64_000)), city="спб")
+    found = await compare(fake_shop("ozon", (PHONE, 64_000)), fake_shop("dns"), city="спб")
+    assert "Dns used Москва" in found["sources"][1]["warnings"][0]
     assert found["warnings"] == ["Ozon used Москва; prices and stock in Санкт-Петербург may differ."]
 
 

@@ -15,8 +15,13 @@ def cautions(ranked: Sequence[Entry], visits: Sequence[Visit]) -> list[str]:
         *_about_coverage(visits),
         *(_about_winner(winner, ranked, visits) if winner else ()),
         *_about_unread(winner, ranked),
-        *(_signed(visit, warning) for visit in visits for warning in visit.warnings),
+        *(_signed(visit, warning) for visit in visits if bears_on(visit, ranked) for warning in visit.warnings),
     ]
+
+
+def bears_on(visit: Visit, ranked: Sequence[Entry]) -> bool:
+    """A source's own warnings lead the answer if it has a match, or if they may explain why there is none."""
+    return not ranked or any(entry.offer.source == visit.source.name for entry in ranked)
 
 
 def _about_coverage(visits: Sequence[Visit]) -> Iterator[str]:

@@ -50,6 +50,7 @@ class Outcome(Result):
     found: int | None = None
     matches: int | None = None
     region: str | None = None
+    warnings: list[str] | None = None  # those that are not among the comparison's own
     error: dict[str, Any] | None = None
 
 
@@ -93,6 +94,8 @@ class Comparison(Judged):
     def unheard(self) -> list[str]:
         """The sources that may hold a better offer: they failed, or gave only a conditional price that is lower."""
         best = self.cheapest and (self.cheapest.my_price or self.cheapest.price)
-        unread = [item for item in self.items if not (item.price or item.my_price)]
+        unread: list[Compared | Mention] = [item for item in self.items if not (item.price or item.my_price)]
+        if self.best_conditional and not self.best_conditional.price:  # `items` may be cut before it
+            unread.append(self.best_conditional)
         lower = {item.source for item in unread if not best or (item.conditional_price or 0) < best}
         return [outcome.source for outcome in self.sources if not outcome.ok or outcome.source in lower]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from compare_connector.cautions import cautions
+from compare_connector.cautions import bears_on, cautions
 from compare_connector.gathering import Visit
 from compare_connector.matching import Verdict
 from compare_connector.ranking import Entry, standings, winner_of
@@ -38,7 +38,7 @@ def summarise(
         linked=own.mention() if own else None,
         saving=money(comparable - winner.pays) if comparable and winner and winner.pays else None,
         excluded=_excluded(entries, show_all),
-        sources=[_outcome(visit, entries) for visit in visits],
+        sources=[_outcome(visit, entries, ranked) for visit in visits],
     )
 
 
@@ -95,9 +95,10 @@ def _excluded(entries: Sequence[Entry], show_all: bool) -> list[Excluded]:
     ]
 
 
-def _outcome(visit: Visit, entries: Sequence[Entry]) -> Outcome:
+def _outcome(visit: Visit, entries: Sequence[Entry], ranked: Sequence[Entry]) -> Outcome:
     name = visit.source.name
     if visit.error:
         return Outcome(source=name, ok=False, error=visit.error.as_dict())
     own = [entry for entry in entries if entry.offer.source == name]
-    return Outcome(source=name, ok=True, found=len(own), matches=sum(e.is_match for e in own), region=visit.region)
+    matches, aside = sum(entry.is_match for entry in own), None if bears_on(visit, ranked) else visit.warnings
+    return Outcome(source=name, ok=True, found=len(own), matches=matches, region=visit.region, warnings=aside or None)

@@ -75,7 +75,9 @@ def _headline(comparison: Comparison, titles: Titles) -> Text:
         verdict = "No priced match" if any(outcome.ok for outcome in comparison.sources) else "No answer"
         return line.append_text(plain(f"{verdict} for «{comparison.query}».", "bold"))
     line.append_text(plain(f"Cheapest «{comparison.query}»:", "bold"))
-    line.append(f" {amount(best.my_price or best.price)}", "bold green").append(f" at {titles[best.source]}")
+    price = conditional(best.my_price, best.price_condition) or amount(best.price)
+    per_unit = f" ({amount(best.unit_price)}/{best.unit})" if best.unit_price else ""
+    line.append(f" {price}", "bold green").append(f"{per_unit} at {titles[best.source]}")
     return line.append(f", {amount(comparison.saving)} less than at your link") if comparison.saving else line
 
 
@@ -130,5 +132,6 @@ def _sources(screen: Console, comparison: Comparison, titles: Titles) -> None:
             line = plain(f"{titles[outcome.source]}: {outcome.error['message']} {outcome.error['next_step']}", "red")
         else:
             region = f", {outcome.region}" if outcome.region else ""
-            line = plain(f"{titles[outcome.source]}: {outcome.matches} of {outcome.found} match{region}", "dim")
+            counted = f"{titles[outcome.source]}: {outcome.matches} of {outcome.found} match{region}."
+            line = plain(" ".join([counted, *(outcome.warnings or ())]), "dim")
         screen.print(line)
