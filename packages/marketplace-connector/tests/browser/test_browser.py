@@ -2,6 +2,7 @@ import json
 import shlex
 import socket
 import sys
+import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -44,17 +45,23 @@ def port(chromium, dead_port, tmp_path, monkeypatch):
 
 
 def pages(port):
-    with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
-        connection.request("GET", "/json/list")
-        return sorted(tab["url"] for tab in json.load(connection.getresponse()) if tab["type"] == "page")
+    """A tab has no address until its first navigation ends."""
+    for _ in range(300):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
+            connection.request("GET", "/json/list")
+            urls = sorted(tab["url"] for tab in json.load(connection.getresponse()) if tab["type"] == "page")
+        if all(urls):
+            break
+        time.sleep(0.05)
+    return urls
 
 
 def test_it_opens_the_profile_at_a_shop_and_stops_only_its_own_chrome(port, run, tmp_path, monkeypatch):
     code, told = run("WB")
     assert (code, told.splitlines()[0]) == (0, "Opened https://www.wildberries.ru/ in Rynok's Chrome profile.")
     assert "has no window" in told
-    assert run()[0] == 0
     assert pages(port) == ["about:blank", "https://www.wildberries.ru/"]
+    assert run()[0] == 0
     assert Path(tmp_path, "Иван Петров/chrome-profile").is_dir()
 
     with monkeypatch.context() as someone_else:

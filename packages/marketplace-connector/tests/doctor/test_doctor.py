@@ -61,6 +61,12 @@ def test_each_state_has_its_exit_code(plant, doctor, planted, state, code):
     assert code == 0 or checks["one"]["next_step"]
 
 
+def test_a_probe_that_finds_nothing_gets_advice_for_a_person(plant, doctor):
+    plant(one=source("one", RynokError("not_found", "Nothing.")))
+    code, checks = doctor("one")
+    assert (code, "run doctor again" in checks["one"]["next_step"]) == (4, True)
+
+
 def test_a_credential_that_was_turned_down_is_no_longer_optional(plant, doctor, monkeypatch):
     plant(one=source("one", NO_KEY))
     monkeypatch.setenv("ONE_TOKEN", "stale-token")

@@ -31,6 +31,14 @@ def test_every_package_is_named_by_its_commit_with_the_extras_in_use(home):
     }
 
 
+@pytest.mark.parametrize("libraries", ["lib/python3.12/site-packages", "Lib/site-packages"])
+def test_an_upgrade_keeps_the_extras_of_the_earlier_install(home, libraries):
+    (home / "tool" / libraries).mkdir(parents=True)
+    installed(home / "tool" / libraries, playwright=None, rynok_retired=GIT)
+    wanted = lasting.requirements(installed(home, rynok_compare=GIT), lasting.packages_beside(home / "tool/bin"))
+    assert wanted == {"rynok-compare": "rynok-compare[render] @ git+https://git.example/rynok@abc"}
+
+
 def test_wheels_are_taken_from_beside_the_one_that_was_named(home):
     found = installed(home, rynok={"url": "file:///dist/rynok-0.1.0-py3-none-any.whl"}, rynok_mcp_core=None)
     wanted = "rynok-mcp-core @ file:///dist/rynok_mcp_core-0.1.0-py3-none-any.whl"

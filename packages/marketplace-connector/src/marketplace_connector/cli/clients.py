@@ -99,13 +99,14 @@ def _lasting_scripts(*, only_show: bool) -> Path:
     running = lasting.running_scripts()
     if not lasting.is_temporary(running):
         return running
-    packages = lasting.requirements(metadata.distributions())
+    running_packages = list(metadata.distributions())
+    scripts = lasting.tool_scripts(lasting.requirements(running_packages))
     if only_show:
         _say("This copy is in uv's cache. The command below exists once `install` has run.", "yellow", stderr=True)
     else:
         _say("This copy is in uv's cache, so a lasting one is being made with `uv tool install`…", stderr=True)
-        lasting.install_tool(packages)
-    return lasting.tool_scripts(packages)
+        lasting.install_tool(lasting.requirements(running_packages, lasting.packages_beside(scripts)))
+    return scripts
 
 
 def _write(client: Client, config: ConfigFile, plan: Plan, wishes: Wishes) -> None:

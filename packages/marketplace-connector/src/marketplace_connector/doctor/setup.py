@@ -29,7 +29,8 @@ class Loaded:
 
 
 def versions() -> dict[str, str]:
-    return {found.name: found.version for found in sorted(metadata.distributions(), key=lambda found: found.name)}
+    """A package that was half removed has no name."""
+    return dict(sorted((found.name, found.version) for found in metadata.distributions() if found.name))
 
 
 def check_packages(installed: Mapping[str, str]) -> Finding:

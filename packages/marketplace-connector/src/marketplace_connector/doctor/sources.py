@@ -30,9 +30,16 @@ async def check_site(runtime: Runtime, source: Source, on_progress: Callable[[Pr
     if error is None:
         return finding("ok", f"passed {', '.join(step.tool.removeprefix(f'{source.name}_') for step in steps)}")
     state: State = "not_set_up" if _lacks_optional_credential(source, error) else "inconclusive"
-    action = AT_A_WALL.get(error.get("reason", "")) if source.shop else None
-    next_step = f"Run `marketplace-mcp browser {source.name}` and {action} there." if action else error["next_step"]
-    return finding(state, error["message"], next_step)
+    return finding(state, error["message"], _next_step(source, error))
+
+
+def _next_step(source: Source, error: Mapping[str, Any]) -> str:
+    """A tool's advice is for an assistant that chose the arguments. Here nobody did."""
+    if source.shop and (action := AT_A_WALL.get(error.get("reason", ""))):
+        return f"Run `marketplace-mcp browser {source.name}` and {action} there."
+    if error["code"] in ("not_found", "bad_request"):
+        return "Turn off any VPN and run doctor again. If this stays, send a --report to Rynok's maintainers."
+    return str(error["next_step"])
 
 
 def _lacks_optional_credential(source: Source, error: Mapping[str, Any]) -> bool:
@@ -47,6 +54,6 @@ def _lacks_optional_credential(source: Source, error: Mapping[str, Any]) -> bool
 
 
 def _what_moved(step: Step) -> str:
-    if step.moved:
+    if step.moved and step.seen:
         return f"{step.tool} no longer finds {', '.join(step.moved)}."
     return f"{step.tool}: {(step.error or {}).get('message')}"

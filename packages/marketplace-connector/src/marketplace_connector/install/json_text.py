@@ -4,11 +4,15 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)|/\*[\s\S]*")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[]}}])")
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_ONE_COMMENT = r"//[^\r\n]*+|/\*[\s\S]*?\*/"
+# Group 1 is what gets blanked. The rest passes in long stretches, since Claude Code's file runs to megabytes.
+_COMMENT = re.compile(rf'(?:{_STRING}|[^"/]++)++|({_ONE_COMMENT})|/\*[\s\S]*')
+_TRAILING_COMMA = re.compile(rf'(?:{_STRING}|[^",]++|,(?!\s*+[]}}]))++|(,)')
+_NEXT_COMMA = re.compile(rf"(?:\s|{_ONE_COMMENT})*+,")
 _TOKEN = re.compile(r"[^\s,:]")
 _DECODER = json.JSONDecoder()
 
@@ -114,10 +118,11 @@ def _next_token(strict: str, at: int) -> int:
 
 
 def _comma_after(text: str, member: _Member) -> int | None:
-    rest = _blanked(_COMMENT, text[member.end :]).lstrip()
-    return len(text) - len(rest) if rest.startswith(",") else None
+    found = _NEXT_COMMA.match(text, member.end)
+    return found.end() - 1 if found else None
 
 
+@lru_cache(maxsize=1)
 def _strict(text: str) -> str:
     """Plain JSON in which everything is still at the same offset."""
     return _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text))

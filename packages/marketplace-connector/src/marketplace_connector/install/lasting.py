@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -48,14 +48,22 @@ def install_tool(packages: Mapping[str, str]) -> None:
     _uv("tool", "install", "--quiet", "--compile-bytecode", "--link-mode", "copy", packages[main], *others)
 
 
-def requirements(distributions: Iterable[metadata.Distribution]) -> dict[str, str]:
-    """Each of Rynok's installed packages -> a requirement for the same code, with the same extras."""
+def packages_beside(scripts: Path) -> set[str]:
+    """What a tool's environment holds already, if there is one."""
+    folders = [*scripts.parent.glob("lib/*/site-packages"), scripts.parent / "Lib/site-packages"]
+    return {_normal(found.name) for found in metadata.distributions(path=list(map(str, folders))) if found.name}
+
+
+def requirements(distributions: Iterable[metadata.Distribution], earlier: Set[str] = frozenset()) -> dict[str, str]:
+    """Each of Rynok's installed packages -> a requirement for the same code, with the same extras. An upgrade also
+    keeps the extras whose libraries are among the `earlier` install's packages."""
     installed = {_normal(distribution.name): distribution for distribution in distributions}
     ours = {name: found for name, found in sorted(installed.items()) if name.split("-")[0] == ROOT}
     origins = {name: json.loads(found.read_text("direct_url.json") or "{}") for name, found in ours.items()}
     wheel = next((origin["url"] for origin in origins.values() if origin.get("url", "").endswith(".whl")), None)
+    present = {*installed, *earlier}
     return {
-        name: f"{name}{_extras(found, installed)} @ {_address(origins[name]) or _wheel_beside(wheel, found)}"
+        name: f"{name}{_extras(found, present)} @ {_address(origins[name]) or _wheel_beside(wheel, found)}"
         for name, found in ours.items()
     }
 
@@ -79,7 +87,7 @@ def _wheel_beside(wheel: str | None, distribution: metadata.Distribution) -> str
     return f"{wheel.rpartition('/')[0]}/{name}-{distribution.version}-py3-none-any.whl"
 
 
-def _extras(distribution: metadata.Distribution, installed: Mapping[str, object]) -> str:
+def _extras(distribution: metadata.Distribution, installed: Set[str]) -> str:
     """An extra counts as chosen if the outside libraries that it adds are here."""
     found = (re.match(r"([\w.-]+).*extra == ['\"]([\w-]+)", line) for line in distribution.requires or ())
     outside = [(_normal(match[1]), match[2]) for match in found if match and not match[1].startswith(ROOT)]
