@@ -20,7 +20,7 @@ ENTRY_POINT = 'from marketplace_connector import main\n\nif __name__ == "__main_
 SETTINGS = {
     "RYNOK_CITY": ("City", "Whose prices and stock to show, such as Казань.", False),
     "RYNOK_SOURCES": ("Sources", "Only these, such as wb,ozon,hh. Leave it empty for all.", False),
-    "RYNOK_PERKS": ("Cards and wallets", "The perks that you hold, as in the settings reference.", False),
+    "RYNOK_PERKS": ("Cards and wallets", "Those that you hold, such as ozon_card,wb_wallet,yandex_pay.", False),
     "MPSTATS_TOKEN": ("MPStats token", "Only for MPStats' sales data.", True),
     "HH_APP_TOKEN": ("hh.ru application token", "Only for hh.ru; from dev.hh.ru/admin.", True),
     "BRAVE_API_KEY": ("Brave Search key", "Only for web search through your own account.", True),
