@@ -7,13 +7,14 @@ from pydantic import Field
 from compare_connector.gathering import Gathering
 from compare_connector.matching import query_for
 from compare_connector.results import Comparison
-from compare_connector.shops import chosen_shops, read_card, shop_of_link
+from compare_connector.shops import chosen_shops, read_card
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.summary import USUAL_ITEMS, summarise, within_budget
 from compare_connector.view import VIEW
 from compare_connector.wishes import Perk, RankBy, WantedCondition, Wishes
 from mcp_core import Call, Card, Result, bad_request, drift
 from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words
+from mcp_core.links import shop_of_link
 from mcp_core.models import Currency
 from mcp_core.runtime import SAMPLE_DATA
 
@@ -115,7 +116,7 @@ async def sources(call: Call) -> Askables:
 
 async def _understand(call: Call, query: str) -> tuple[str, Card | None]:
     """The words to search for and, if the query is a link, the product behind it."""
-    shop = shop_of_link(call.runtime, query, "query")
+    shop = shop_of_link(call.runtime.shops, query, "query")
     if shop is None:
         if len(query) > LONGEST_QUERY:
             raise bad_request("query", f"should have at most {LONGEST_QUERY} characters")

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from compare_connector.shops import shop_of_link
 from mcp_core import Call, Result, Source, bad_request
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Product, Query, Sort
+from mcp_core.links import shop_of_link
 from mcp_core.selfcheck import SelfCheck, Status, check_source, overall
 from mcp_core.settings import SourceSettings
 
@@ -103,7 +103,7 @@ async def reviews(
 
 def _shop(call: Call, name: str | None, product: str | None = None) -> Source:
     shops = call.runtime.shops
-    shop = shops.get(name.lower()) if name else shop_of_link(call.runtime, product or "", "product")
+    shop = shops.get(name.lower()) if name else shop_of_link(call.runtime.shops, product or "", "product")
     if shop is None:
         raise bad_request("source", f"name one of {', '.join(shops)}")
     return shop

@@ -1,11 +1,15 @@
 """Links as people paste them. Only an id is taken from one; the address that we open is rebuilt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from mcp_core.errors import bad_request
+
+if TYPE_CHECKING:
+    from mcp_core.source import Source
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,17 @@ def link_host(text: str) -> str | None:
 
 def on_domain(host: str, domains: Sequence[str]) -> bool:
     return any(host == domain or host.endswith(f".{domain}") for domain in domains)
+
+
+def shop_of_link(shops: Mapping[str, "Source"], text: str, argument: str) -> "Source | None":
+    """None for words. A name such as "node.js" is words; a link to a site that we cannot read is refused."""
+    host = link_host(text)
+    for source in shops.values():
+        if host and source.shop and on_domain(host, source.shop.domains):
+            return source
+    if re.search(r"(?i)^www\.|\w://", text) or (host and f"{host}/" in text.lower()):
+        raise bad_request(argument, f"give one product link, alone, from one of: {', '.join(shops)}")
+    return None
 
 
 def parse_link(text: str, domains: Sequence[str], argument: str = "product") -> Link:

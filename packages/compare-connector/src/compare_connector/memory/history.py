@@ -10,9 +10,10 @@ from compare_connector.memory.judging import CARD, FEWEST_DAYS, SHORTEST_RECORD,
 from compare_connector.memory.recall import Recall, day_of
 from compare_connector.memory.recorder import Recorder, region_key
 from compare_connector.results import Standing
-from compare_connector.shops import read_card, shop_of_link
+from compare_connector.shops import read_card
 from compare_connector.source import settings_of
 from mcp_core import Call, Card, Result, RynokError, Source, bad_request
+from mcp_core.links import shop_of_link
 from mcp_core.models import Currency, Money, PriceCondition
 from mcp_core.runtime import SAMPLE_DATA
 
@@ -74,7 +75,7 @@ async def history_of(call: Call, product: str, source: str | None, days: int) ->
 def _shop(call: Call, product: str, name: str | None) -> Source:
     """A bare id is never looked up across marketplaces: the same number is another product on each."""
     shops = call.runtime.shops
-    shop = shop_of_link(call.runtime, product, "product") or shops.get((name or "").lower())
+    shop = shop_of_link(call.runtime.shops, product, "product") or shops.get((name or "").lower())
     if shop is None and name is None and len(shops) == 1:
         [shop] = shops.values()
     if shop is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
-from compare_connector.shops import chosen_shops, shop_of_link
+from compare_connector.shops import chosen_shops
 from compare_connector.source import settings_of
 from compare_connector.turns import in_turn
 from compare_connector.watches import store
@@ -13,6 +13,7 @@ from compare_connector.watches.model import State, Watches, Wish, shown
 from compare_connector.watches.rules import advance
 from mcp_core import Call, RynokError, bad_request
 from mcp_core.arguments import LONGEST_QUERY
+from mcp_core.links import shop_of_link
 from mcp_core.parsing import MOSCOW, money
 from mcp_core.runtime import SAMPLE_DATA
 
@@ -67,7 +68,7 @@ async def add(
 
 
 def _sources(call: Call, product: str, names: list[str] | None) -> list[str] | None:
-    if shop_of_link(call.runtime, product, "product"):
+    if shop_of_link(call.runtime.shops, product, "product"):
         if names:
             raise bad_request("sources", "a link is watched on its own site; give words to watch several")
         return None

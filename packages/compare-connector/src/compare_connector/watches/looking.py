@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from compare_connector.results import Comparison
-from compare_connector.shops import read_card, shop_of_link
+from compare_connector.shops import read_card
 from compare_connector.watches.model import Seen, Status, Wish, place_of
 from compare_connector.wishes import Wishes
 from mcp_core import Call, Card, Offer, RynokError
+from mcp_core.links import shop_of_link
 from mcp_core.models import Money
 
 LONGEST_TITLE = 120
@@ -31,7 +32,7 @@ def failure(error: RynokError) -> Reading:
 async def look(call: Call, wish: Wish) -> Reading:
     """Past the cache: an old price, read after another process saw the new one, would repeat its event."""
     call = call.child(city=wish.city, fresh=True)
-    if shop := shop_of_link(call.runtime, wish.product, "product"):
+    if shop := shop_of_link(call.runtime.shops, wish.product, "product"):
         return _of_card(await read_card(call, shop, wish.product, "product"), wish)
     arguments = {"query": wish.product, "sources": wish.sources, "perks": wish.perks or [], "limit": MOST_MATCHES}
     return _of_comparison(cast(Comparison, await call.invoke("compare_prices", arguments)))

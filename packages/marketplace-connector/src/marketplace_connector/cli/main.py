@@ -9,6 +9,7 @@ from importlib.metadata import entry_points
 
 from marketplace_connector import add_server_options
 from marketplace_connector.cli import browser, clients, doctor, shopping, tools
+from marketplace_connector.demo.catalogue import examples
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.unified import unified_runtime
 from mcp_core import RynokError
@@ -71,7 +72,10 @@ async def _run(args: argparse.Namespace) -> int:
     if getattr(args, "standalone", False):
         return int(await args.run(args))
     async with unified_runtime(args.sources, demo=args.demo_server or getattr(args, "demo", False)) as runtime:
-        return int(await args.run(args, runtime))
+        code = int(await args.run(args, runtime))
+    if runtime.demo and not getattr(args, "json", False):
+        console().print(plain(f"The demo has: {'; '.join(examples())}.", "dim"))
+    return code
 
 
 def _complain(problem: str, next_step: str | None = None) -> None:
