@@ -125,7 +125,7 @@ async def test_a_worker_killed_from_outside_is_replaced(workers):
 
 async def test_a_job_that_crashes_is_an_error(workers):
     with pytest.raises(WorkerDied):
-        await workers.run(os._exit, 3, seconds=20)
+        await workers.run(sys.exit, 3, seconds=20)
 
 
 async def test_an_idle_worker_retires():
