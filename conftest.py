@@ -56,6 +56,7 @@ def sealed(monkeypatch, tmp_path_factory, dead_port):
         monkeypatch.setenv(name, f"http://127.0.0.1:{dead_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     monkeypatch.setenv("RYNOK_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))  # away from a developer's own .env
     monkeypatch.setenv("CHROME_CDP_PORT", str(dead_port))
     monkeypatch.setenv("CHROME_BINARY", "no-browser-in-tests")
     dial, resolve = socket.socket.connect, socket.getaddrinfo

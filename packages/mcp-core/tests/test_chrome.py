@@ -109,6 +109,38 @@ async def test_a_closed_tab_and_a_chrome_killed_mid_call_are_survived(shop, web,
     assert len(chrome.starts) == 2
 
 
+async def test_a_tab_that_the_person_took_elsewhere_is_left_to_them(shop, web, chrome):
+    leave = "setInterval(async () => { if ((await fetch('/leave')).ok) location = 'https://mail.test/' }, 100)"
+    web.on(r"shop.test/$", f"{HOME}<script>{leave}</script>", HOME)
+    web.on("mail.test", "<title>Mail</title><script>fetch('/arrived')</script>")
+    async with connect(shop) as tools:
+        await tools.call("toy_search", query="first")
+        web.on("/leave", "yes")
+        await eventually(lambda: web.asked("/arrived"))
+        await tools.call("toy_search", query="second")
+    assert [visit.headers["referer"] for visit in web.asked("q=second")] == ["https://shop.test/"]
+
+    async def only_theirs():
+        return [tab["title"] for tab in await chrome.tabs()] == ["Mail"]
+
+    await eventually(only_theirs)
+
+
+async def test_a_frozen_page_is_replaced(shop, web, monkeypatch):
+    monkeypatch.setattr("mcp_core.transport.chrome.site.HUNG_AFTER", 0.5)
+    freeze = "setInterval(async () => { if ((await fetch('/freeze')).ok) for (;;); }, 100)"
+    web.on(r"shop.test/$", f"{HOME}<script>{freeze}</script>", HOME)
+    async with connect(shop) as tools:
+        await tools.call("toy_search", query="first")
+        web.on("/freeze", "yes")
+        asked = len(web.asked("/freeze"))
+        await eventually(lambda: len(web.asked("/freeze")) > asked)
+        await asyncio.sleep(0.5)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(tools.call("toy_search", query="second"), 1)
+        assert (await tools.call("toy_search", query="third"))["items"]
+
+
 async def test_a_warm_up_outlasts_its_call_but_a_command_waits_for_it(shop, web, monkeypatch):
     monkeypatch.setenv("TOY_TIMEOUT", "1")
     web.on(r"shop.test/$", behind(script_check(1500), HOME))

@@ -138,6 +138,11 @@ async def test_only_the_sources_hosts_are_asked(tools, sites, url):
     assert ((await tools.error("toy_get", url=url))["reason"], sites.requests) == ("foreign_host", [])
 
 
+async def test_a_redirect_to_no_valid_address_is_not_drift(tools, sites):
+    sites.on("/search", Reply(status=302, headers={"Location": "https://[broken"}))
+    assert (await tools.error("toy_search", query="tea"))["reason"] == "redirect"
+
+
 async def test_goods_without_any_price_are_drift(tools, sites):
     sites.on("/search", goods(1, 2, cost=None))
     assert (await tools.error("toy_search", query="tea"))["code"] == "parser_drift"

@@ -9,6 +9,8 @@ from mcp_core.logs import log
 from mcp_core.redaction import redact
 from mcp_core.source import Source
 
+FAILED_TO_LOAD = "failed to load"
+
 Connector = Source | Callable[[], Source]  # a function, where settings decide which operations exist
 
 
@@ -36,7 +38,7 @@ def discover(wanted: Callable[[str], bool] = lambda name: True) -> Installed:
         except SettingsError:
             raise
         except Exception as error:
-            why = str(error) if isinstance(error, Unavailable) else f"failed to load: {type(error).__name__}: {error}"
+            why = str(error) if isinstance(error, Unavailable) else f"{FAILED_TO_LOAD}: {type(error).__name__}: {error}"
             installed.dropped[point.name] = redact(why)
             log.warning("%s is not mounted: %s", point.name, why)
     return installed

@@ -151,7 +151,10 @@ class Response(_Addressed):
     @property
     def location(self) -> str | None:
         redirects = self.status in (301, 302, 303, 307, 308) and self.headers.get("location")
-        return urljoin(self.url, redirects) if redirects else None
+        try:
+            return urljoin(self.url, redirects) if redirects else None
+        except ValueError:  # no address that could be followed
+            return None
 
     def json(self) -> Any:
         return self._json

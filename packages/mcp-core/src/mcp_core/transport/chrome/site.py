@@ -17,6 +17,7 @@ from mcp_core.transport.messages import Render, Request, Response
 from mcp_core.transport.trip import Trip
 
 IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
+HUNG_AFTER = 15  # a frozen page would hold up every later call too
 NOTE_EVERY = 60
 TIME_TO_OPEN = 60  # for Chrome, a tab and a turn, on top of the site's own wait
 
@@ -37,7 +38,7 @@ class Site:
     async def send(self, request: Request, trip: Trip) -> Response:
         park = request.render is None
         if request.reload or await self._ledger.left_to_person(self._source.name):
-            self._parked = False
+            self._parked = self._taken_over()  # that tab is replaced, not reloaded
             await self._wait_for_warm_up(trip, park)
         while True:
             if self._warm_up or not self._usable_tab(park):
@@ -51,11 +52,15 @@ class Site:
         if task := self._warm_up:
             task.cancel()
             await asyncio.wait([task], timeout=1)
-        if tab := self._close_tab():
-            await self._ledger.forget(tab.target)
+        await self._give_up_tab()
 
     def _usable_tab(self, park: bool) -> Tab | None:
-        return self._tab if self._tab and self._tab.is_alive and (self._parked or not park) else None
+        usable = self._tab and self._tab.is_alive and (self._parked or not park) and not self._taken_over()
+        return self._tab if usable else None
+
+    def _taken_over(self) -> bool:
+        """The person went to another site in our tab, so it is theirs: no request of ours may run in it."""
+        return bool(self._tab and self._parked and not self._source.roads(self._tab.host))
 
     async def _wait_for_warm_up(self, trip: Trip, park: bool) -> None:
         if self._warm_up is None:
@@ -83,7 +88,7 @@ class Site:
             self._warm_up = None
 
     async def _open_tab(self, cdp: Cdp) -> Tab:
-        self._close_tab()
+        await self._give_up_tab()
         self._tab = tab = await Tab.open(cdp, self._source)
         await self._keep(tab)
         return tab
@@ -112,6 +117,7 @@ class Site:
 
     async def _exchange(self, tab: Tab, request: Request, trip: Trip) -> Response:
         await self._keep(tab)
+        started = time.monotonic()
         try:
             await tab.set_cookies(request)
             if request.render:
@@ -119,6 +125,10 @@ class Site:
             return await self._fetch(tab, request, trip)
         except RynokError:
             self._close_tab()  # whatever state it is in, the next request starts clean
+            raise
+        except asyncio.CancelledError:
+            if time.monotonic() - started > HUNG_AFTER:
+                self._close_tab()
             raise
 
     async def _render(self, tab: Tab, url: str, until: Render) -> Response:
@@ -179,10 +189,17 @@ class Site:
             self._noted_until = time.monotonic() + NOTE_EVERY
             await self._ledger.note(tab.target, self._source.name)
 
+    async def _give_up_tab(self) -> None:
+        if tab := self._close_tab():
+            await self._ledger.forget(tab.target)
+
     def _close_tab(self) -> Tab | None:
+        theirs = self._taken_over()
         tab, self._tab, self._parked, self._noted_until = self._tab, None, False, 0.0
         if self._idle:
             self._idle.cancel()
-        if tab:
+        if tab and theirs:
+            tab.release()
+        elif tab:
             tab.close()
         return tab

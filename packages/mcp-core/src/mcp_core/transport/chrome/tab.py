@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 from mcp_core.errors import RynokError
 from mcp_core.source import Source
@@ -49,6 +49,10 @@ class Tab:
     @property
     def is_alive(self) -> bool:
         return self._broken is None and self._cdp.is_open
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self._document.get("response", {}).get("url", "")).hostname or ""
 
     async def navigate(self, url: str) -> None:
         self._document, self._failure = {}, ""
