@@ -74,6 +74,7 @@ async def test_a_broken_connector_only_reduces_coverage(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     async with connect_to(unified_offering()) as tools:
         sources = await tools.call("marketplace_sources")
+        assert "not asked: broken" in (await tools.call("compare_prices", query="чай", sources="ozon"))["warnings"][0]
     assert "no_such_module" in sources["dropped"]["broken"]
     assert "wb" in [row["source"] for row in sources["mounted"]]
 

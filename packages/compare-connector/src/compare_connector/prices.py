@@ -16,7 +16,8 @@ from mcp_core import Call, Card, Result, bad_request, drift
 from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words
 from mcp_core.links import shop_of_link
 from mcp_core.models import Currency
-from mcp_core.runtime import SAMPLE_DATA
+from mcp_core.registry import FAILED_TO_LOAD
+from mcp_core.runtime import SAMPLE_DATA, Runtime
 
 Wanted = Annotated[
     str,
@@ -88,10 +89,8 @@ async def prices(
         query, gathering.entries, visits, linked=linked, limit=limit or USUAL_ITEMS, show_all=show_excluded
     )
     comparison = await with_history(call, comparison)
-    if call.runtime.demo:
-        comparison = comparison.model_copy(
-            update={"sample_data": True, "warnings": [SAMPLE_DATA, *comparison.warnings]}
-        )
+    warnings = [*_about_the_server(call.runtime), *comparison.warnings]
+    comparison = comparison.model_copy(update={"sample_data": call.runtime.demo or None, "warnings": warnings})
     return comparison if limit or show_excluded else within_budget(comparison)
 
 
@@ -112,6 +111,13 @@ async def sources(call: Call) -> Askables:
         if source.shop
     ]
     return Askables(items=items, unavailable=runtime.dropped or None, perks=settings_of(runtime).perks, city=call.city)
+
+
+def _about_the_server(runtime: Runtime) -> list[str]:
+    broken = [name for name, why in runtime.dropped.items() if why.startswith(FAILED_TO_LOAD)]
+    if runtime.demo:
+        return [SAMPLE_DATA]
+    return [f"These connectors failed to load, so they were not asked: {', '.join(broken)}."] if broken else []
 
 
 async def _understand(call: Call, query: str) -> tuple[str, Card | None]:
