@@ -6,8 +6,8 @@ from mcp_core import Card, Fetch, Listing, Offer, Shop, Source, not_found
 from mcp_core.arguments import Limit, PriceMax, PriceMin, Product, Query, Sort
 
 
-def fake_shop(name, *rows, hidden=(), cards=None, error=None, delay=0, **shop):
-    """A row is (title, price, {further fields}). `hidden` rows come only with a price floor; `cards` maps an id to
+def fake_shop(name, *rows, hidden=(), cards=None, error=None, delay=0, card_delay=0, **shop):
+    """A row is (title, price, {further fields}). `hidden` rows come only with a price range; `cards` maps an id to
     the fields in which its card differs, to an error, or to None for no card."""
     source = Source(name=name, title=name.title(), shop=Shop((f"{name}.test",), **shop))
     source.calls = []
@@ -31,13 +31,15 @@ def fake_shop(name, *rows, hidden=(), cards=None, error=None, delay=0, **shop):
         await asyncio.sleep(delay)
         if error:
             raise error
-        shown = goods[len(rows) :] if price_min and hidden else goods[: len(rows)]
+        shown = goods[len(rows) :] if (price_min or price_max) and hidden else goods[: len(rows)]
+        shown = [row for row in shown if not price_max or (row["price"] or 0) <= price_max]
         return Listing(items=[Offer(**row) for row in shown], next_cursor="more" if hidden else None, region="Москва")
 
     @source.operation()
     async def card(fetch: Fetch, product: Product) -> Card:
         number = product.rpartition("/")[2]
         source.calls.append(("card", number))
+        await asyncio.sleep(card_delay)
         changes = (cards or {}).get(number, {})
         if changes is None or isinstance(changes, Exception):
             raise changes or not_found("No card.")

@@ -105,6 +105,66 @@ async def test_the_card_overrules_the_row(compare, card):
     assert found["cheapest"]["price"] == 65_000
 
 
+async def test_a_beaten_source_goes_on_when_the_leaders_card_undoes_its_lead(compare):
+    leader = fake_shop("wb", (PHONE, 55_000), cards={"1": {"in_stock": False, "price": None}}, card_delay=0.2)
+    tiles = [(PHONE, None, with_card(price)) for price in (60_000, 61_000)]
+    ozon = fake_shop("ozon", *tiles, cards={"1": {"price": 66_000}, "2": {"price": 61_600}})
+    assert (await compare(leader, ozon))["cheapest"]["price"] == 61_600
+
+
+async def test_a_fast_source_waits_to_learn_the_usual_price(compare):
+    fast = fake_shop("wb", ("Смартфон Apple iPhone 15 128 ГБ", 50_000), hidden=[(PHONE, 58_000)])
+    assert (await compare(fast, fake_shop("dns", (PHONE, 65_000), delay=0.2)))["cheapest"]["price"] == 58_000
+
+
+@pytest.mark.parametrize("more", [{"hidden": [(PHONE, 58_000)]}, {"card_delay": 30}, {"cards": {"1": BLOCKED}}])
+async def test_a_source_that_was_not_read_in_full_makes_the_answer_incomplete(compare, monkeypatch, more):
+    monkeypatch.setenv("COMPARE_SOURCE_TIMEOUT", "1")
+    found = await compare(fake_shop("wb", (PHONE, 65_000), **more), fake_shop("dns", (PHONE, 70_000)))
+    assert (found["cheapest"]["price"], found["complete"]) == (65_000, False)
+    assert [outcome.get("cut_short") for outcome in found["sources"]] == [True, None]
+    assert "Wb was not read in full" in found["warnings"][0]
+
+
+async def test_a_winner_whose_page_is_gone_comes_with_a_warning(compare):
+    assert "may be gone" in (await compare(fake_shop("wb", (PHONE, 65_000), cards={"1": None})))["warnings"][0]
+
+
+async def test_a_price_ceiling_does_not_hide_the_offers_that_expose_a_copy(compare):
+    rows = [("Наушники Apple AirPods Pro 2", price) for price in (18_990, 19_500, 20_100, 1890, 2100)]
+    assert (await compare(fake_shop("wb", *rows), query="airpods pro 2", price_max=18_000))["cheapest"] is None
+
+
+async def test_a_ceiling_far_under_the_popular_rows_is_searched_for(compare):
+    wb = fake_shop("wb", ("Ноутбук игровой", 90_000), hidden=[("Ноутбук для учебы", 25_000)])
+    assert (await compare(wb, query="ноутбук", price_max=30_000))["cheapest"]["price"] == 25_000
+
+
+async def test_a_colour_that_the_site_states_apart_counts(compare):
+    wb = fake_shop("wb", (PHONE, 60_000, {"colour": "белый"}), (PHONE, 61_000, {"colour": "черный"}))
+    assert (await compare(wb, query=f"{QUERY} черный"))["cheapest"]["price"] == 61_000
+
+
+async def test_a_perk_whose_price_is_unknown_is_named(compare):
+    assert "No wb_wallet price" in (await compare(fake_shop("wb", (PHONE, 60_000)), perks="wb_wallet"))["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("specs", "price", "saving"),
+    [
+        ({"Встроенная память, ГБ": "512"}, 88_000, 2000),
+        ({"Объем встроенной памяти (Гб)": "512 ГБ"}, 88_000, 2000),
+        ({}, 60_000, None),
+    ],
+)
+async def test_a_link_is_not_undercut_by_a_smaller_model(compare, specs, price, saving):
+    wb = fake_shop("wb", ("Смартфон iPhone 16", 90_000), cards={"1": {"specs": specs}})
+    dns = fake_shop("dns", (PHONE, 60_000), (PHONE.replace("128", "512"), 88_000))
+    found = await compare(wb, dns, query="wb.test/1")
+    assert (found["cheapest"]["price"], found.get("saving")) == (price, saving)
+    assert any("same memory" in warning for warning in found["warnings"]) == (saving is None)
+
+
 async def test_a_second_search_finds_what_popular_rows_or_accessories_hid(compare):
     wb = fake_shop("wb", (PHONE, 70_000), hidden=[(PHONE, 61_000)])
     assert (await compare(wb))["cheapest"]["price"] == 61_000

@@ -78,6 +78,13 @@ async def test_nothing_found_is_confirmed_once(wb, sites):
     assert len((await wb.call("wb_search", query="чайник"))["items"]) == 1
 
 
+async def test_a_promised_page_that_is_empty_is_not_nothing_found(wb, sites):
+    sites.on("page=1", {"products": [item(number) for number in range(1, 101)], "total": 5000})
+    sites.on("page=2", NOTHING)
+    first = await wb.call("wb_search", query="чайник", limit=100)
+    assert (await wb.error("wb_search", query="чайник", cursor=first["next_cursor"]))["reason"] == "paging"
+
+
 async def test_a_decoy_is_retried_and_then_a_block(wb, sites):
     sites.on("/search", DECOY)
     assert (await wb.error("wb_search", query="чайник"))["reason"] == "blocked"
@@ -210,6 +217,8 @@ async def test_seller(wb, sites):
     seller = await wb.call("wb_seller", seller="wildberries.ru/seller/5")
     assert (seller["name"], seller["registration"], seller["rating"]) == ("ООО Лавка", {"inn": "7700000000"}, 4.8)
     assert (await wb.error("wb_seller", seller=6))["code"] == "not_found"
+    sites.on("suppliers/7", Reply(status=500))
+    assert (await wb.error("wb_seller", seller=7))["code"] == "transport_down"
 
 
 async def test_categories_and_their_feeds(wb, sites):

@@ -5,6 +5,7 @@ from statistics import median
 
 from compare_connector.gathering import Visit
 from compare_connector.ranking import Entry, winner_of
+from compare_connector.wishes import PERKS, Wishes
 
 SUSPICIOUSLY_LOW = 0.8  # of the usual price of the same variant
 
@@ -19,6 +20,14 @@ def cautions(ranked: Sequence[Entry], visits: Sequence[Visit]) -> list[str]:
     ]
 
 
+def about_perks(wishes: Wishes, entries: Sequence[Entry]) -> Iterator[str]:
+    """A site may not state a perk's price, or its statement may be out of reach."""
+    for perk in dict.fromkeys(wishes.perks):
+        own = [entry for entry in entries if entry.in_running and entry.offer.source == PERKS[perk][0]]
+        if own and not any(entry.perk_price for entry in own):
+            yield f"No {perk} price is known for the matches, so their ordinary prices were ranked."
+
+
 def bears_on(visit: Visit, ranked: Sequence[Entry]) -> bool:
     """A source's own warnings lead the answer if it has a match, or if they may explain why there is none."""
     return not ranked or any(entry.offer.source == visit.source.name for entry in ranked)
@@ -30,6 +39,9 @@ def _about_coverage(visits: Sequence[Visit]) -> Iterator[str]:
         yield "No source answered, so this says nothing about the product. See each source's error."
     elif failed:
         yield f"No answer from {', '.join(failed)}: a cheaper offer may be there."
+    for visit in visits:
+        if visit.cut_short:
+            yield f"{visit.source.title} was not read in full, so a cheaper offer may be there. {visit.cut_short}"
 
 
 def _about_winner(winner: Entry, ranked: Sequence[Entry], visits: Sequence[Visit]) -> Iterator[str]:
@@ -52,8 +64,17 @@ def _about_winner(winner: Entry, ranked: Sequence[Entry], visits: Sequence[Visit
     if winner.perk_price and offer.price_condition == "wallet":
         yield "The wallet price is an estimate; accounts differ."
     for visit in visits:
-        if visit.source.name == offer.source and visit.source.shop and visit.source.shop.only_when_named:
-            yield _signed(visit, visit.source.shop.only_when_named)
+        if visit.source.name == offer.source:
+            yield from _about_its_shop(visit, offer.id)
+
+
+def _about_its_shop(visit: Visit, winner: str) -> Iterator[str]:
+    if failure := visit.cards.get(winner):
+        yield f"The cheapest offer's page could not be read, so it may be gone or cost otherwise. {failure.message}"
+    elif winner not in visit.cards:
+        yield "The cheapest offer's price is from the search; its page was not read."
+    if visit.source.shop and visit.source.shop.only_when_named:
+        yield _signed(visit, visit.source.shop.only_when_named)
 
 
 def _about_unread(winner: Entry | None, ranked: Sequence[Entry]) -> Iterator[str]:

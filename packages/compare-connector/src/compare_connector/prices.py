@@ -1,9 +1,11 @@
 """compare_prices and compare_sources."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
 
+from compare_connector.cautions import about_perks
 from compare_connector.gathering import Gathering
 from compare_connector.matching import query_for
 from compare_connector.results import Comparison
@@ -16,6 +18,7 @@ from mcp_core import Call, Card, Result, bad_request, drift
 from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words
 from mcp_core.links import shop_of_link
 from mcp_core.models import Currency
+from mcp_core.parsing import joined
 from mcp_core.registry import FAILED_TO_LOAD
 from mcp_core.runtime import SAMPLE_DATA, Runtime
 
@@ -89,7 +92,7 @@ async def prices(
         query, gathering.entries, visits, linked=linked, limit=limit or USUAL_ITEMS, show_all=show_excluded
     )
     comparison = await with_history(call, comparison)
-    warnings = [*_about_the_server(call.runtime), *comparison.warnings]
+    warnings = [*_about_the_server(call.runtime), *comparison.warnings, *about_perks(wishes, gathering.entries)]
     comparison = comparison.model_copy(update={"sample_data": call.runtime.demo or None, "warnings": warnings})
     return comparison if limit or show_excluded else within_budget(comparison)
 
@@ -129,6 +132,19 @@ async def _understand(call: Call, query: str) -> tuple[str, Card | None]:
         return query, None
     async with call.child().deadline(settings_of(call.runtime).source_timeout, shop.title) as inner:
         card = await read_card(inner, shop, query, "query")
+    card = card.model_copy(update={"title": joined(card.title, _unnamed_memory(card))})
     if not (words := query_for(card.title or "", card.brand)[:LONGEST_QUERY]):
         raise drift(f"{shop.title} gave no title for this link, so there is nothing to search for.")
     return words, card
+
+
+def _unnamed_memory(card: Card) -> str | None:
+    """Some titles leave the memory to the specs, and without it a smaller model would pass for this one."""
+    amount = r"(?i)(\d+) ?([гт]б|[gt]b)"
+    if re.search(amount, card.title or ""):
+        return None
+    for name, value in (card.specs or {}).items():
+        unit = name.rpartition(",")[2]  # as in "Встроенная память, ГБ"
+        if re.search(r"(?i)встроенн\w+ памят", name) and (found := re.match(amount, f"{value}{unit}")):
+            return f"{found[1]} {found[2]}"
+    return None

@@ -96,7 +96,8 @@ def winner_of(ranked: Sequence[Entry]) -> Entry | None:
 def _candidate(offer: Offer) -> Candidate:
     # The last price of sold-out goods says nothing of today's market.
     price = offer.shown_price if offer.currency == "RUB" and offer.in_stock is not False else None
-    return Candidate(offer.title or "", offer.brand, price, offer.source, used=offer.condition == "used")
+    title = f"{offer.title}, {offer.colour}" if offer.colour else offer.title or ""
+    return Candidate(title, offer.brand, price, offer.source, used=offer.condition == "used")
 
 
 def _entry(offer: Offer, judgement: Judgement, wishes: Wishes) -> Entry:

@@ -20,6 +20,7 @@ class Compared(Offer):
     my_price: Money | None = None  # the conditional price, where the shopper has its perk
     unit_price: Money | None = None
     unit: Unit | None = None
+    colour: str | None = None
     image: str | None = None
 
 
@@ -47,6 +48,7 @@ class Excluded(Result):
 class Outcome(Result):
     source: str
     ok: bool
+    cut_short: bool | None = None  # it answered, then ran out of time or refused
     found: int | None = None
     matches: int | None = None
     region: str | None = None
@@ -98,4 +100,4 @@ class Comparison(Judged):
         if self.best_conditional and not self.best_conditional.price:  # `items` may be cut before it
             unread.append(self.best_conditional)
         lower = {item.source for item in unread if not best or (item.conditional_price or 0) < best}
-        return [outcome.source for outcome in self.sources if not outcome.ok or outcome.source in lower]
+        return [each.source for each in self.sources if not each.ok or each.cut_short or each.source in lower]

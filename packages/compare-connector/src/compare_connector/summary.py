@@ -15,6 +15,7 @@ USUAL_ITEMS = 8
 MOST_VARIANTS = 6
 MOST_ASIDE = 3
 BYTE_BUDGET = 7600
+MAY_DIFFER = "The linked product and the cheapest offer do not state the same memory or size: check that they agree."
 
 
 def summarise(
@@ -23,12 +24,13 @@ def summarise(
     ranked = standings(entries)
     winner = winner_of(ranked)
     own = next((e for e in entries if linked and (e.offer.source, e.offer.id) == (linked.source, linked.id)), None)
-    comparable = own.pays if own and own.offer.currency == "RUB" and own.offer.in_stock is not False else None
+    alike = own is None or winner is None or own.judgement.variant == winner.judgement.variant
+    comparable = own.pays if own and alike and own.offer.currency == "RUB" and own.offer.in_stock is not False else None
     return Comparison(
         query=query,
         cheapest=winner.compared() if winner else None,
-        complete=not any(visit.error for visit in visits),
-        warnings=cautions(ranked, visits),
+        complete=not any(visit.error or visit.cut_short for visit in visits),
+        warnings=cautions(ranked, visits) + ([] if alike else [MAY_DIFFER]),
         matches=len(ranked),
         items=[entry.compared() for entry in ranked[:limit]],
         best_conditional=_best_conditional(ranked, winner),
@@ -101,4 +103,12 @@ def _outcome(visit: Visit, entries: Sequence[Entry], ranked: Sequence[Entry]) ->
         return Outcome(source=name, ok=False, error=visit.error.as_dict())
     own = [entry for entry in entries if entry.offer.source == name]
     matches, aside = sum(entry.is_match for entry in own), None if bears_on(visit, ranked) else visit.warnings
-    return Outcome(source=name, ok=True, found=len(own), matches=matches, region=visit.region, warnings=aside or None)
+    return Outcome(
+        source=name,
+        ok=True,
+        cut_short=True if visit.cut_short else None,
+        found=len(own),
+        matches=matches,
+        region=visit.region,
+        warnings=aside or None,
+    )

@@ -113,7 +113,7 @@ async def _extras(fetch: Fetch, page: Response, warnings: list[str]) -> tuple[An
         warnings.append("Could not read the brand, description and full specs.")
         return None, None
     summary = await fetch.optional(read(f"/product/microdata/{guid}/"), "the stock, brand and description", warnings)
-    return summary, await fetch.optional(read(f"/pwa/pwa/get-product/?id={guid}"), "the full specs", warnings)
+    return summary, await fetch.details(read(f"/pwa/pwa/get-product/?id={guid}"), "the full specs", warnings)
 
 
 def _key_specs(page: Response) -> dict[str, str]:

@@ -13,7 +13,6 @@ from mcp_core.parsing import Shape, count, description, dig, flag, joined, money
 
 class LamodaCard(Card):
     promotion_until: str | None = None
-    colour: str | None = None
     sizes: list[Variant] | None = None
     other_colours: list[str] | None = None  # their ids
 

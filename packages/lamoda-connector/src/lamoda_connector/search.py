@@ -107,6 +107,7 @@ def _offer(row: dict[str, Any]) -> LamodaOffer:
         rating=rating(dig(row, "rating.average_rating"), out_of=100),
         review_count=count(dig(row, "rating.reviews_count")),
         sizes_in_stock=available or ("" if sizes else None),
+        colour=text(row.get("color_family")),
         image=photo_url(dig(row, "gallery.0")),
     )
 

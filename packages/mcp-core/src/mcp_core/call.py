@@ -45,6 +45,7 @@ class Call:
     caller: Caller
     city: str | None = None
     fresh: bool = False  # bypass the cache
+    brief: bool = False  # only the price is wanted, so specs and descriptions cost no request
     most_pages: int = 3  # of a site's list
     identity: str = ""  # the tool and its arguments, less those that only page through the answer
     parents: list["Call"] = field(default_factory=list)  # several, when identical calls share this one
@@ -61,7 +62,7 @@ class Call:
         return min(own, max((parent.remaining for parent in self.parents), default=own))
 
     def child(self, **changes: Any) -> "Call":
-        fields = {name: getattr(self, name) for name in ("city", "fresh", "most_pages", "identity")}
+        fields = {name: getattr(self, name) for name in ("city", "fresh", "brief", "most_pages", "identity")}
         fields.update({"parents": [self]} | changes)
         return Call(self.runtime, self.caller, **fields)
 

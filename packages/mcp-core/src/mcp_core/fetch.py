@@ -1,7 +1,7 @@
 """The only door to the network."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Container, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Container, Coroutine, Hashable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, Unpack, cast
 
@@ -88,10 +88,12 @@ class Fetch:
                 error.message = f"{refused.message} {error.message}"
             raise
 
-    async def remember(self, key: Hashable, make: Callable[[], Awaitable[T]], ttl: float | None = None) -> T:
+    async def remember(
+        self, key: Hashable, make: Callable[[], Awaitable[T]], ttl: float | None = None, *, anew: bool = False
+    ) -> T:
         """A parsed value that several calls need, such as a menu. Every caller sees it, so nothing private."""
         cache, key = self.call.runtime.cache, (self.source.name, key)
-        if not self.call.fresh and (value := cache.get(key)) is not None:
+        if not (anew or self.call.fresh) and (value := cache.get(key)) is not None:
             return cast(T, value)
         made = await make()
         usual = self._settings.cache_ttl
@@ -110,6 +112,13 @@ class Fetch:
         warnings.append(f"Could not read {what}. {problem}")
         self.call.partial = True
         return None
+
+    async def details(self, work: Coroutine[Any, Any, T], what: str, warnings: list[str]) -> T | None:
+        """`optional`, for what has no bearing on the price or the stock. A comparison skips it."""
+        if self.call.brief:
+            work.close()
+            return None
+        return await self.optional(work, what, warnings)
 
     def _roads(self, request: Request) -> tuple[Road, ...]:
         return self.source.roads(request.host) or (Road.HTTPS,)  # `_admitted` refuses a host that has no road

@@ -47,7 +47,9 @@ class Offer(Result):
     cross_border: bool | None = None
     delivery_fee: Money | None = None
     note: str | None = None
-    image: str | None = Field(default=None, exclude=True)  # photos would double the size of a listing
+    # Only cards and comparisons show these two, which would swell a listing.
+    colour: str | None = Field(default=None, exclude=True)
+    image: str | None = Field(default=None, exclude=True)
 
     @model_validator(mode="after")
     def _drop_what_says_nothing(self) -> Self:
@@ -83,6 +85,7 @@ class Regional(Result):
 
 
 class Card(Regional, Offer):
+    colour: str | None = None
     image: str | None = None
     seller_id: str | None = None
     seller_rating: float | None = None

@@ -53,7 +53,8 @@ async def paginate(
     identity = fetch.call.identity
 
     async def load(token: K) -> Page[R]:
-        return await fetch.remember((identity, token), lambda: read(token))
+        # Reused only to go on from a cursor: a new result made of an old page would outlive the TTL.
+        return await fetch.remember((identity, token), lambda: read(token), anew=not cursor)
 
     token: K | None
     token, given = _decode(cursor, identity, first)

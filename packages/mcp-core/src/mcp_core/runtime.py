@@ -139,7 +139,7 @@ class Runtime:
         call = parent.child(city=city, identity=f"{operation.name} {city} {question}")
         if not operation.cache or call.fresh:
             return await self._execute(operation, values, call)
-        key = (call.identity, call.most_pages, *(values.get(name) for name in PAGING_ARGUMENTS))
+        key = (call.identity, call.brief, call.most_pages, *(values.get(name) for name in PAGING_ARGUMENTS))
         cached: Result | None = self.cache.get(key)
         return cached or await self._flights.join(key, call, partial(self._execute_and_keep, key, operation, values))
 

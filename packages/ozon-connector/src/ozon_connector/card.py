@@ -46,7 +46,7 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
     if not title:
         return _sold_out(page, sku)
     warnings, listed = list[str](), _json_ld(page)
-    details = await fetch.optional(_details(fetch, sku), "the full specs and description", warnings) or {}
+    details = await fetch.details(_details(fetch, sku), "the full specs and description", warnings) or {}
     score, crumbs = page.widget("webReviewProductScore"), rows(page.widget("breadCrumbs"), "breadcrumbs")
     review_count = count(score.get("reviewsCount", dig(listed, "aggregateRating.reviewCount")))
     return OzonCard(

@@ -8,14 +8,13 @@ from pydantic import Field
 from mcp_core import FIRST_HIT, Card, Fetch, Offers, Probe, Variant, drift, not_found
 from mcp_core.arguments import City, Product
 from mcp_core.models import PricePoint, PriceSeries
-from mcp_core.parsing import description, dig, iso_date, joined, money, rating, rows, spec_table, text
+from mcp_core.parsing import description, dig, iso_date, money, rating, rows, spec_table, text
 from wb_connector.basket import details_of, find_folder
 from wb_connector.products import Item, Items, offer_fields, offer_of, trimmings
 from wb_connector.site import SOURCE, article_of, internal, region_of
 
 
 class WbCard(Card):
-    colour: str | None = None
     sizes: list[Variant] | None = None
     other_articles: list[str] | None = None  # other colours and models sold on the same page
 
@@ -29,7 +28,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> WbCard:
     if article not in items:
         raise not_found(f"Wildberries has no article {article}, or has delisted it.")
     item, warnings = items[article], list[str]()
-    details = await fetch.optional(details_of(fetch, article), "the specs and description", warnings)
+    details = await fetch.details(details_of(fetch, article), "the specs and description", warnings)
     related = dig(details, "colors")
     return WbCard(
         **offer_fields(item, extras),
@@ -39,7 +38,6 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> WbCard:
         seller_rating=rating(item.supplier_rating),
         description=description(dig(details, "description")),
         specs=_specs(details) or None,
-        colour=joined(*(colour.get("name") for colour in rows(item.colors)), by=", "),
         sizes=_sizes(item) or None,
         other_articles=[str(other) for other in related if other != article] if isinstance(related, list) else None,
     )

@@ -67,8 +67,11 @@ async def search(
             return await internal(fetch, path, region, params | {"page": number})
 
         data, extras = await asyncio.gather(ask(), trimmings(fetch))
-        if number == 1 and _found_nothing(data):  # throttling can look the same
+        if _found_nothing(data):  # throttling can look the same
             data = await ask()
+        if _found_nothing(data) and number > 1:
+            message = f"Wildberries counted more goods but sent none for page {number}; its list may end here."
+            raise RynokError("transport_down", message, reason="paging")
         if _found_nothing(data):
             return Page([], total=0, region=region)
         found = Items.read(data)

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from mcp_core.parsing import Shape, count, dig, joined, money, rating, rows, tex
 from wb_connector.basket import Baskets, baskets, folder_of
 from wb_connector.site import SITE, STATIC
 
-TRIMMINGS_TTL = 600
+TRIMMINGS_TTL, WALLET_TTL = 30, 3600
 TRIMMINGS_WAIT = 3
 
 
@@ -69,24 +70,30 @@ class Trimmings:
 
 
 async def trimmings(fetch: Fetch) -> Trimmings:
-    async def quietly(work: Any) -> Any:
+    """A file that was read is kept for long, and the lack of one only briefly."""
+
+    async def quietly(work: Awaitable[Any]) -> Any:
         try:
             return await asyncio.wait_for(work, TRIMMINGS_WAIT)
         except (RynokError, TimeoutError):
             return None
 
-    async def static(path: str) -> Any:
-        return (await fetch.get(STATIC + path, retries=0)).json()
-
     async def read() -> Trimmings:
-        files = static("/vol1/global-payment/default-payment.json"), static("/vol0/data/settings-front.json")
-        known, payment, front = await asyncio.gather(*map(quietly, (baskets(fetch), *files)))
-        wallets = rows(payment, "data") if dig(payment, "state") == 0 else []
-        wallet = next((w for w in wallets if w.get("wc_type") == "Незалогиненный кошелёк" and w.get("is_active")), None)
-        percent, up_to = money(dig(wallet, "discount_value")), dig(front, "variables.wlt1DiscountDisplayMaxPrice")
-        return Trimmings(known or [], percent if percent and percent < 50 else None, money(up_to))
+        wallet = fetch.remember("wallet", lambda: _wallet_terms(fetch), WALLET_TTL)
+        known, terms = await asyncio.gather(quietly(baskets(fetch)), quietly(wallet))
+        return Trimmings(known or [], *(terms or (None, None)))
 
     return await fetch.remember("trimmings", read, TRIMMINGS_TTL)
+
+
+async def _wallet_terms(fetch: Fetch) -> tuple[Money | None, Money | None]:
+    """The discount in percent, and the price above which the site does not show it."""
+    payment = (await fetch.get(f"{STATIC}/vol1/global-payment/default-payment.json")).json()
+    front = (await fetch.get(f"{STATIC}/vol0/data/settings-front.json")).json()
+    wallets = rows(payment, "data") if dig(payment, "state") == 0 else []
+    wallet = next((w for w in wallets if w.get("wc_type") == "Незалогиненный кошелёк" and w.get("is_active")), None)
+    percent = money(dig(wallet, "discount_value"))
+    return percent if percent and percent < 50 else None, money(dig(front, "variables.wlt1DiscountDisplayMaxPrice"))
 
 
 def offer_fields(item: Item, extras: Trimmings) -> dict[str, Any]:
@@ -112,6 +119,7 @@ def offer_fields(item: Item, extras: Trimmings) -> dict[str, Any]:
         "review_count": reviews,
         "seller": text(item.supplier),
         "note": "The price depends on the size." if len({p.product for p in prices}) > 1 else None,
+        "colour": joined(*(colour.get("name") for colour in rows(item.colors)), by=", ") if item.colors else None,
         "image": folder and f"{folder}/images/big/1.webp",
     }
 

@@ -42,7 +42,8 @@ async def seller(
     number = find_id(seller, DOMAINS, bare=r"\d{1,12}", path=r"/seller/(\d{1,12})/?$", argument="seller")
     answer = await fetch.get(f"{STATIC}/vol0/data/supplier-by-id/{number}.json", allow=(404,))
     record, warnings = answer.json() if answer.status == 200 else None, list[str]()
-    standing = await fetch.optional(_standing(fetch, number), "the seller's rating", warnings)
+    reading = _standing(fetch, number)  # without a record, only this tells whether the seller exists
+    standing = await (fetch.optional(reading, "the seller's rating", warnings) if record else reading)
     if not dig(standing, "registrationDate"):  # an unknown id gets zeros
         standing = None
     if record is None and standing is None:
