@@ -74,6 +74,13 @@ async def test_an_unknown_certificate_is_refused(serve, shop, web, monkeypatch):
     assert not web.visits
 
 
+@pytest.mark.parametrize(("name", "value"), [("https_proxy", "socks4://127.0.0.1:1"), ("SSL_CERT_FILE", "absent.pem")])
+async def test_a_proxy_or_bundle_that_cannot_be_used_is_named(serve, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    error = await (await serve(toy_shop(), transport=None)).error("toy_search", query="tea")
+    assert (error["code"], name.upper() in error["next_step"]) == ("transport_down", True)
+
+
 async def test_a_sources_own_proxy_wins(serve, shop, web, monkeypatch, dead_port):
     monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{dead_port}")
     monkeypatch.setenv("TOY_PROXY", web.url)

@@ -21,7 +21,7 @@ MIGRATIONS = [
     (
         "CREATE TABLE slots (source TEXT PRIMARY KEY, free_at REAL NOT NULL)",
         "CREATE TABLE pauses (source TEXT, lane TEXT, until REAL NOT NULL, error TEXT, PRIMARY KEY (source, lane))",
-        "CREATE TABLE tabs (target TEXT PRIMARY KEY, source TEXT NOT NULL, wall TEXT, stale_at REAL NOT NULL)",
+        "CREATE TABLE tabs (target TEXT PRIMARY KEY, source TEXT, place TEXT, wall TEXT, stale_at REAL)",
     )
 ]
 

@@ -36,7 +36,10 @@ class Https:
 
     async def send(self, request: Request, trip: Trip) -> Response:
         way = _way(request, trip)
-        client = self._client(way)
+        try:
+            client = self._client(way)
+        except (ValueError, OSError, ImportError) as error:
+            raise _misconfigured(error) from None
         await trip.turn()
         try:
             outgoing = client.build_request(
@@ -103,6 +106,14 @@ async def _decoded(answer: httpx.Response, host: str, limit: int) -> bytes:
     if unpacker and body and not unpacker.eof:
         raise zlib.error("cut short")
     return bytes(body)
+
+
+def _misconfigured(error: Exception) -> RynokError:
+    if isinstance(error, OSError):
+        message, step = "The trusted certificates cannot be loaded.", "Check SSL_CERT_FILE and SSL_CERT_DIR."
+    else:  # such as the socks4:// that Windows' own proxy settings turn into
+        message, step = "The system's proxy cannot be used.", "Set HTTPS_PROXY to an http:// or socks5:// address."
+    return RynokError("transport_down", message, reason="connection", retryable=False, next_step=step)
 
 
 def _fault(host: str, error: BaseException) -> RynokError:

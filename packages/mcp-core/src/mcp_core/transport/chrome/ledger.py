@@ -5,6 +5,7 @@ import time
 
 from mcp_core.shared_state import SharedState
 from mcp_core.source import Sign
+from mcp_core.transport.chrome.cdp import Cdp
 
 KEPT_FOR = 20 * 60  # longer than a live server keeps an idle tab, so only a dead server's tabs go stale
 
@@ -13,10 +14,13 @@ class Ledger:
     def __init__(self, state: SharedState) -> None:
         self._state = state
 
-    async def note(self, target: str, source: str, wall: Sign | None = None) -> None:
-        """With a wall, the tab is the person's until they have passed it, and outlives this process."""
-        row = (target, source, wall and wall.name, time.time() + KEPT_FOR)
-        await self._state.change(lambda database: database.execute("REPLACE INTO tabs VALUES (?, ?, ?, ?)", row))
+    async def note(self, target: str, source: str, place: str, wall: Sign | None = None) -> None:
+        """`place` is how the tab's address starts while it is as we left it.
+
+        With a wall, the tab is the person's until they have passed it, and outlives this process.
+        """
+        row = (target, source, place, wall and wall.name, time.time() + KEPT_FOR)
+        await self._state.change(lambda database: database.execute("REPLACE INTO tabs VALUES (?, ?, ?, ?, ?)", row))
 
     async def forget(self, target: str) -> None:
         await self._state.change(lambda database: database.execute("DELETE FROM tabs WHERE target = ?", (target,)))
@@ -26,13 +30,16 @@ class Ledger:
         row = await self._state.change(lambda database: database.execute(query, (source,)).fetchone())
         return (row[0], Sign[row[1]]) if row else None
 
-    async def take_stale(self) -> list[str]:
-        """Tabs of servers that were killed, and walls that nobody came to."""
+    async def close_stale(self, cdp: Cdp) -> None:
+        """Tabs of servers that were killed, and walls that nobody came to; but not one that the person went on in."""
 
-        def take(database: sqlite3.Connection) -> list[str]:
+        def take(database: sqlite3.Connection) -> dict[str, str]:
             now = (time.time(),)
-            targets = [row[0] for row in database.execute("SELECT target FROM tabs WHERE stale_at < ?", now)]
+            places = dict(database.execute("SELECT target, place FROM tabs WHERE stale_at < ?", now))
             database.execute("DELETE FROM tabs WHERE stale_at < ?", now)
-            return targets
+            return places
 
-        return await self._state.change(take)
+        if stale := await self._state.change(take):
+            for tab in (await cdp.send("Target.getTargets"))["targetInfos"]:
+                if tab["targetId"] in stale and tab["url"].startswith((stale[tab["targetId"]], "about:blank")):
+                    cdp.send_and_forget("Target.closeTarget", targetId=tab["targetId"])

@@ -73,8 +73,7 @@ class Site:
         try:
             async with self._lock, trip.call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
                 cdp = await self._connect()
-                for target in await self._ledger.take_stale():
-                    cdp.send_and_forget("Target.closeTarget", targetId=target)
+                await self._ledger.close_stale(cdp)
                 await self._take_back_from_person(cdp)
                 await trip.call.runtime.pacer.check(self._source, trip.lane)
                 tab = self._usable_tab(park=False) or await self._open_tab(cdp)
@@ -140,6 +139,7 @@ class Site:
             self._close_tab()
         else:
             self._parked = page.host == Request(self._home.url).host
+            await self._ledger.note(tab.target, self._source.name, f"https://{page.host}/")
         return page
 
     async def _fetch(self, tab: Tab, request: Request, trip: Trip) -> Response:
@@ -157,7 +157,7 @@ class Site:
         if sign not in WALLS:
             return
         if not await self._ledger.left_to_person(self._source.name):  # one tab is enough, whoever met the wall first
-            await self._ledger.note(tab.target, self._source.name, sign)
+            await self._ledger.note(tab.target, self._source.name, tab.url, sign)
             self._tab = None
             tab.release()
             await tab.bring_forward()
@@ -187,7 +187,7 @@ class Site:
         self._idle = asyncio.get_running_loop().call_later(IDLE_LIFETIME, self._close_tab)
         if time.monotonic() > self._noted_until:
             self._noted_until = time.monotonic() + NOTE_EVERY
-            await self._ledger.note(tab.target, self._source.name)
+            await self._ledger.note(tab.target, self._source.name, self._home.url)
 
     async def _give_up_tab(self) -> None:
         if tab := self._close_tab():

@@ -51,8 +51,12 @@ class Tab:
         return self._broken is None and self._cdp.is_open
 
     @property
+    def url(self) -> str:
+        return str(self._document.get("response", {}).get("url", "about:blank"))
+
+    @property
     def host(self) -> str:
-        return urlsplit(self._document.get("response", {}).get("url", "")).hostname or ""
+        return urlsplit(self.url).hostname or ""
 
     async def navigate(self, url: str) -> None:
         self._document, self._failure = {}, ""
