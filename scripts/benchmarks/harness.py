@@ -53,6 +53,8 @@ class Server:
 
     def cpu(self) -> float:
         """Milliseconds, on all of its threads. The number is Linux's id for another process's CPU clock."""
+        if sys.platform != "linux":
+            raise SystemExit("The benchmarks need Linux.")
         return time.clock_gettime((~self.process.pid << 3) | 2) * 1000
 
     def mib(self) -> float:
