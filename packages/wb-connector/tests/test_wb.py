@@ -82,7 +82,9 @@ async def test_a_promised_page_that_is_empty_is_not_nothing_found(wb, sites):
     sites.on("page=1", {"products": [item(number) for number in range(1, 101)], "total": 5000})
     sites.on("page=2", NOTHING)
     first = await wb.call("wb_search", query="чайник", limit=100)
-    assert (await wb.error("wb_search", query="чайник", cursor=first["next_cursor"]))["reason"] == "paging"
+    rest = await wb.call("wb_search", query="чайник", cursor=first["next_cursor"])
+    assert ("total" in rest, len(sites.asked("page=2"))) == (False, 2)
+    assert "may not be whole" in rest["warnings"][0]
 
 
 async def test_a_decoy_is_retried_and_then_a_block(wb, sites):

@@ -15,6 +15,7 @@ from wb_connector.site import DOMAINS, SOURCE, STATIC, WbSettings, internal, reg
 
 PAGE_SIZE, LAST_PAGE = 100, 60
 MENU_TTL = 3600
+ENDED_EARLY = "Wildberries counted more goods than it sent, so this list may not be whole."
 SORTS = {"popular": "popular", "price_asc": "priceup", "price_desc": "pricedown", "rating": "rate", "newest": "newly"}
 
 CategoryId = Field(description="An id from wb_categories, or a link to the category", max_length=LONGEST_LINK)
@@ -70,8 +71,7 @@ async def search(
         if _found_nothing(data):  # throttling can look the same
             data = await ask()
         if _found_nothing(data) and number > 1:
-            message = f"Wildberries counted more goods but sent none for page {number}; its list may end here."
-            raise RynokError("transport_down", message, reason="paging")
+            return Page([], region=region, warnings=[ENDED_EARLY])
         if _found_nothing(data):
             return Page([], total=0, region=region)
         found = Items.read(data)
