@@ -1,8 +1,15 @@
 """The transport is scripted and the resolver injected: nothing here is dialled, even if the guard lets it by."""
 
+import json
+import os
+import random
+from base64 import urlsafe_b64encode
+from pathlib import Path
+
 import pytest
 
 from mcp_core.scripted import Reply
+from research_connector.addresses import has_secret
 
 PRIVATE = [
     *("127.0.0.1", "10.0.0.1", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1"),
@@ -85,6 +92,20 @@ async def test_an_opened_port_opens_no_other(research):
         ("?next=https%3A%2F%2Fa.example%2F%3Fcode%3Dabc", True),
         ("?u=0123456789abcdef0123456789abcdef", True),
         ("d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs/edit", True),
+        ("reset/9f8c2b7a41d3e6f0a5b49c8d7e1f2a3b4c5d6e7f", True),
+        ("share/3F2B8C1E-7A4D-4E9B-B1C2-5D6E7F8A9B0C.pdf", True),
+        ("d/1aB3dE6gH9jK2mN5-pQ8sT1vW4yZ7bC0_eF3hI6kL9nO/edit", True),
+        ("file/a#Xy7_kLm9Pq2Rs-Tu4Vw6Za8Bc_De1Fg3Hi5Jk", True),
+        ("?t=Xy7_kLm9Pq2Rs-Tu4Vw6Za8Bc_De1Fg3Hi5Jk", True),
+        ("?t=Xy7/kLm9Pq2R/Tu4%2BVw6Z/8Bc==", True),
+        ("?Xy7_kLm9Pq2Rs-Tu4Vw6Za==", True),
+        ("fi/k3j9x0q2mz7w1v5r8t4ya/report", True),
+        ("#/orders/7", True),
+        ("wiki/McDonnell_Douglas_F-15E_Strike_Eagle", False),
+        ("wiki/%D0%A1%D1%83-57_%D0%B8_%D0%9C%D0%B8%D0%93-29", False),
+        ("news/2026/12/31/PostgreSQL-19-vs-MySQL-9/65a1b2c39a79470f12345678", False),
+        ("Samsung-Galaxy-S24-SM-S921B-8-256Gb", False),
+        ("dQw4w9WgXcQ?v=x-Q4_9WgXcQ", False),
         ("?keyword=tea&author=Ivanov&design=2&id=123456789012345678901", False),
         ("wiki/Windows_10_version_history?gclid=Cj0KCQiA1234567890abcdefXYZ", False),
     ],
@@ -93,6 +114,22 @@ async def test_an_address_with_a_secret_goes_to_no_remote_reader(research, sites
     sites.on("^https://site.example", Reply(status=403))
     await (await research()).error("read_page", url=f"https://site.example/{tail}")
     assert len(sites.requests) == (1 if secret else 4)
+    assert ("[hidden]" in Path(os.environ["RYNOK_HOME"], "research.log").read_text(encoding="utf-8")) == secret
+
+
+async def test_a_fragment_is_neither_sent_nor_logged(research, sites, prose):
+    sites.on("^https://site.example", Reply(status=403))
+    sites.on("r.jina.ai", {"code": 200, "data": {"content": prose}})
+    await (await research()).call("read_page", url="https://site.example/a#hush")
+    assert json.loads(sites.asked("r.jina.ai")[0].body)["url"] == "https://site.example/a"
+    assert "hush" not in Path(os.environ["RYNOK_HOME"], "research.log").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("size", "least", "most"), [(8, 0, 0), (12, 0.96, 1), (16, 0.99, 1), (32, 0.999, 1)])
+def test_the_share_of_random_tokens_that_are_seen(size, least, most):
+    chance = random.Random(size)
+    tokens = [urlsafe_b64encode(chance.randbytes(size)).decode().rstrip("=") for _ in range(5000)]
+    assert least <= sum(has_secret(f"https://site.example/s/{token}") for token in tokens) / len(tokens) <= most
 
 
 @pytest.mark.parametrize("settings", [{"READ_REMOTE": "false"}, {"RESEARCH_KEYLESS": "no", "EXA_API_KEY": "key"}])

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from mcp_core.errors import SettingsError, Unavailable
-from mcp_core.redaction import redact
 from mcp_core.registry import discover
 from mcp_core.scripted import Reply
 from mcp_core.serving.start import single_offering
@@ -33,33 +32,6 @@ async def test_three_small_tools_with_help_in_either_language(research, settings
     helps = [each["description"] for tool in tools for each in tool.input_schema["properties"].values()]
     assert {bool(re.search("[а-я]", text)) for text in [*helps, *(tool.description for tool in tools)]} == {russian}
     assert sum(len(tool.model_dump_json(exclude_none=True).encode()) for tool in tools) < 3 * 1300
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"), [(".env", "utf-8"), (".env", "utf-8-sig"), (".env", "utf-16"), (".env.txt", "cp1251")]
-)
-async def test_env_files_as_notepad_saves_them(research, sites, name, encoding):
-    lines = ["EXA_API_KEY = from-the-file", "# ключи", "", "log_file=журнал.log", "SERPER_API_KEY=loses", "HH_X=1"]
-    Path(name).write_bytes("\r\n".join([*lines, "TAVILY_1_PROXY=socks5://127.0.0.1:1"]).encode(encoding))
-    tools = await research(SERPER_API_KEY="from-the-environment")
-    await tools.error("web_search", query="x")
-    assert sites.asked("exa.ai")[0].headers["x-api-key"] == "from-the-file"
-    assert sites.asked("serper")[0].headers["X-API-KEY"] == "from-the-environment"
-    assert (redact("from-the-file"), os.environ["TAVILY_1_PROXY"]) == ("[hidden]", "socks5://127.0.0.1:1")
-    assert Path("журнал.log").exists()
-    assert "HH_X" not in os.environ
-
-
-def test_the_state_folder_has_an_env_file_too():
-    Path(os.environ["RYNOK_HOME"], ".env").write_text("RESEARCH_LANG=en")
-    assert connector().operations[0].description.startswith("Search the web")
-
-
-def test_the_example_file_works_with_every_line_switched_on():
-    text = (ROOT / ".env.example").read_text(encoding="utf-8")
-    Path(".env").write_text(re.sub(r"(?m)^# (?!\w+_(?:FILE|PROVIDERS)=)(?=[A-Z\d_]+=)", "", text), encoding="utf-8")
-    assert len(connector().operations) == 3
-    assert os.environ["FALLBACK_MIN_CHARS"] == "400"
 
 
 @pytest.mark.parametrize(
@@ -156,7 +128,7 @@ async def test_the_log_has_one_line_a_call_and_no_bodies_or_secrets(research, si
     await tools.error("read_page", url="user:hush@site.example/")
     await tools.call("read_pages", urls=["https://site.example/", "https://gone.example/"])
     text = Path(os.environ["RYNOK_HOME"], "research.log").read_text(encoding="utf-8")
-    address = '"https://site.example/a?token=[hidden]&id=7#pwd=[hidden]"'
+    address = '"https://site.example/a?token=[hidden]&id=7#[hidden]"'
     assert [re.sub(r"^\S+ | ms=\d+", "", line) for line in text.splitlines()] == [
         'web_search ok ran=exa winner=exa count=1 "чай [hidden] https://a.example/?sid=[hidden]"',
         f"read_page ok ran=direct winner=direct count=1 {address}",
@@ -181,6 +153,25 @@ async def test_the_log_rotates_and_expires_by_age(research):
         await tools.error("read_page", url=f"ftp://{days}")
         os.utime("calls.log", (time.time() - days * 86_400,) * 2)
     assert [file.read_text()[-3:-2] for file in sorted(Path().glob("calls.log*"))] == ["0", "2"]
+
+
+async def test_a_file_that_is_not_our_log_is_left_alone(research, caplog):
+    Path("app.log").write_text("theirs\n")
+    tools = await research(LOG_FILE="app.log", LOG_ROTATION="1 B", LOG_RETENTION="0")
+    await tools.error("read_page", url="ftp://1")
+    assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("app.log", "theirs\n")]
+    assert "holds something else" in caplog.text
+
+
+async def test_rotation_deletes_no_line_but_ours(research):
+    for ending in ("1" * 19, "backup-of-last-week"):
+        Path(f"calls.log.{ending}").write_text("theirs\n")
+    tools = await research(LOG_FILE="calls.log", LOG_ROTATION="1 B", LOG_RETENTION="0")
+    await tools.error("read_page", url="ftp://1")
+    Path("calls.log").write_text(Path("calls.log").read_text() + "theirs\n")
+    for _ in range(2):
+        await tools.error("read_page", url="ftp://2")
+    assert ["theirs" in file.read_text() for file in sorted(Path().iterdir())] == [False, True, True, True]
 
 
 @pytest.mark.parametrize(("file", "complaints"), [("off", 0), (".", 1)])

@@ -10,6 +10,13 @@ SECRET_WORDS = r"key|auth|pass|pwd|sig|sid|code|otp|jwt|hash|nonce|ticket|invite
 SECRET_PARTS = r"token|secret|passw|sess|signature|credential|apikey|authkey|accesskey|authoriz"
 PARAMETER = r"(?<=[?&;#])([^=?&;#/]*)=([^&;#]*)"
 DEEPEST_NESTING = 3
+SHORTEST_KEY = 14  # a video's id has 11 characters
+LONG_HEX = r"(?i)[\da-f]{32}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
+# What slugs are made of: between separators, a word or a model's code in one case; anywhere, a word with a vowel.
+WORDS = (
+    r"(?<![^\W_])(?:[A-Z]?[a-z\d]+|[A-Z\d]+|[A-Z]?[a-z]{1,3}[A-Z]{2,3})(?![^\W_])"
+    r"|(?=[A-Za-z][a-z]?[aeiouy]|[AEIOUaeiou]|[A-Za-z][a-z]r[aeiou])[A-Za-z][a-z]{2,}|\d{3,}|[\W_]"
+)
 
 
 def as_pasted(url: str) -> str:
@@ -28,8 +35,13 @@ def identity(url: str) -> object:
     except ValueError:
         return url
     query = sorted(pair for pair in parse_qsl(parts.query, True, errors="surrogateescape") if not _tracks(pair[0]))
-    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
-    return host, port, unquote(parts.path, errors="surrogateescape").rstrip("/"), tuple(query), route
+    return host, port, unquote(parts.path, errors="surrogateescape").rstrip("/"), tuple(query), route(url)
+
+
+def route(url: str) -> str:
+    """The fragment, if it chooses the page and not a place on it."""
+    fragment = url.partition("#")[2]
+    return fragment if fragment.startswith(("/", "!")) else ""
 
 
 def has_secret(url: str) -> bool:
@@ -39,15 +51,17 @@ def has_secret(url: str) -> bool:
 def without_secrets(url: str, depth: int = 0) -> str:
     """Hides a login, parameters that are named like a secret or look like one, and random runs in the path."""
 
-    def parameter(found: re.Match[str]) -> str:
-        name, value = unquote(found[1]), unquote(found[2])
+    def hidden(found: re.Match[str]) -> str:
+        if _holds_key(name := unquote(found[0] if found[1] is None else found[1])):
+            return HIDDEN
+        if not (value := unquote(found[2] or "")):
+            return found[0]
         nested = depth < DEEPEST_NESTING and without_secrets(value, depth + 1) != value
         secret = _names_a_secret(name) or (not _tracks(name) and (nested or _looks_random(value)))
-        return f"{found[1]}={HIDDEN}" if value and secret else found[0]
+        return f"{found[1]}={HIDDEN}" if secret else found[0]
 
     url = re.sub(r"(?:(?<=://)|\A(?=[^/@]*:))[^/?#]*(?=@)", HIDDEN, url)
-    url = re.sub(PARAMETER, parameter, url)
-    return re.sub(r"(?<=[/:?#&])[\w.-]{20,}(?![\w.=-])", lambda run: HIDDEN if _is_key(run[0]) else run[0], url)
+    return re.sub(rf"{PARAMETER}|[\w%+-]{{{SHORTEST_KEY},}}", hidden, url)
 
 
 def _tracks(name: str) -> bool:
@@ -60,11 +74,25 @@ def _names_a_secret(name: str) -> bool:
 
 
 def _looks_random(value: str) -> bool:
-    runs = re.findall(r"[A-Za-z0-9]{20,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}", value)
-    return any(not run.isalpha() and not run.isdigit() for run in runs)
+    """A parameter is seldom a slug, so less is enough here than in a path. Base64 has slashes."""
+    runs = re.findall(r"[A-Za-z0-9]{20,}", value)
+    return any(not run.isalpha() and not run.isdigit() for run in runs) or (
+        bool(re.fullmatch(r"[A-Za-z\d+/]+=*", value)) and _holds_key(value.replace("/", "+"))
+    )
 
 
-def _is_key(segment: str) -> bool:
-    """Mixed case tells a key from a slug or a commit's hash."""
-    kinds = (r"[a-z]", r"[A-Z]", r"\d")
-    return any(all(re.search(kind, run) for kind in kinds) for run in re.findall(r"[A-Za-z0-9]{20,}", segment))
+def _holds_key(text: str) -> bool:
+    runs = re.findall(rf"[A-Za-z0-9_+-]{{{SHORTEST_KEY},}}", text)
+    return any(re.search(LONG_HEX, run) or _is_jumbled(run) or _is_dense(run) for run in runs)
+
+
+def _is_jumbled(run: str) -> bool:
+    """Of mixed case, and not made of words."""
+    rest = len(re.sub(WORDS, "", run))
+    return rest >= min(SHORTEST_KEY, max(6, len(run) * 0.3))
+
+
+def _is_dense(run: str) -> bool:
+    """Letters and digits in turn, as in base 32 or 36. Shorter hexadecimal ids are left: news sites use them."""
+    parts = re.findall(r"[A-Za-z0-9]{20,}", run)
+    return any(len(re.findall(r"\d+", part)) >= 3 and re.search(r"(?i)[g-z]", part) for part in parts)

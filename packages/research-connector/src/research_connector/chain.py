@@ -4,7 +4,7 @@ from math import inf
 
 from mcp_core import Call, RynokError
 from mcp_core.parsing import text
-from research_connector.addresses import has_secret
+from research_connector.addresses import has_secret, route
 from research_connector.content import encodable, is_placeholder, is_wall, length
 from research_connector.documents import Document
 from research_connector.failures import Verdict, attempt, blocked, outline, unread
@@ -53,6 +53,8 @@ class Chain:
             return True
         if self._visit.met_private or has_secret(self._url):
             self._notes["Remote readers were not asked: the address is private or holds something like a key."] = None
+        elif route(self._url).strip("/!"):
+            self._notes["Remote readers were not asked: the part after # chooses the page, and is never sent."] = None
         elif self._call.remaining < SHORTEST_TURN:
             self._notes["No time was left for the other readers."] = None
         return not self._notes
@@ -66,7 +68,7 @@ class Chain:
         else:
             assert provider.read
             async with instance.turn(self._call, provider.seconds) as api:
-                found = await provider.read(api, self._url)
+                found = await provider.read(api, self._url.partition("#")[0])
         if found is None:
             self._tried.pop()
         elif not found.verbatim:

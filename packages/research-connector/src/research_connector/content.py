@@ -13,13 +13,29 @@ WALL_PHRASES = (
     r"|(?:подтвердите|убедиться|докажите),? что (?:вы не (?:ро)?бот|вы человек|запросы отправляли вы)"
     r"|проверка (?:вашего )?браузера|проверяем (?:ваш )?браузер|доступ (?:к \w+ )?(?:временно )?ограничен: проблема"
     r"|доступ к (?:информационному ресурсу|запрашиваемому ресурсу|сайту) (?:временно )?(?:ограничен|запрещ[её]н)"
+    r"|requested url was rejected|your support id is|request could not be satisfied|too many requests from your"
+    r"|your (?:ip(?: address)?|request)\b.{0,45}? (?:has been|was|is) (?:temporarily )?(?:blocked|banned)"
+    r"|access from your (?:ip|area|country|region|network)\b.{0,45}?(?:blocked|denied|limited|restricted)"
+    r"|доступ (?:\w+ ){0,2}(?:с|из|для) ваше\w+ (?:ip|адреса|сети|страны|региона).{0,45}?(?:ограничен|запрещ|заблокир)"
+    r"|ваш (?:ip(?:.адрес)?(?: \S*\d\S*)?|запрос) (?:был )?(?:временно )?заблокирован"
+    r"|(?:много запросов|подозрительн\w+ (?:активность|трафик|запросы)) (?:с|из) ваше"
 )
 # Ordinary words too, so they count only as a whole title or line.
-WALL_HEADINGS = (
-    r"just a moment|attention required(?:\W+cloudflare)?|access denied|(?:403 )?forbidden|ddos-guard|robot check"
-    r"|security check|are you a (?:robot|human)|pardon our interruption|too many requests|captcha|antibot.*"
-    r"|один момент|доступ (?:ограничен|запрещ[её]н)|вы не робот|проверка безопасности|почти готово"
+REFUSALS = (
+    r"(?:(?:error|ошибка)? ?403\W+)?(?:access (?:is )?(?:denied|blocked|restricted)|request (?:rejected|blocked)"
+    r"|доступ (?:временно )?(?:ограничен|запрещ[её]н|заблокирован)|запрос заблокирован)"
+    r"|attention required\W+cloudflare|ddos-guard|robot check|are you a (?:robot|human)|pardon our interruption"
+    r"|вы не робот"
 )
+WALL_HEADINGS = (
+    rf"{REFUSALS}|just a moment|attention required|(?:403 )?forbidden|security check|too many requests|captcha"
+    r"|antibot.*|(?:enter|type) the characters (?:you see|shown|from).{0,25}|один момент|проверка безопасности"
+    r"|почти готово|слишком много запросов|введите (?:символы|код|текст) с (?:картинки|изображения)"
+)
+ABOUT_THE_VISITOR = (
+    r"(?:your|ваш\w*) ip\b|\bip(?:.address|.адрес)?: ?\d|(?:ray|request|incident) id|(?:от|вы)ключите vpn"
+)
+FEWEST_SECTIONS = 3  # with this many headings, a page is a list of topics, and a refusal may be one of them
 PLACEHOLDERS = (
     r"\A\W*(?:loading|please wait|загрузка|подождите)\W*\Z"
     r"|(?:enable|turn on|requires?|without|включите|включить|разрешите)\W+(?:\w+\W+){0,3}javascript"
@@ -40,11 +56,19 @@ def length(markdown: str) -> int:
 def is_wall(title: str | None, markdown: str) -> bool:
     if length(markdown) >= LONGEST_WALL:
         return False
-    words = visible(markdown)
-    headings = (title or "", *markdown.strip().splitlines()[:1])
-    return bool(re.search(WALL_PHRASES, f"{title} {words}".lower())) or any(
-        re.fullmatch(WALL_HEADINGS, heading.lower().strip(" #*.…!?")) for heading in headings
+    words = f"{title} {visible(markdown)}".lower()
+    lines = [line for line in markdown[:LONGEST_COUNTED].splitlines() if visible(line)]
+    headings = [line for line in lines if line.startswith("#")]
+    return (
+        bool(re.search(WALL_PHRASES, words))
+        or _any_is(WALL_HEADINGS, [title or "", *lines[:1], *headings[:1]])
+        or (len(headings) < FEWEST_SECTIONS and _any_is(REFUSALS, headings))
+        or (bool(re.search(ABOUT_THE_VISITOR, words)) and _any_is(WALL_HEADINGS, lines))
     )
+
+
+def _any_is(pattern: str, lines: list[str]) -> bool:
+    return any(re.fullmatch(pattern, visible(line).lower().strip(" #*.…!?:")) for line in lines)
 
 
 def is_placeholder(markdown: str) -> bool:

@@ -1,19 +1,22 @@
 """One line a call, on stderr and in a rotating file."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from mcp_core import RynokError
 from mcp_core.logs import log
-from mcp_core.redaction import redact
+from mcp_core.redaction import HIDDEN, redact
 from mcp_core.storage import private_file
 from research_connector.addresses import without_secrets
 from research_connector.settings import LogSettings
 
 LONGEST_SUBJECT = 500
+OUR_LINE = rb"\d{4}-\S+ \w+ \S+ ran=\S+ winner=\S+ count=\d+ ms=\d+ "
 
 
 @dataclass
@@ -67,6 +70,8 @@ class Journal:
     def _rotate(self, path: Path) -> None:
         if not path.is_file():
             return
+        if not _is_our_log(path, lines=1):
+            raise FileExistsError(0, "the file holds something else; name a new one")
         (size, period), (kept, age), stat, now = (
             self._settings.rotation,
             self._settings.retention,
@@ -75,13 +80,21 @@ class Journal:
         )
         if (size and stat.st_size >= size) or (period and stat.st_mtime // period < now // period):
             path.replace(path.with_name(f"{path.name}.{time.time_ns()}"))
-            stamped = (file for file in path.parent.iterdir() if file.stem == path.name and len(file.suffix) == 20)
+            name = rf"{re.escape(path.name)}\.\d{{19}}"
+            stamped = (file for file in path.parent.iterdir() if re.fullmatch(name, file.name))
             for place, file in enumerate(sorted(stamped, reverse=True)):
-                if (kept is not None and place >= kept) or (age and file.stat().st_mtime < now - age):
+                expired = (kept is not None and place >= kept) or (age and file.stat().st_mtime < now - age)
+                if expired and file.is_file() and _is_our_log(file):
                     file.unlink(missing_ok=True)
 
 
+def _is_our_log(path: Path, lines: int | None = None) -> bool:
+    with path.open("rb") as file:
+        return all(re.match(OUR_LINE, line) for line in islice(file, lines))
+
+
 def _safe(subject: str) -> str:
-    """A query may hold an address too."""
-    words = redact(" ".join(map(without_secrets, subject.split())))[:LONGEST_SUBJECT]
+    """A query may hold an address too. A fragment may be a key of any shape."""
+    bare = (re.sub(r"#.+", f"#{HIDDEN}", word) if "/" in word else word for word in subject.split())
+    words = redact(" ".join(map(without_secrets, bare)))[:LONGEST_SUBJECT]
     return '"' + "".join(char if char.isprintable() and char != '"' else "'" for char in words) + '"'

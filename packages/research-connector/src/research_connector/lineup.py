@@ -15,6 +15,7 @@ from research_connector.settings import ReadSettings, ResearchSettings
 
 ROLES = ("search", "rerank", "read")
 DEFAULT_FILE = Path(__file__).with_name("providers.toml")
+KEY, ADDRESS = r"[!-~]*", r"https?://[^\s/?#]+[^\s?#]*"
 FIELDS = {"name": str, "type": str, "key": str, "url": str, "keyless": bool, "reserve": bool}
 
 
@@ -101,9 +102,9 @@ def _lacks(entry: Entry, research: ResearchSettings, reading: ReadSettings) -> s
 def _instance(entry: Entry) -> Instance:
     key, url, provider = _value(entry.key), _value(entry.url), provider_named(entry.type)
     assert provider
-    if not re.fullmatch(r"[!-~]*", key):
+    if not re.fullmatch(KEY, key):
         raise SettingsError(f"{entry.key}: must have no spaces and only Latin characters")
-    if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+    if url and not re.fullmatch(ADDRESS, url):
         raise SettingsError(f"{entry.url}: must be an address that starts with http:// or https://")
     return Instance(entry, provider, key, url.rstrip("/"))
 

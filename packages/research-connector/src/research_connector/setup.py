@@ -4,7 +4,8 @@ import os
 from typing import NamedTuple, TypeVar, cast
 
 from mcp_core.settings import Settings, load_settings
-from research_connector.envfile import export, read_env_files
+from research_connector.envfile import export, read_folder_file, read_own_file
+from research_connector.folder_env import take_harmless
 from research_connector.guard import Guard, Resolver
 from research_connector.lineup import Lineup, line_up, read_entries
 from research_connector.settings import FallbackSettings, LogSettings, ReadSettings, ResearchSettings, SearchSettings
@@ -25,11 +26,12 @@ class Setup(NamedTuple):
 
 
 def load_setup(resolver: Resolver) -> Setup:
-    from_file = read_env_files()
-    export(from_file, lambda name: name.startswith(PREFIXES))
+    own = read_own_file()
+    export(own, lambda name: name.startswith(PREFIXES) and name != "RESEARCH_ENV_FILE")
+    entries = read_entries(_load(ResearchSettings, "RESEARCH").providers)
+    export(own, lambda name: any(name in entry.variables for entry in entries))
+    take_harmless(read_folder_file(), entries)
     research, read = _load(ResearchSettings, "RESEARCH"), _load(ReadSettings, "READ")
-    entries = read_entries(research.providers)
-    export(from_file, lambda name: any(name in entry.variables for entry in entries))
     return Setup(
         research=research,
         search=_load(SearchSettings, "SEARCH"),

@@ -4,7 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from mcp_core import Response
-from research_connector.extract.html import article, plain_text
+from research_connector.extract.decoding import decoded
+from research_connector.extract.html import article
 from research_connector.failures import Verdict, require_success
 from research_connector.providers import Provider, Text, register
 
@@ -22,8 +23,13 @@ async def read(visit: "Visit") -> Text:
     if kind == "pdf":
         return Text("", url=response.url, verbatim=True, pdf=response.body)
     if kind == "text":
-        return Text(await visit.extract(plain_text, response.body), url=response.url, verbatim=True)
-    return await visit.extract(article, response.body, response.url, visit.min_chars)
+        return Text(await visit.extract(decoded, response.body, _charset(response)), url=response.url, verbatim=True)
+    return await visit.extract(article, response.body, response.url, visit.min_chars, _charset(response))
+
+
+def _charset(response: Response) -> str | None:
+    stated = re.search(r"""(?i);\s*charset\s*=\s*["']?([\w.:-]+)""", response.headers.get("content-type", ""))
+    return stated[1] if stated else None
 
 
 def _kind(response: Response) -> str:

@@ -22,7 +22,7 @@ async def read(visit: "Visit") -> Text | None:
         return None
     async with visit.call.runtime.service(Browser).context() as context:
         url, html = await render(context, visit, first)
-    found = await visit.extract(article, html, url, visit.min_chars)
+    found = await visit.extract(article, html, url, visit.min_chars, "utf-8")
     return found._replace(whole=False)
 
 
