@@ -137,6 +137,29 @@ async def test_a_write_is_never_repeated(hh, sites, tool, fault):
     assert (error["retryable"], len(sites.requests)) == (False, 1)
 
 
+async def test_a_message_repeated_after_an_unknown_outcome_keeps_its_key(hh, sites, samples):
+    async def send(text, outcome="error", **more):
+        tools = await hh(toolsets="chats", **more)  # as in a new process
+        await getattr(tools, outcome)("hh_chat_send", chat_id=1, text=text, confirm=True)
+        return samples.body(sites.requests[-1])["idempotency_key"]
+
+    sent, conflict = Reply({"id": "8"}, 201), Reply("", 409)
+    sites.on("/messages", ConnectionFault("hh.ru", "reset"), sent, sent, conflict, sent, sent)
+    first = await send("Да")
+    assert first not in (await send("Нет", "call"), await send("Да", "call", token="another"))
+    assert [await send("Да"), await send("Да", "call")] == [first, first]
+    assert await send("Да", "call") != first
+
+
+async def test_a_refused_message_leaves_no_key_and_a_given_key_wins(api, sites, samples):
+    own = str(uuid.uuid4())
+    sites.on("/messages", Reply("", 400), Reply(status=503))
+    for more in ({}, {}, {"idempotency_key": own}, {}):
+        await api.error("hh_chat_send", chat_id=1, text="Да", confirm=True, **more)
+    keys = [samples.body(request)["idempotency_key"] for request in sites.requests]
+    assert (len(set(keys)), keys[2:]) == (3, [own, own])
+
+
 async def test_a_throttled_write_is_not_repeated_either(api, sites):
     sites.on("/leave", Reply("", 429, {"Retry-After": "0"}))
     assert (await api.error("hh_chat_leave", chat_id=1, confirm=True))["code"] == "rate_limited"

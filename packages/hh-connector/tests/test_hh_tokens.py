@@ -179,6 +179,31 @@ async def test_logout_revokes_and_forgets(hh, sites, store):
     assert (await tools.call("hh_auth_status"))["token"] == "none"
 
 
+@pytest.mark.parametrize("why", ["token_revoked", "bad_authorization", "application_not_found", "token_expired"])
+async def test_logout_forgets_a_dead_login(hh, sites, samples, store, why):
+    store.keep_login("default", OLD)
+    sites.on("/token", samples.refusal(403, "oauth", why), invalid_grant("token deactivated"))
+    sites.on("/vacancies", {"items": [], "found": 0, "pages": 0})
+    tools = await hh(toolsets="account", token="", app_token="app")
+    assert "forgotten" in (await tools.call("hh_logout", confirm=True))["note"]
+    await tools.call("hh_vacancy_search", query="повар")
+    assert (store.login("default"), sites.requests[-1].headers["Authorization"]) == (None, "Bearer app")
+
+
+async def test_a_login_that_could_not_be_revoked_is_kept(hh, sites, store):
+    store.keep_login("default", NEW)
+    sites.on("/token", Reply(status=503))
+    await (await hh(toolsets="account")).error("hh_logout", confirm=True)
+    assert store.login("default") == NEW
+
+
+def test_a_store_of_the_first_schema_keeps_its_logins(store):
+    store.keep_login("default", NEW)
+    with closing(sqlite3.connect(store.path)) as database:
+        database.executescript("DROP TABLE unsettled; PRAGMA user_version = 1")
+    assert (store.unsettled_key("digest", "key", replace=False), store.login("default")) == ("key", NEW)
+
+
 async def test_a_store_from_a_later_release_is_left_alone(hh, store):
     store.keep_login("default", NEW)
     with closing(sqlite3.connect(store.path)) as database:

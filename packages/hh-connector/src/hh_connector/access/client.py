@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from hh_connector.access.credentials import OWN_PROFILE, Credential, profile_of
@@ -12,11 +13,13 @@ from hh_connector.access.exchange import api_request, exchange
 from hh_connector.access.tokens import Tokens
 from hh_connector.settings import ONE_WORD, HhSettings
 from mcp_core import Fetch, Request, Response, RynokError, bad_request
+from mcp_core.paging import Page, R, paginate
 from mcp_core.transport.messages import with_query
 
 T = TypeVar("T")
 
 TIME_TO_EXPLAIN = 0.3  # kept back from a write, whose timeout must not read "try again"
+MAYBE_APPLIED = "may_have_been_applied"
 AFTER_SENDING = ("connection", "too_large", "redirect_loop", "server_error")
 
 
@@ -37,6 +40,11 @@ class Client:
 
     async def remember(self, key: Hashable, make: Callable[[], Awaitable[T]], ttl: float | None = None) -> T:
         return await self.fetch.remember((self.credential.fingerprint, key), make, ttl)
+
+    async def paginate(self, read: Callable[[int], Awaitable[Page[R]]], limit: int, cursor: str | None) -> Page[R]:
+        """Kept here for each token, since these tools stay out of the result cache."""
+        make = partial(paginate, self.fetch, read, first=0, limit=limit, cursor=cursor)
+        return await self.remember((self.fetch.call.identity, limit, cursor), make)
 
     async def send(self, request: Request) -> Response:
         """A 2xx answer. A request refused for an expired token had no effect, so it goes again with the new one."""
@@ -76,7 +84,7 @@ async def _exchange_once(fetch: Fetch, request: Request) -> Response:
     raise RynokError(
         failure.code,
         f"{failure.message} The request may have been applied.",
-        reason="may_have_been_applied",
+        reason=MAYBE_APPLIED,
         retryable=False,
         next_step="Do not repeat it. First check, with a reading tool or on hh.ru, whether it took effect.",
         **failure.details,

@@ -17,7 +17,7 @@ GET_A_TOKEN = (
 )
 RENEW = {
     "header": "Send a live token in X-HH-Token.",
-    "login": "Log in again with hh_login or `marketplace-mcp hh login`.",
+    "login": "Log in again with hh_login or `marketplace-mcp hh login`, or drop it with `marketplace-mcp hh logout`.",
     "HH_TOKEN": "Put a live token in HH_TOKEN, or use `marketplace-mcp hh login`, which renews its own.",
     "HH_APP_TOKEN": "Copy the current token from https://dev.hh.ru/admin to HH_APP_TOKEN.",
     "application": "Copy the current token from https://dev.hh.ru/admin to HH_APP_TOKEN, or run "
@@ -141,7 +141,7 @@ BY_STATUS = {
         "bad_request",
         "hh.ru reports a conflict, such as a message that was already sent.",
         "Конфликт: возможно, запрос уже выполнен.",
-        "Read the current state before sending anything again.",
+        "Read the current state first. To send the same message again on purpose, give a new idempotency_key.",
     ),
     429: Meaning("rate_limited", "hh.ru says that it is asked too often.", "Слишком много запросов."),
 }
@@ -159,6 +159,10 @@ def complaints(response: Response) -> list[dict[str, str]]:
 
 def says(response: Response, value: str) -> bool:
     return response.status >= 400 and any(complaint.get("value") == value for complaint in complaints(response))
+
+
+def is_dead_token(error: RynokError) -> bool:
+    return error.reason == "login" or str(error.details.get("hh_code")).endswith("application_not_found")
 
 
 def refusal(response: Response, credential: Credential | None) -> RynokError:

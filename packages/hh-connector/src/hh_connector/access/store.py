@@ -15,12 +15,14 @@ from mcp_core.storage import open_database, private_file
 FILE_NAME = "hh-tokens.sqlite"
 LOCK_POLL = 0.05
 LOGIN_LIFETIME = 900
+KEY_LIFETIME = 86_400
 MIGRATIONS = [
     [
         "CREATE TABLE logins (profile TEXT PRIMARY KEY, access_token TEXT NOT NULL, refresh_token TEXT NOT NULL)",
         "CREATE TABLE applications (client_id TEXT PRIMARY KEY, token TEXT NOT NULL)",
         "CREATE TABLE attempts (state TEXT PRIMARY KEY, profile TEXT, verifier TEXT, redirect_uri TEXT, ends REAL)",
-    ]
+    ],
+    ["CREATE TABLE unsettled (digest TEXT PRIMARY KEY, key TEXT NOT NULL, ends REAL NOT NULL)"],
 ]
 
 
@@ -72,6 +74,16 @@ class Store:
 
     def forget_attempt(self, state: str) -> None:
         self._write("DELETE FROM attempts WHERE state = ?", state)
+
+    def unsettled_key(self, digest: str, key: str, *, replace: bool) -> str:
+        """The idempotency key of an earlier attempt at this message whose outcome is unknown, or else `key`."""
+        self._write("DELETE FROM unsettled WHERE ends < ? OR (digest = ? AND ?)", time.time(), digest, replace)
+        self._write("INSERT OR IGNORE INTO unsettled VALUES (?, ?, ?)", digest, key, time.time() + KEY_LIFETIME)
+        row = self._read("SELECT key FROM unsettled WHERE digest = ?", digest)
+        return str(row[0]) if row else key
+
+    def settle(self, digest: str) -> None:
+        self._write("DELETE FROM unsettled WHERE digest = ?", digest)
 
     @asynccontextmanager
     async def locked(self) -> AsyncIterator[None]:

@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 
 from hh_connector.access.client import Client
 from hh_connector.access.credentials import profile_of
+from hh_connector.access.errors import is_dead_token
 from hh_connector.access.tokens import Tokens
 from hh_connector.api.packing import Parcel, pack, request_of
 from hh_connector.api.registry import Tool
+from hh_connector.api.repeats import keyed
 from hh_connector.api.signatures import signature_of
 from mcp_core import Fetch, Operation, Response, Result, RynokError, Source
 
@@ -25,6 +27,11 @@ class Receipt(Result):
     status: int
     id: str | None  # of what was made, where only the Location header tells
     data: Any
+
+
+class Forgotten(Result):
+    sent: bool = True
+    note: str = "hh.ru no longer accepted this login, so there was nothing to revoke. It is forgotten."
 
 
 class Preview(Result):
@@ -50,15 +57,33 @@ def operation_of(source: Source, tool: Tool) -> Operation:
     )
 
 
-async def _send_if_agreed(fetch: Fetch, tool: Tool, parcel: Parcel) -> Receipt:
+async def _send_if_agreed(fetch: Fetch, tool: Tool, parcel: Parcel) -> Receipt | Forgotten:
     """`confirm` is the model's word. Where the person can be asked, theirs is needed too."""
     if await fetch.call.confirm(_question(tool, parcel)) is False:
         message = "The person did not agree, so nothing was sent."
         raise RynokError("permission_denied", message, reason="declined", next_step="Ask them what they want instead.")
     client = await Client.open(fetch)
-    response = await client.send(request_of(tool, parcel))
     if tool.call == LOGOUT and client.credential.origin == "login" and (profile := profile_of(fetch.call.caller)):
-        await Tokens.of(fetch).forget(profile)
+        return await _log_out(client, profile, tool, parcel)
+    return await _send(client, tool, parcel)
+
+
+async def _log_out(client: Client, profile: str, tool: Tool, parcel: Parcel) -> Receipt | Forgotten:
+    """A login that may still be alive is kept, so that revoking it can be tried again."""
+    outcome: Receipt | Forgotten
+    try:
+        outcome = await _send(client, tool, parcel)
+    except RynokError as error:
+        if not is_dead_token(error):
+            raise
+        outcome = Forgotten()
+    await Tokens.of(client.fetch).forget(profile)
+    return outcome
+
+
+async def _send(client: Client, tool: Tool, parcel: Parcel) -> Receipt:
+    with keyed(client, tool, parcel) as ready:
+        response = await client.send(request_of(tool, ready))
     made = urlsplit(response.headers.get("location", "")).path.rpartition("/")[2]
     data = _data(response) if tool.effect == "costly_read" else _data_if_any(response)
     return Receipt(status=response.status, id=made or None, data=data)

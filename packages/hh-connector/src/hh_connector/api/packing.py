@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from typing import Any
-from uuid import uuid4
 
 from hh_connector.access.exchange import api_request
 from hh_connector.api.registry import BODIES, Field, Tool
@@ -10,7 +9,6 @@ from mcp_core import Request, Result, bad_request
 
 JOINED = {"manager_ids": "{}", "excluded_text": "{}", "filter_with_vacancy_ids": "[{}]"}  # lists that do not repeat
 PHRASE_DEFAULTS = {"text.logic": "all", "text.field": "everywhere", "text.period": "all_time"}
-MADE_WHEN_SENT = "idempotency_key"
 
 
 class Parcel(Result):
@@ -41,9 +39,6 @@ def pack(tool: Tool, arguments: Mapping[str, Any]) -> Parcel:
 def request_of(tool: Tool, parcel: Parcel) -> Request:
     request = api_request(parcel.method, parcel.path, parcel.query, once=tool.effect != "read")
     body = dict(parcel.body or {})
-    # Made only now: the person's yes counts for one exact question, which a random key would change.
-    if any(field.name == MADE_WHEN_SENT for field in tool.fields):
-        body.setdefault(MADE_WHEN_SENT, str(uuid4()))
     return request.with_body(**{field.place: body for field in tool.fields if field.place in BODIES})
 
 

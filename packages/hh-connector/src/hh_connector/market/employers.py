@@ -9,7 +9,7 @@ from hh_connector.market.lookup import resolve
 from hh_connector.market.markup import markdown
 from hh_connector.market.search import Name, Reference, id_in, read_page
 from hh_connector.market.vacancies import names
-from mcp_core import Fetch, Page, Result, paginate
+from mcp_core import Fetch, Page, Result
 from mcp_core.arguments import Cursor, Limit
 from mcp_core.parsing import Shape, count, dig, flag, https_url, text
 
@@ -63,7 +63,7 @@ async def employer_search(
     async def read(number: int) -> Page[Employer]:
         return await read_page(client, "/employers", parameters, _row, number=number, size=PAGE_SIZE, depth=DEPTH)
 
-    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
+    page = await client.paginate(read, limit, cursor)
     return Employers(
         items=list(page.rows),
         total=page.total,

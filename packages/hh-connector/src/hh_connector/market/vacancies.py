@@ -19,7 +19,7 @@ from hh_connector.market.search import (
     id_in,
     read_page,
 )
-from mcp_core import Fetch, Page, Result, paginate
+from mcp_core import Fetch, Page, Result
 from mcp_core.arguments import Cursor, Limit
 from mcp_core.models import Money
 from mcp_core.parsing import Shape, dig, flag, https_url, iso_date, money, rows, text
@@ -120,7 +120,7 @@ async def vacancy_search(
     async def read(number: int) -> Page[Vacancy]:
         return await read_page(client, "/vacancies", parameters, vacancy_of, number=number, size=PAGE_SIZE)
 
-    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
+    page = await client.paginate(read, limit, cursor)
     return Vacancies(
         items=list(page.rows),
         total=page.total,
