@@ -158,3 +158,16 @@ async def test_the_commands_show_the_judgement(command, wb, remember):
         assert f"The lowest price seen. Since {ago(60)}: from 790 ₽ to 1 200 ₽, usually 1 000 ₽." in output
         assert "The struck-out 2 500 ₽ was never seen" in output
     assert json.loads((await command("history", "show", link, "--json"))[1])["price"] == 790
+
+
+async def test_days_before_the_window_do_not_count(start, wb, remember):
+    remember({days: 2000 if days > 25 else 1000 for days in range(1, 171)})
+    found = await (await start()).call("price_history", product=wb.sell(1, PHONE, 1000), days=30)
+    assert found["history"] == {"verdict": "usual", "lowest": 1000, "usual": 1000, "highest": 2000, "since": ago(30)}
+    assert (found["items"][0]["date"], found["items"][0]["until"]) == (ago(30), ago(26))
+
+
+async def test_sightings_before_the_window_are_no_evidence(start, wb, remember):
+    remember({170: 2000, 160: 2000, 150: 2000, 5: 2000})
+    found = await (await start()).call("price_history", product=wb.sell(1, PHONE, 1000), days=30)
+    assert (found["history"]["verdict"], found["items"][0]["date"]) == ("too_little_data", ago(5))

@@ -1,7 +1,7 @@
 """What past prices say about today's. No store, no network and no clock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import accumulate
 
@@ -25,6 +25,14 @@ class Period:
     last: date
     days: int = 1
     weight: int = 1  # how many days each of those stands for
+
+
+def clipped(period: Period, start: date) -> Period:
+    """The part from `start` on. Only its ends are dated, so the other sightings are taken as evenly spread."""
+    if period.first >= start:
+        return period
+    days = 1 + (period.days - 1) * (period.last - start).days // (period.last - period.first).days
+    return replace(period, first=start if days > 1 else period.last, days=days)
 
 
 def merged(periods: Sequence[Period]) -> list[Period]:

@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 from typing import TypeVar, cast
 
 from compare_connector.memory import store
-from compare_connector.memory.judging import Period, merged, standing
+from compare_connector.memory.judging import Period, clipped, merged, standing
 from compare_connector.memory.recorder import Recorder, history_file, region_key
 from compare_connector.memory.tools import USUAL_DAYS
 from compare_connector.results import Comparison
@@ -44,13 +45,17 @@ class Recall:
         """What is wrong with the store, if anything."""
         return self.call.runtime.service(Recorder).problem or self.store_problem
 
+    @cached_property
+    def since(self) -> float:
+        return time.time() - min(self.days, settings_of(self.call.runtime).history_days) * store.DAY
+
     def periods(self, region: str | None) -> list[Period]:
         own = [
             Period(f"rynok_{row.origin}", row.price, day_of(row.first_seen), day_of(row.last_seen), row.days)
             for row in self.stretches
             if row.region == region_key(region)
         ]
-        return [*self.site_periods, *own]
+        return [*self.site_periods, *(clipped(period, day_of(self.since)) for period in own)]
 
     async def look_up(self, find: Callable[[sqlite3.Connection], T]) -> T | None:
         path = history_file(self.call.runtime)
@@ -66,8 +71,7 @@ class Recall:
             return None
 
     async def read_records(self, item: str) -> None:
-        since = time.time() - min(self.days, settings_of(self.call.runtime).history_days) * store.DAY
-        self.stretches = await self.look_up(lambda db: store.stretches(db, self.source, item, since)) or []
+        self.stretches = await self.look_up(lambda db: store.stretches(db, self.source, item, self.since)) or []
 
     async def ask_site(self, product: str, seconds: float) -> None:
         tool, title = f"{self.source}_history", self.call.runtime.sources[self.source].title
