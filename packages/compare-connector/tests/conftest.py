@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import math
 import os
 import time
 from contextlib import closing
@@ -13,7 +14,7 @@ import pytest
 from compare_connector import SOURCE
 from compare_connector.commands import register
 from compare_connector.memory import store
-from mcp_core import Call, Card, Listing, Offer, Shop, Source, not_found
+from mcp_core import Call, Card, Listing, Offer, RynokError, Shop, Source, not_found
 from mcp_core.arguments import City, Limit, Product, Query
 from mcp_core.models import PricePoint, PriceSeries
 from mcp_core.runtime import Runtime
@@ -27,6 +28,7 @@ class Stall:
         self.goods, self.in_rows, self.asked = {}, {}, []
         self.error, self.delay, self.region = None, 0, None
         self.series, self.series_delay = [], 0
+        self.refuses_after = math.inf  # this many questions
 
         @source.operation(cache=False)
         async def search(call: Call, query: Query, limit: Limit = 20, city: City = None) -> Listing:
@@ -60,6 +62,8 @@ class Stall:
         await asyncio.sleep(self.delay)
         if self.error:
             raise self.error
+        if len(self.asked) > self.refuses_after:
+            raise RynokError("transport_down", "Refused.", reason="blocked")
 
 
 @pytest.fixture

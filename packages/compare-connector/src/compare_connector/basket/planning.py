@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
 
 from compare_connector.basket.results import Basket, Purchase, Single, Split, Unbought
 from compare_connector.basket.tools import Line
-from compare_connector.results import Compared, Comparison
+from compare_connector.results import Compared
 from mcp_core.models import Money
 from mcp_core.parsing import money
 from mcp_core.runtime import SAMPLE_DATA
@@ -24,17 +23,6 @@ class Quote:
     problem: str | None = None  # why a better offer may have been missed
     miss: str | None = None  # why there is none
     warnings: Sequence[str] = ()
-
-    @classmethod
-    def of(cls, number: int, line: Line, comparison: Comparison, offers: Iterable[Compared]) -> Self:
-        best: dict[str, Purchase] = {}
-        priced = (_purchase(number, line, offer, price) for offer in offers if (price := offer.my_price or offer.price))
-        for purchase in sorted(priced, key=lambda purchase: purchase.total):
-            best.setdefault(purchase.source, purchase)
-        unheard = comparison.unheard()
-        return cls(
-            best, f"No price from {', '.join(unheard)}." if unheard else None, _miss(comparison), comparison.warnings
-        )
 
 
 def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> Basket:
@@ -59,9 +47,17 @@ def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> B
     )
 
 
-def _purchase(number: int, line: Line, offer: Compared, price: Money) -> Purchase:
-    quantity = max(line.quantity, offer.min_order or 1)
-    total = (price + (offer.customs_duty or 0)) * quantity + (offer.delivery_fee or 0)
+def total_for(line: Line, offer: Compared, price: Money) -> float:
+    return (price + (offer.customs_duty or 0)) * max(line.quantity, offer.min_order or 1) + (offer.delivery_fee or 0)
+
+
+def purchase_of(number: int, line: Line, offer: Compared, price: Money, *, confirmed: bool) -> Purchase:
+    quantity, total = max(line.quantity, offer.min_order or 1), total_for(line, offer, price)
+    notes = (
+        quantity > line.quantity and f"The minimum order is {quantity}.",
+        offer.cross_border and not offer.customs_duty and "It ships from abroad, so a customs duty may come on top.",
+        not confirmed and "Its page did not confirm this total.",
+    )
     return Purchase(
         line=number,
         query=line.query,
@@ -74,16 +70,8 @@ def _purchase(number: int, line: Line, offer: Compared, price: Money) -> Purchas
         delivery_fee=offer.delivery_fee,
         customs_duty=money((offer.customs_duty or 0) * quantity),
         total=money(total) or total,
-        note=f"The minimum order is {quantity}." if quantity > line.quantity else None,
+        note=" ".join(note for note in notes if note) or None,
     )
-
-
-def _miss(comparison: Comparison) -> str | None:
-    if any(group.verdict == "sold_out" for group in comparison.excluded):
-        return "Sold out."
-    if comparison.other_currency:
-        return "Offered only in another currency."
-    return f"Nearest: {comparison.nearest[0].title}" if comparison.nearest else None
 
 
 def _best_shop(found: Sequence[Mapping[str, Purchase]]) -> str | None:

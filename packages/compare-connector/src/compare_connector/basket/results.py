@@ -42,11 +42,11 @@ class Unbought(Result):
 
 
 class Basket(Result):
-    complete: bool  # every line was priced, and every source answered
+    complete: bool  # every line was priced, and nothing left unread could cost less
     warnings: list[str]
     pending: list[Unbought] | None
     split: Split | None
     single: Single | None
     not_found: list[Unbought]
-    not_checked: list[Unbought] | None  # no offer, but not every source answered
+    not_checked: list[Unbought] | None  # no offer, but not every source answered in full
     sample_data: bool | None

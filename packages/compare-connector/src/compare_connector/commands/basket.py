@@ -85,6 +85,9 @@ def _show(basket: "Basket", titles: Titles) -> None:
             figures = amount(item.price), str(item.quantity), amount(item.total)
             table.add_row(str(item.line), plain(item.query), titles[item.source], link(item.title, item.url), *figures)
         screen.print(table)
+        for item in basket.split.items:
+            if item.note:
+                screen.print(plain(f"! Line {item.line}: {item.note}", "yellow"))
         screen.print(plain(f"Cheapest split: {amount(basket.split.total)}", "bold green"))
     if single := basket.single:
         total = f"{titles[single.source]}, {amount(single.total)}"
