@@ -100,6 +100,16 @@ async def test_saved_pages_in_russian(command, new_page, wb, tmp_path):
     await expect(page.locator(".hero")).to_contain_text("Ни один магазин не ответил")
 
 
+async def test_a_source_that_was_cut_short_is_named(command, new_page, ozon, tmp_path):
+    ozon.sell(1, PHONE, 65_000)
+    ozon.error, ozon.refuses_after = None, 1
+    _, output = await command("compare", "iphone 16 128", "--html", tmp_path / "view.html")
+    assert "Ozon: 1 of 1 match, Москва. Not read in full." in output
+    page = await new_page()
+    await page.goto((tmp_path / "view.html").as_uri())
+    await expect(page.locator(".failures")).to_have_text("Ozon: not read in full, it may be cheaper there")
+
+
 @pytest.mark.skipif(not os.environ.get("APPS_BRIDGE"), reason="needs APPS_BRIDGE=$(.ci/apps-bridge)")
 async def test_inside_the_official_host_bridge(start, new_page):
     client, page = (await start()).client, await new_page()

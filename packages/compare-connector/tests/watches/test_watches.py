@@ -203,3 +203,51 @@ async def test_the_commands(command, wb):
     code, output = await command("watch", "check")
     assert (code, "not checked" in output, "Watch 1: Refused." in output) == (1, True, True)
     assert await command("watch", "remove", 1) == (0, "No watches.\n")
+
+
+async def test_a_shop_that_was_blocked_at_the_start_is_no_restock(start, wb):
+    wb.sell(1, PHONE, 800)
+    wb.error, tools = BLOCKED, await start()
+    await tools.call("watch_add", product=QUERY, restock=True)
+    assert await news(tools) == []
+    wb.error = None
+    assert await news(tools) == []
+
+
+async def test_an_offer_that_gains_a_price_is_no_restock(start, wb):
+    wb.sell(1, PHONE, None, unpriced="negotiable")
+    tools = await start()
+    await tools.call("watch_add", product=QUERY, restock=True)
+    wb.sell(1, PHONE, 800)
+    assert await news(tools) == []
+
+
+@pytest.mark.parametrize("product", ["https://ozon.test/1", QUERY])
+async def test_a_duty_counts_and_a_minimum_order_is_named(command, ozon, product):
+    ozon.sell(1, PHONE, 49_000, customs_duty=5000, min_order=2)
+    await command("watch", "add", product, "--target-price", 50_000)
+    assert await command("watch", "check", "--quiet") == (0, "")
+    ozon.sell(1, PHONE, 44_000, customs_duty=5000, min_order=2)
+    said = (await command("watch", "check", "--quiet"))[1]
+    assert "Target price reached: 49000 ₽ with 5000 ₽ of customs duty. The minimum order is 2;" in said
+
+
+async def test_an_offer_with_a_duty_does_not_hide_a_cheaper_one_without(start, ozon):
+    ozon.sell(1, PHONE, 49_000, customs_duty=5000), ozon.sell(2, PHONE, 49_200, customs_duty=5000)
+    ozon.in_rows["2"] = {"customs_duty": None}
+    tools = await start()
+    await tools.call("watch_add", product=QUERY, target_price=50_000)
+    assert await news(tools) == []
+    ozon.sell(3, PHONE, 49_900)
+    assert await news(tools) == [("target_price", 49_900)]
+
+
+async def test_a_shop_that_was_cut_short_brings_news_with_a_caution(start, wb):
+    wb.sell(1, PHONE, 1000)
+    tools = await start()
+    await tools.call("watch_add", product=QUERY, target_price=900)
+    wb.sell(1, PHONE, 800)
+    wb.refuses_after = len(wb.asked) + 1
+    result = await check(tools)
+    assert "check the price" in result["events"][0]["offer"]["note"]
+    assert result["items"][0]["problem"] == "Not read in full: wb."

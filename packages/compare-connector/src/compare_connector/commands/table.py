@@ -133,5 +133,6 @@ def _sources(screen: Console, comparison: Comparison, titles: Titles) -> None:
         else:
             region = f", {outcome.region}" if outcome.region else ""
             counted = f"{titles[outcome.source]}: {outcome.matches} of {outcome.found} match{region}."
-            line = plain(" ".join([counted, *(outcome.warnings or ())]), "dim")
+            counted += " Not read in full." if outcome.cut_short else ""
+            line = plain(" ".join([counted, *(outcome.warnings or ())]), "yellow" if outcome.cut_short else "dim")
         screen.print(line)

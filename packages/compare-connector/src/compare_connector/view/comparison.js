@@ -22,8 +22,8 @@ function winnerCard(comparison, showChart) {
 }
 
 function failures(sources) {
-  const rows = sources.filter((source) => !source.ok).map(({ source, error }) =>
-    el("li", el("b", label("unheard", label(source))), el("p", `${error.message} ${error.next_step}`)),
+  const rows = sources.filter((source) => !source.ok || source.cut_short).map(({ source, ok, error }) =>
+    el("li", el("b", label(ok ? "cutShort" : "unheard", label(source))), error && el("p", `${error.message} ${error.next_step}`)),
   );
   return rows.length > 0 && el("ul.failures", rows);
 }

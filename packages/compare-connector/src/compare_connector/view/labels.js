@@ -23,6 +23,7 @@ const LABELS = {
   excluded: ["Отсеяно: {}", "Set aside: {}"],
   example: ["самое дешёвое из них", "the cheapest of them"],
   unheard: ["{}: нет ответа, там может быть дешевле", "{}: no answer, it may be cheaper there"],
+  cutShort: ["{}: ответ неполный, там может быть дешевле", "{}: not read in full, it may be cheaper there"],
   delivery: ["доставка {}", "delivery {}"],
   duty: ["пошлина {}", "duty {}"],
   minOrder: ["от {} шт.", "at least {}"],

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import cast
 
+from compare_connector.basket.confirming import Confirming, shortfall
 from compare_connector.results import Comparison
 from compare_connector.shops import read_card
 from compare_connector.watches.model import Seen, Status, Wish, place_of
@@ -10,9 +11,12 @@ from compare_connector.wishes import Wishes
 from mcp_core import Call, Card, Offer, RynokError
 from mcp_core.links import shop_of_link
 from mcp_core.models import Money
+from mcp_core.parsing import money
 
 LONGEST_TITLE = 120
 MOST_MATCHES = 100
+FROM_ABROAD = "It ships from abroad, so a customs duty may come on top."
+CUT_SHORT = "The shop was not read in full, so check the price on its page."
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ async def look(call: Call, wish: Wish) -> Reading:
     if shop := shop_of_link(call.runtime.shops, wish.product, "product"):
         return _of_card(await read_card(call, shop, wish.product, "product"), wish)
     arguments = {"query": wish.product, "sources": wish.sources, "perks": wish.perks or [], "limit": MOST_MATCHES}
-    return _of_comparison(cast(Comparison, await call.invoke("compare_prices", arguments)))
+    return await _of_comparison(call, cast(Comparison, await call.invoke("compare_prices", arguments)), wish)
 
 
 def _of_card(card: Card, wish: Wish) -> Reading:
@@ -46,25 +50,43 @@ def _of_card(card: Card, wish: Wish) -> Reading:
     return Reading(status, seen, card.in_stock, heard=[seen.place])
 
 
-def _of_comparison(comparison: Comparison) -> Reading:
-    best, failed = comparison.cheapest, comparison.unheard()
-    regions = {outcome.source: outcome.region for outcome in comparison.sources if outcome.source not in failed}
-    heard = [place_of(*pair) for pair in regions.items()]
-    problem = f"No price from {', '.join(failed)}." if failed else None
-    in_stock = (any(item.in_stock for item in comparison.items) or None) if comparison.items else False
-    if best is None:
-        return Reading("not_checked" if failed else "no_offers", None, in_stock, heard, failed, problem)
-    region = next(outcome.region for outcome in comparison.sources if outcome.source == best.source)
-    return Reading("on_sale", _seen(best, region, best.price, best.my_price), in_stock, heard, failed, problem)
+async def _of_comparison(call: Call, comparison: Comparison, wish: Wish) -> Reading:
+    best, failed, doubtful = comparison.cheapest, set(comparison.unheard()), set[str]()
+    if best and best.customs_duty:  # with it, another offer may be the cheapest
+        cards = Confirming(comparison, comparison.items, Wishes(comparison.query, wish.perks or ()), _with_duty)
+        await cards.read_cards(call)
+        best, failed, doubtful = cards.leaders()[0], failed | cards.stopped, cards.doubtful()
+    outcomes = {outcome.source: outcome for outcome in comparison.sources}
+    heard = [place_of(source, outcome.region) for source, outcome in outcomes.items() if source not in failed]
+    status: Status = "on_sale" if best else "not_checked" if failed else "no_offers"
+    seen = _seen(best, outcomes[best.source].region, best.price, best.my_price) if best else None
+    if seen and outcomes[seen.source].cut_short:
+        seen.note = seen.note or CUT_SHORT
+    return Reading(status, seen, _stock(comparison), heard, sorted(failed), shortfall(comparison, failed | doubtful))
+
+
+def _stock(comparison: Comparison) -> bool | None:
+    """It is missing only if every source was heard out, and none lists it even without a price."""
+    if comparison.items:
+        return any(item.in_stock for item in comparison.items) or None
+    return None if comparison.unheard() or any(group.verdict == "unpriced" for group in comparison.excluded) else False
+
+
+def _with_duty(offer: Offer, price: Money) -> float:
+    return price + (offer.customs_duty or 0)
 
 
 def _seen(offer: Offer, region: str | None, price: Money | None, perk_price: Money | None) -> Seen:
+    pays = perk_price or price
     return Seen(
         source=offer.source,
         title=offer.title and offer.title[:LONGEST_TITLE],
         url=offer.url,
-        price=perk_price or price,
+        price=pays and money(_with_duty(offer, pays)),
         price_condition=offer.price_condition if perk_price else None,
+        customs_duty=offer.customs_duty if pays else None,
+        min_order=offer.min_order if (offer.min_order or 1) > 1 else None,
+        note=FROM_ABROAD if offer.cross_border and not offer.customs_duty else None,
         currency=offer.currency,
         region=region,
     )

@@ -28,8 +28,11 @@ class Seen(Result):
     source: str
     title: str | None = None
     url: str | None = None
-    price: Money | None = None  # what this shopper pays
+    price: Money | None = None  # what this shopper pays for one, with any stated duty
     price_condition: PriceCondition | None = None  # set when that takes one of their perks
+    customs_duty: Money | None = None  # the part of `price` that is duty
+    min_order: int | None = None
+    note: str | None = None  # why it may cost more
     currency: Currency = "RUB"
     region: str | None = None
 

@@ -17,7 +17,11 @@ def headline(event: Event) -> str:
     words = ", ".join(HEADLINES[reason] for reason in event.reasons)
     price = f": {offer.price} {sign}" if offer.price else ""
     perk = f" ({offer.price_condition.replace('_', ' ')} price)" if offer.price_condition else ""
-    return words + price + perk + (f", was {event.baseline} {sign}" if event.baseline else "")
+    duty = f" with {offer.customs_duty} {sign} of customs duty" if offer.customs_duty else ""
+    was = f", was {event.baseline} {sign}" if event.baseline else ""
+    minimum = offer.min_order and f"The minimum order is {offer.min_order}; the price is for one."
+    cautions = " ".join(caution for caution in (minimum, offer.note) if caution)
+    return words + price + perk + duty + was + (f". {cautions}" if cautions else "")
 
 
 def send_events(kept: store.Store, owner: str | None, urls: list[str]) -> list[str]:
