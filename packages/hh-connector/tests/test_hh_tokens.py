@@ -197,13 +197,6 @@ async def test_a_login_that_could_not_be_revoked_is_kept(hh, sites, store):
     assert store.login("default") == NEW
 
 
-def test_a_store_of_the_first_schema_keeps_its_logins(store):
-    store.keep_login("default", NEW)
-    with closing(sqlite3.connect(store.path)) as database:
-        database.executescript("DROP TABLE unsettled; PRAGMA user_version = 1")
-    assert (store.unsettled_key("digest", "key", replace=False), store.login("default")) == ("key", NEW)
-
-
 async def test_a_store_from_a_later_release_is_left_alone(hh, store):
     store.keep_login("default", NEW)
     with closing(sqlite3.connect(store.path)) as database:

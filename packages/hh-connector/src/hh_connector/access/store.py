@@ -21,8 +21,8 @@ MIGRATIONS = [
         "CREATE TABLE logins (profile TEXT PRIMARY KEY, access_token TEXT NOT NULL, refresh_token TEXT NOT NULL)",
         "CREATE TABLE applications (client_id TEXT PRIMARY KEY, token TEXT NOT NULL)",
         "CREATE TABLE attempts (state TEXT PRIMARY KEY, profile TEXT, verifier TEXT, redirect_uri TEXT, ends REAL)",
+        "CREATE TABLE unsettled (digest TEXT PRIMARY KEY, key TEXT NOT NULL, ends REAL NOT NULL)",
     ],
-    ["CREATE TABLE unsettled (digest TEXT PRIMARY KEY, key TEXT NOT NULL, ends REAL NOT NULL)"],
 ]
 
 
