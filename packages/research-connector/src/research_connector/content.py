@@ -36,6 +36,8 @@ ABOUT_THE_VISITOR = (
     r"(?:your|ваш\w*) ip\b|\bip(?:.address|.адрес)?: ?\d|(?:ray|request|incident) id|(?:от|вы)ключите vpn"
 )
 FEWEST_SECTIONS = 3  # with this many headings, a page is a list of topics, and a refusal may be one of them
+LONGEST_BUTTON = 30
+COOKIE_NOTICE = r"(?:\b(?:we|site|website) uses?|использу(?:ем|ет))\W+(?:\w+\W+){0,2}(?:cookie|куки)"
 PLACEHOLDERS = (
     r"\A\W*(?:loading|please wait|загрузка|подождите)\W*\Z"
     r"|(?:enable|turn on|requires?|without|включите|включить|разрешите)\W+(?:\w+\W+){0,3}javascript"
@@ -74,9 +76,16 @@ def _any_is(pattern: str, lines: list[str]) -> bool:
 def is_placeholder(markdown: str) -> bool:
     """Nothing at all, or what a page shows until its scripts have run."""
     if length(markdown) >= LONGEST_PLACEHOLDER:
-        return False
+        return length(markdown) < LONGEST_WALL and _is_cookie_notice(markdown)
     words = visible(markdown).lower()
     return not re.search(r"\w", words) or bool(re.search(PLACEHOLDERS, words))
+
+
+def _is_cookie_notice(markdown: str) -> bool:
+    """Only the notice and its buttons. A page about cookies has a heading."""
+    paragraphs = [words.lower() for line in markdown.splitlines() if len(words := visible(line)) > LONGEST_BUTTON]
+    is_headed = re.search(r"^#", markdown, re.MULTILINE)
+    return bool(paragraphs) and not is_headed and all(re.search(COOKIE_NOTICE, words) for words in paragraphs)
 
 
 def encodable(text: str) -> str:
