@@ -80,7 +80,7 @@ def _print(history: "PriceHistory") -> None:
     screen.print(link(history.title or history.source, history.url), style="bold")
     today = "sold out" if history.in_stock is False else amount(history.price, currency) or "unknown"
     screen.print(plain(f"Today: {today}" + (f", {history.region}" if history.region else "")))
-    screen.print(standing_line(history.history, history.old_price, currency))
+    screen.print(standing_line(history.history, history.old_price, currency), soft_wrap=True)
     if history.items:
         table = Table("From", "Until", "Price", "Seen in", box=box.SIMPLE_HEAD, pad_edge=False)
         for point in history.items:

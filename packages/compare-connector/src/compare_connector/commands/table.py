@@ -42,7 +42,7 @@ def standing_line(standing: Standing, old_price: Money | None, currency: str = "
 def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> None:
     screen.print(_headline(comparison, titles), soft_wrap=True)
     if comparison.history and comparison.cheapest:
-        screen.print(standing_line(comparison.history, comparison.cheapest.old_price))
+        screen.print(standing_line(comparison.history, comparison.cheapest.old_price), soft_wrap=True)
     if comparison.items:
         screen.print(_matches(comparison.items, titles))
         _links(screen, comparison.items)
