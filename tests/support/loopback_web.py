@@ -97,6 +97,7 @@ class Web:
         writer.write(http.send(h11.Response(status_code=reply.status, headers=list(sent.items()))))
         async for chunk in _chunks(reply.body):
             writer.write(http.send(h11.Data(data=chunk)))
+            await asyncio.sleep(0)  # `drain` does not yield on a socket that has just died, and would never learn of it
             await writer.drain()
         writer.write(http.send(h11.EndOfMessage()))
         return True

@@ -158,11 +158,11 @@ async def test_a_warm_up_outlasts_its_call_but_a_command_waits_for_it(shop, web,
 
 
 async def test_faults_inside_the_page(shop, web, chrome):
-    async def endless():
-        while True:
+    async def huge():
+        for _ in range(2**10):
             yield b" " * 2**16
 
-    web.on("/huge|/item/1", lambda visit: Reply(endless()))
+    web.on("/huge|/item/1", lambda visit: Reply(huge()))
     web.on("/loop|/item/2", lambda visit: Reply(status=307, headers={"Location": visit.url}))
     web.on("/abroad", Reply(status=302, headers={"Location": "https://elsewhere.test/"}))
     web.on("/moved", Reply(status=302, headers={"Location": "/search"}))
