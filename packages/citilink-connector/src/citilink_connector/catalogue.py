@@ -9,12 +9,11 @@ from citilink_connector.pages import search_page
 from citilink_connector.products import FIELDS, offer_fields
 from citilink_connector.site import SOURCE
 from mcp_core import Fetch, Listing, Offer, Page, Probe, RynokError, drift, listing
-from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core.arguments import HIGHEST_PRICE, City, Cursor, Limit, PriceMax, PriceMin, Query
 from mcp_core.paging import require_prices
 from mcp_core.parsing import count, dig, flag, rows
 
 PAGE_SIZE = 48
-NO_CEILING = 99_999_999
 SORTS = {"popular": "relevance", "price_asc": "price", "price_desc": "price", "rating": "rating"}
 SEARCH = f"""query($f: CatalogFilter_FullSearchFilterInput!) {{ {VIEWER} fullSearchFilter(filter: $f) {{
 record {{ products {{ {FIELDS} }} pageInfo {{ totalItems hasNextPage }} }} error {{ __typename }} }} }}"""
@@ -59,7 +58,7 @@ async def search(
 
 
 def _conditions(price_min: float | None, price_max: float | None) -> list[dict[str, Any]]:
-    bounds = {"fromValue": str(math.floor(price_min or 0)), "toValue": str(math.ceil(price_max or NO_CEILING))}
+    bounds = {"fromValue": str(math.floor(price_min or 0)), "toValue": str(math.ceil(price_max or HIGHEST_PRICE))}
     return [{"filterGroupId": "price_filter_group_id", "range": bounds}] if price_min or price_max else []
 
 

@@ -15,7 +15,7 @@ from compare_connector.summary import USUAL_ITEMS, summarise, within_budget
 from compare_connector.view import VIEW
 from compare_connector.wishes import Perk, RankBy, WantedCondition, Wishes
 from mcp_core import Call, Card, Result, bad_request, drift
-from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words
+from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words, require_ordered_range
 from mcp_core.links import shop_of_link
 from mcp_core.models import Currency
 from mcp_core.parsing import joined
@@ -71,8 +71,7 @@ async def prices(
     the warnings. Takes up to half a minute."""
     from compare_connector.memory.recall import with_history
 
-    if price_min and price_max and price_min > price_max:
-        raise bad_request("price_min", "is above price_max")
+    require_ordered_range(price_min, price_max)
     settings, shops = settings_of(call.runtime), chosen_shops(call.runtime, sources)
     query, linked = await _understand(call, query)
     wishes = Wishes(

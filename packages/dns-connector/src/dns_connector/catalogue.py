@@ -12,14 +12,13 @@ from dns_connector.cities import in_city, one_city_at_a_time, region_of
 from dns_connector.prices import States, priced, sale_fields, stock_in
 from dns_connector.site import CLEARANCE_PATH, PRODUCT_PATH, SITE, SOURCE, URL_ID, is_catalogue, url_id
 from mcp_core import Fetch, Listing, Offer, Page, Probe, Response, RynokError, drift, listing
-from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Query, Sort
+from mcp_core.arguments import HIGHEST_PRICE, City, Cursor, Limit, PriceMax, PriceMin, Query, Sort
 from mcp_core.parsing import attribute_at, count, rating, text, text_at
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 PAGE_SIZE = 24
-NO_CEILING = 99_999_999
 MOST_CATEGORIES = 30
 SORTS = {"popular": None, "price_asc": "price-asc", "price_desc": "price-desc", "rating": "rating", "newest": "new"}
 ON_SALE = ("now", "today", "tomorrow", "later")
@@ -46,7 +45,7 @@ async def search(
 ) -> Listing:
     """Search DNS (electronics) for goods on sale. `conditional_price` is for paying online, and `rating` may pool
     several models. DNS often narrows a search to one category, which a warning tells."""
-    bounds = f"{math.floor(price_min or 0)}-{math.ceil(price_max or NO_CEILING)}" if price_min or price_max else None
+    bounds = f"{math.floor(price_min or 0)}-{math.ceil(price_max or HIGHEST_PRICE)}" if price_min or price_max else None
     filters = {"stock": "-".join(ON_SALE), "order": SORTS[sort], "price": bounds}
 
     async def read(number: int) -> Page[Offer]:

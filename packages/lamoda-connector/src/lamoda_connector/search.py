@@ -9,7 +9,7 @@ from pydantic import Field
 from lamoda_connector.prices import price_fields
 from lamoda_connector.site import SITE, SOURCE, STATE, TILE, photo_url, product_url, state_of
 from mcp_core import Fetch, Listing, Offer, Page, Probe, Response, drift, listing
-from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core.arguments import HIGHEST_PRICE, Cursor, Limit, PriceMax, PriceMin, Query
 from mcp_core.parsing import Shape, count, dig, flag, joined, money, rating, rows, text, text_at
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ async def search(
     half_size = "," in (size or "")  # the site's filter is a comma-separated list, so only the rows can be checked
     params = {"q": query, "sort": SORTS[sort], "size_values": None if half_size else size}
     if price_min or price_max:
-        params["price"] = f"{math.floor(price_min or 0)},{math.ceil(price_max or 99_999_999)}"
+        params["price"] = f"{math.floor(price_min or 0)},{math.ceil(price_max or HIGHEST_PRICE)}"
 
     async def read(number: int) -> Page[Offer]:
         answer = await fetch.get(SITE + PATHS[gender], params | {"page": number})

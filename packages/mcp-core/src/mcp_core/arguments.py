@@ -5,10 +5,17 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from mcp_core.cities import city_name
+from mcp_core.errors import bad_request
 from mcp_core.parsing import text
 
 LONGEST_QUERY = 300
 LONGEST_LINK = 4000
+HIGHEST_PRICE = 99_999_999  # also the open end of a range, for sites that want both ends
+
+
+def require_ordered_range(price_min: float | None, price_max: float | None) -> None:
+    if price_min and price_max and price_min > price_max:
+        raise bad_request("price_min", "is above price_max")
 
 
 def _words(value: str) -> str:
@@ -23,8 +30,8 @@ Query = Annotated[str, Field(description="What to look for, as typed into the si
 Product = Annotated[str, Field(description="The product's id, or any link to it", max_length=LONGEST_LINK), Words]
 Limit = Annotated[int, Field(description="Most rows to return", ge=1, le=100)]
 Cursor = Annotated[str | None, Field(description="next_cursor of the previous result", max_length=2000)]
-PriceMin = Annotated[float | None, Field(description="Lowest price", ge=0, le=99_999_999)]
-PriceMax = Annotated[float | None, Field(description="Highest price", ge=1, le=99_999_999)]
+PriceMin = Annotated[float | None, Field(description="Lowest price", ge=0, le=HIGHEST_PRICE)]
+PriceMax = Annotated[float | None, Field(description="Highest price", ge=1, le=HIGHEST_PRICE)]
 Sort = Literal["popular", "price_asc", "price_desc", "rating", "newest"]
 City = Annotated[
     str | None,

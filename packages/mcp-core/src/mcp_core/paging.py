@@ -13,7 +13,8 @@ from hashlib import blake2b
 from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar
 
-from mcp_core.errors import RynokError, bad_request, drift
+from mcp_core.arguments import require_ordered_range
+from mcp_core.errors import RynokError, drift
 from mcp_core.fetch import Fetch
 from mcp_core.models import Listing, Offer, Review, Reviews
 
@@ -96,8 +97,7 @@ async def listing(
     price_max: float | None = None,
 ) -> Listing:
     """`paginate` for offers. Sites apply a price range and order loosely, so both are applied again here."""
-    if price_min and price_max and price_min > price_max:
-        raise bad_request("price_min", "is above price_max")
+    require_ordered_range(price_min, price_max)
 
     def in_range(offer: Offer) -> bool:
         price = offer.shown_price

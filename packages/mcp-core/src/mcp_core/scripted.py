@@ -3,7 +3,7 @@
 import inspect
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
@@ -54,7 +54,7 @@ class ScriptedSites:
     async def _reply(self, request: Request) -> Reply:
         line = _line(request)
         answers = next((answers for pattern, answers in self._routes if re.search(pattern, line)), [Reply(status=404)])
-        answer: Any | Callable[[Request], Any] = answers.pop(0) if len(answers) > 1 else answers[0]
+        answer = answers.pop(0) if len(answers) > 1 else answers[0]
         if callable(answer):
             answer = answer(request)
         if inspect.isawaitable(answer):

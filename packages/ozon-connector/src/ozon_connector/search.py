@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from mcp_core import Fetch, Listing, Offer, Page, Probe, listing
-from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query, Sort
+from mcp_core.arguments import HIGHEST_PRICE, Cursor, Limit, PriceMax, PriceMin, Query, Sort
 from mcp_core.parsing import count, dig, https_url, rating, rows, text
 from ozon_connector.composer import Composed, compose, decoded
 from ozon_connector.site import SOURCE, roubles, url_of
@@ -31,7 +31,7 @@ async def search(
     pays is only in ozon_card, up to a tenth higher. To find where one product is cheapest use compare_prices."""
     params = {"text": query, "from_global": True, "deny_category_prediction": True, "sorting": SORTS.get(sort)}
     if price_min or price_max:  # it needs both ends
-        params["currency_price"] = f"{price_min or 0:.3f};{price_max or 99_999_999:.3f}"
+        params["currency_price"] = f"{price_min or 0:.3f};{price_max or HIGHEST_PRICE:.3f}"
 
     async def read(number: int) -> Page[Offer]:
         page = await compose(fetch, "/search/", params | {"page": number if number > 1 else None})

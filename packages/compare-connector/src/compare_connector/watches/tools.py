@@ -6,14 +6,14 @@ from pydantic import Field
 
 from compare_connector.source import SOURCE
 from mcp_core import Call, Result
-from mcp_core.arguments import LONGEST_LINK, City, Words
+from mcp_core.arguments import HIGHEST_PRICE, LONGEST_LINK, City, Words
 
 
 @SOURCE.operation(name="watch_add", cache=False, read_only=False)
 async def watch_add(
     call: Call,
     product: Annotated[str, Field(description="A link, or words to compare", max_length=LONGEST_LINK), Words],
-    target_price: Annotated[float | None, Field(ge=0.01, le=99_999_999)] = None,
+    target_price: Annotated[float | None, Field(ge=0.01, le=HIGHEST_PRICE)] = None,
     drop_percent: Annotated[float | None, Field(description="Below today's price", ge=1, le=99)] = None,
     restock: bool = False,
     sources: Annotated[list[str] | None, Field(description="For words, as in compare_prices")] = None,

@@ -17,9 +17,9 @@ from hh_connector.access.tokens import Tokens
 from hh_connector.commands.context import say, step
 from mcp_core import RynokError, bad_request
 from mcp_core.runtime import Runtime
+from mcp_core.settings import LOOPBACK
 from mcp_core.terminal import Commands, add_command
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 Query = dict[str, str]
 
 

@@ -19,10 +19,9 @@ from mcp_core.logs import log
 from mcp_core.runtime import Runtime
 from mcp_core.serving.server import build_server
 from mcp_core.serving.start import Offering
-from mcp_core.settings import CommaList, Settings, load_settings
+from mcp_core.settings import LOOPBACK, CommaList, Settings, load_settings
 from mcp_core.version import VERSION
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 SHORTEST_KEY = 16
 
 

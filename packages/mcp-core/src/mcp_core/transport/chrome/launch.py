@@ -17,12 +17,11 @@ from filelock import AsyncFileLock
 
 from mcp_core.errors import RynokError
 from mcp_core.redaction import is_secret
-from mcp_core.settings import ChromeSettings
+from mcp_core.settings import LOOPBACK, ChromeSettings
 from mcp_core.storage import private_file
 from mcp_core.transport.chrome.cdp import Cdp
 
 TIME_TO_START = 20
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 _started: list[subprocess.Popen[bytes]] = []  # kept so that one which has exited can be reaped
 
