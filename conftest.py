@@ -14,9 +14,9 @@ import pytest
 from hypothesis import settings
 from loopback_web import Chrome, Web
 
-from mcp_core.registry import installed_names
-from mcp_core.scripted import ScriptedSites
+from mcp_core.runtime.registry import installed_names
 from mcp_core.testing import connect
+from mcp_core.transport.scripted import ScriptedSites
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

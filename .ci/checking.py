@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from mcp_core.registry import installed_names
+from mcp_core.runtime.registry import installed_names
 
 ROOT = Path(__file__).resolve().parent.parent
 LONGEST_COMMAND = 240

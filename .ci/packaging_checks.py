@@ -12,7 +12,7 @@ from checking import DEMO_QUERY, LONGEST_COMMAND, ROOT, Failed, Scratch, checks,
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from mcp_core.registry import installed_names
+from mcp_core.runtime.registry import installed_names
 
 MCPB = ("@anthropic-ai/mcpb", "2.1.2", "mcpb")
 HEAVY = {"playwright", "curl-cffi", "trafilatura"}

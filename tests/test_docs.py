@@ -9,10 +9,10 @@ import yaml
 
 from compare_connector.wishes import PERKS
 from marketplace_connector.unified import unified_runtime
-from mcp_core.registry import installed_names
-from mcp_core.scripted import Reply
+from mcp_core.runtime.registry import installed_names
 from mcp_core.serving.http import HttpSettings
 from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings
+from mcp_core.transport.scripted import Reply
 
 ROOT = Path(__file__).parent.parent
 SKILLS = sorted(ROOT.glob("skills/*/SKILL.md"))

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_core import RynokError
-from mcp_core.registry import discover
+from mcp_core.exchange import ConnectionFault
 from mcp_core.runtime import Runtime
-from mcp_core.scripted import Reply, ScriptedSites
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.runtime.registry import discover
+from mcp_core.transport.scripted import Reply, ScriptedSites
 
 SHOPS = [source for source in discover().sources if source.shop]
 REFUSED = {"transport_down", "rate_limited"}
@@ -43,7 +43,7 @@ FAULTS = {
 
 @pytest.fixture(params=SHOPS, ids=lambda source: source.name)
 def shop(request, monkeypatch):
-    monkeypatch.setattr("mcp_core.fetch.BACKOFF", 0)
+    monkeypatch.setattr("mcp_core.transport.fetch.BACKOFF", 0)
     return request.param
 
 

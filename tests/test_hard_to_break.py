@@ -16,7 +16,7 @@ from loopback_web import eventually
 from stdio_process import ServerProcess, script
 from toy_shop import HOME, goods
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 
 def toy_server(**environment):

@@ -14,10 +14,10 @@ from urllib.parse import urljoin
 import pytest
 
 from mcp_core import Road, RynokError
+from mcp_core.exchange import Response
 from mcp_core.models import offers_in
-from mcp_core.registry import discover
 from mcp_core.runtime import Runtime
-from mcp_core.transport.messages import Response
+from mcp_core.runtime.registry import discover
 
 TWIN = Path(__file__).parents[2] / "shared" / "twin"
 MUTATIONS = int(os.environ.get("MUTATIONS", "60"))

@@ -16,7 +16,7 @@ import h11
 import psutil
 import trustme
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 
 @dataclass

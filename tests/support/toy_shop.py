@@ -18,9 +18,9 @@ from mcp_core import (
     serve,
 )
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Product, Query, Sort
+from mcp_core.exchange import Render
 from mcp_core.links import find_id
 from mcp_core.parsing import Shape, money
-from mcp_core.transport.messages import Render
 
 HOME = "<title>Toy shop</title>"
 SIGNS = {"Checking": Sign.CHECK, "Captcha": Sign.CAPTCHA, "Sign in": Sign.LOGIN, "Go away": Sign.BLOCKED}

@@ -5,7 +5,7 @@ import pytest
 
 from avito_connector import SOURCE
 from mcp_core.parsing import MOSCOW
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 NUMBER, KEY = 4000000001, "ab" * 32
 PATH = f"/tver/velosipedy/samokat_{NUMBER}"

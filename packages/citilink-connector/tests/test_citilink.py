@@ -3,7 +3,7 @@ import json
 import pytest
 
 from citilink_connector import SOURCE
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 LINK = "https://www.citilink.ru/product/chainik-beryoza-700100/"
 VIEWER = {"viewer": {"currentCity": {"id": "tver_cl", "name": "Тверь"}}}

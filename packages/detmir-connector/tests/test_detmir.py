@@ -6,7 +6,7 @@ from detmir_connector import SOURCE
 from detmir_connector.regions import CODES
 from mcp_core import Road
 from mcp_core.cities import city_name
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 SITE = "https://www.detmir.ru"
 

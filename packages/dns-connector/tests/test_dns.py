@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from dns_connector import SOURCE
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 SITE = "https://www.dns-shop.ru"
 GUID, ID, CODE = "0a1b2c3d-4e5f-11ef-9000-00505697788f", "0a1b2c3d4e5f7788", "7001001"

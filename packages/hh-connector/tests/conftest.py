@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from hh_connector import source
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 AREAS = [
     {"id": "1", "text": "Москва", "parent": {"text": "Россия"}},

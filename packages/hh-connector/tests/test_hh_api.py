@@ -7,8 +7,8 @@ import pytest
 from mcp import types
 
 from hh_connector.api.registry import tools_of, toolsets
-from mcp_core.scripted import Reply
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.exchange import ConnectionFault
+from mcp_core.transport.scripted import Reply
 
 GUARDED_READS = {"hh_resume", "hh_negotiation_messages", "hh_my_resume_views"}
 READING_POSTS = {"hh_call_transcripts", "hh_call_records"}

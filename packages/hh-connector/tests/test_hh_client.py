@@ -4,8 +4,8 @@ import time
 import pytest
 
 from hh_connector import source
-from mcp_core.scripted import Reply
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.exchange import ConnectionFault
+from mcp_core.transport.scripted import Reply
 
 NOW = {"Retry-After": "0"}
 

@@ -20,7 +20,7 @@ from hh_connector.commands import register
 from mcp_core import RynokError
 from mcp_core.errors import Unavailable
 from mcp_core.runtime import Runtime
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 PAIR = {"access_token": "access-1", "refresh_token": "refresh-1"}
 DAY = 86_400

@@ -5,7 +5,7 @@ import pytest
 
 from hh_connector import source
 from mcp_core.errors import SettingsError
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 
 async def test_the_default_is_ten_small_read_only_tools(hh):

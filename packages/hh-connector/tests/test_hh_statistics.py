@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 
 @pytest.fixture

@@ -17,9 +17,9 @@ from mcp import Client, StdioServerParameters
 from hh_connector import source
 from hh_connector.access.store import Pair, Store
 from mcp_core import RynokError
-from mcp_core.call import Caller
-from mcp_core.scripted import Reply
+from mcp_core.runtime.call import Caller
 from mcp_core.testing import connect
+from mcp_core.transport.scripted import Reply
 
 SERVER = [sys.executable, "-c", "import hh_connector; hh_connector.main()"]
 EXPIRED = Reply({"errors": [{"type": "oauth", "value": "token_expired"}]}, 403)

@@ -4,7 +4,7 @@ import pytest
 
 from lamoda_connector import SOURCE
 from mcp_core import Road
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 SKU = "MP002XW0AB12"
 REFUSAL = "<title>Запрос отклонен</title><p>Проверка безопасности</p><b id='REQUEST-IP'>198.51.100.4</b>"

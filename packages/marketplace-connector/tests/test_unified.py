@@ -8,7 +8,7 @@ from stdio_process import ServerProcess, script
 
 from marketplace_connector.unified import unified_offering
 from mcp_core.errors import SettingsError
-from mcp_core.registry import installed_names
+from mcp_core.runtime.registry import installed_names
 from mcp_core.testing import connect_to
 
 SNAPSHOT = Path(__file__).with_name("tools.snapshot.jsonl")

@@ -8,12 +8,12 @@ from loopback_web import eventually
 from toy_shop import HOME, goods, toy_shop
 
 from mcp_core import Home, Road
-from mcp_core.call import Caller
 from mcp_core.runtime import Runtime
-from mcp_core.scripted import Reply
+from mcp_core.runtime.call import Caller
 from mcp_core.settings import ChromeSettings
 from mcp_core.testing import connect
 from mcp_core.transport.chrome.launch import browser_candidates, probe_session
+from mcp_core.transport.scripted import Reply
 
 PASS = "localStorage.device='d1'; document.cookie='pass=1'; location.reload()"
 # Stands for a person: it passes once the test says so.

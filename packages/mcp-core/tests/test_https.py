@@ -7,7 +7,7 @@ import pytest
 from toy_shop import goods, toy_shop
 
 from mcp_core import Road
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 
 @pytest.fixture(params=[Road.HTTPS, Road.IMPERSONATE])

@@ -9,9 +9,9 @@ import pytest
 from toy_shop import goods, toy_shop
 
 from mcp_core import RynokError
-from mcp_core.pacing import Pacer
-from mcp_core.shared_state import SharedState
-from mcp_core.storage import NewerSchema, open_database
+from mcp_core.state.databases import NewerSchema, open_database
+from mcp_core.state.shared import SharedState
+from mcp_core.transport.pacing import Pacer
 
 
 async def turns(pacers, source, gap, each=1):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from toy_shop import goods, toy_shop
 
 from mcp_core.runtime import Runtime
-from mcp_core.scripted import Reply, ScriptedSites
+from mcp_core.transport.scripted import Reply, ScriptedSites
 
 
 def ids(found):

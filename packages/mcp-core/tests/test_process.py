@@ -11,8 +11,8 @@ import time
 import psutil
 import pytest
 
-from mcp_core.process import WorkerDied, Workers, pool, work
 from mcp_core.runtime import Runtime
+from mcp_core.state.workers import WorkerDied, Workers, pool, work
 
 JOBS = """
 import os, re, subprocess, sys
@@ -143,7 +143,7 @@ async def test_the_runtime_ends_its_workers():
 async def test_nothing_outlives_a_killed_server(jobs, tmp_path):
     note = tmp_path / "pids"
     program = (
-        "import asyncio, sys, sample_jobs; from mcp_core.process import Workers;"
+        "import asyncio, sys, sample_jobs; from mcp_core.state.workers import Workers;"
         "asyncio.run(Workers().run(sample_jobs.hang, sys.argv[1], seconds=60))"
     )
     with subprocess.Popen([sys.executable, "-c", program, str(note)], cwd=tmp_path) as server:

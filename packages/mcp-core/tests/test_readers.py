@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_core import Offer, RynokError, parsing
-from mcp_core.cache import Cache
 from mcp_core.cities import city_name, same_city
+from mcp_core.cli.files import csv_rows
+from mcp_core.cli.terminal import link, plain
 from mcp_core.logs import SafeFormatter
 from mcp_core.redaction import redact
-from mcp_core.spreadsheet import csv_rows
-from mcp_core.terminal import link, plain
+from mcp_core.runtime.cache import Cache
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from toy_shop import goods, toy_shop
 from mcp_core import Road
 from mcp_core.errors import SettingsError
 from mcp_core.runtime import Runtime
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from megamarket_connector import SOURCE
 
 ID = "100000000042"

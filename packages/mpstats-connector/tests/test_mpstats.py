@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from mcp_core.errors import SettingsError
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from mpstats_connector import SOURCE
 
 OZON, WB = "https://www.ozon.ru/product/chaynik-k-700-555000111/", "wildberries.ru/catalog/777000/detail.aspx"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from mcp_core import Response, Sign
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from ozon_connector import SOURCE
 
 RESULTS, SHELF = "catalog.searchResultsV2", "shelf.infiniteScroll"

@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
-from mcp_core.process import Workers
-from mcp_core.scripted import Reply
+from mcp_core.state.workers import Workers
+from mcp_core.transport.scripted import Reply
 from research_connector import connector, failures
 
 PUBLIC = "93.184.216.34"

@@ -6,7 +6,7 @@ import pytest
 
 from mcp_core.errors import SettingsError
 from mcp_core.redaction import redact
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from research_connector import connector
 
 ROOT = Path(__file__).parents[3]

@@ -7,7 +7,7 @@ import pytest
 from readability import Document
 from readability.readability import Unparseable
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 URL = "https://site.example/"
 CAUTIONS = "<h2>Противопоказания</h2><ul><li>Детский возраст</li><li>Высокая влажность</li></ul>"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from research_connector.addresses import has_secret
 
 PRIVATE = [

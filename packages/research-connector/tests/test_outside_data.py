@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 SHARED = Path(__file__).parents[4] / "shared"
 KEYS = {"searxng": "SEARXNG_URL", "tavily": "TAVILY_1_API_KEY"}

@@ -4,7 +4,7 @@ import pytest
 from pypdf import PageObject, PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from research_connector.extract.pdf import is_garbled
 
 URL = "https://site.example/file"

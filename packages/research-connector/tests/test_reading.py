@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from mcp_core.process import WorkerDied, Workers
-from mcp_core.scripted import Reply
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.exchange import ConnectionFault
+from mcp_core.state.workers import WorkerDied, Workers
+from mcp_core.transport.scripted import Reply
 
 URL = "https://site.example/docs/page"
 SITE = "^https://site.example"

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from mcp_core.scripted import Reply
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.exchange import ConnectionFault
+from mcp_core.transport.scripted import Reply
 
 KEYS = {
     "searxng": {"SEARXNG_URL": "http://searx.lan:8080/"},

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from mcp_core.errors import SettingsError, Unavailable
-from mcp_core.registry import discover
-from mcp_core.scripted import Reply
+from mcp_core.runtime.registry import discover
 from mcp_core.serving.start import single_offering
+from mcp_core.transport.scripted import Reply
 from research_connector import connector, providers
 
 ROOT = Path(__file__).parents[3]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from taobao_connector import SOURCE
 
 ID = "700000000042"

@@ -1,6 +1,6 @@
 import pytest
 
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from wb_connector import SOURCE
 
 NOTHING = {"search_result": {}, "shardKey": "merger"}

@@ -6,7 +6,7 @@ import pytest
 
 from mcp_core import Response, Road
 from mcp_core.parsing import parse_html
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 from yandex_connector import SOURCE
 from yandex_connector.card import read_card
 from yandex_connector.layers import Layers

@@ -10,9 +10,9 @@ from avito_connector.site import AS_JSON, DOMAINS, SITE, SOURCE, ad_id
 from avito_connector.wording import day_of, without_phones
 from mcp_core import FIRST_HIT, Fetch, Page, Probe, Response, Review, drift, paginate
 from mcp_core.arguments import LONGEST_LINK, Cursor, Limit, Words
+from mcp_core.exchange import Render
 from mcp_core.links import parse_link
 from mcp_core.parsing import count, dig, joined, rating, rows, text, text_at
-from mcp_core.transport.messages import Render
 
 PAGE_SIZE = 25
 SORTS = {"newest": "date_desc", "oldest": "date_asc", "best": "score_desc", "worst": "score_asc"}

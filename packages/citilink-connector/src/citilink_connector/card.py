@@ -8,8 +8,8 @@ from citilink_connector.products import FIELDS, offer_fields
 from citilink_connector.site import SOURCE, product_of, product_url
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, RynokError, drift
 from mcp_core.arguments import City, Product
-from mcp_core.paging import require_prices
 from mcp_core.parsing import dig, joined, rows, text
+from mcp_core.transport.paging import require_prices
 
 CARD = f"""query($id: String!) {{ {VIEWER} product(filter: {{id: $id}}) {{ {FIELDS} searchDescription originalProductId
 stock {{ countInStores }} propertiesGroup {{ name properties {{ name value measure }} }} }} }}"""

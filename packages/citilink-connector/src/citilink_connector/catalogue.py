@@ -10,8 +10,8 @@ from citilink_connector.products import FIELDS, offer_fields
 from citilink_connector.site import SOURCE
 from mcp_core import Fetch, Listing, Offer, Page, Probe, RynokError, drift, listing
 from mcp_core.arguments import HIGHEST_PRICE, City, Cursor, Limit, PriceMax, PriceMin, Query
-from mcp_core.paging import require_prices
 from mcp_core.parsing import count, dig, flag, rows
+from mcp_core.transport.paging import require_prices
 
 PAGE_SIZE = 48
 SORTS = {"popular": "relevance", "price_asc": "price", "price_desc": "price", "rating": "rating"}

@@ -8,9 +8,9 @@ from citilink_connector.graphql import Cookies
 from citilink_connector.products import identity, offer_fields
 from citilink_connector.site import SITE, product_in
 from mcp_core import Card, Fetch, Offer, Page, Response, RynokError, drift
+from mcp_core.exchange import Render
 from mcp_core.models import Money
 from mcp_core.parsing import attribute_at, count, dig, load_json, money, rating, text, text_at
-from mcp_core.transport.messages import Render
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode

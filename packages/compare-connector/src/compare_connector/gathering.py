@@ -10,8 +10,8 @@ from typing import Any, cast
 from compare_connector.ranking import Entry, assess, standings, winner_of
 from compare_connector.wishes import Wishes
 from mcp_core import Call, Card, Listing, Offer, RynokError, Source
-from mcp_core.fetch import TIME_TO_ANSWER
-from mcp_core.runtime import SAMPLE_DATA
+from mcp_core.runtime.wrapper import SAMPLE_DATA
+from mcp_core.transport.fetch import TIME_TO_ANSWER
 
 MOST_ROWS = 100
 MOST_CHEAP_ROWS = 30  # few enough that copies cannot outnumber the genuine offers which expose them

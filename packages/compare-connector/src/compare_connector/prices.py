@@ -19,8 +19,8 @@ from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, Pric
 from mcp_core.links import shop_of_link
 from mcp_core.models import Currency
 from mcp_core.parsing import joined
-from mcp_core.registry import FAILED_TO_LOAD
-from mcp_core.runtime import SAMPLE_DATA, Runtime
+from mcp_core.runtime.registry import FAILED_TO_LOAD
+from mcp_core.runtime.wrapper import SAMPLE_DATA, Runtime
 
 Wanted = Annotated[
     str,

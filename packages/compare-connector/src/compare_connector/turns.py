@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from mcp_core import Call, RynokError
-from mcp_core.call import Progress
+from mcp_core.runtime.call import Progress
 
 J = TypeVar("J")
 T = TypeVar("T")

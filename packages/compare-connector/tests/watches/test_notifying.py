@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from mcp_core.call import Caller
+from mcp_core.runtime.call import Caller
 
 PHONE = "Смартфон <b>iPhone</b> @everyone"
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from mcp_core import RynokError
-from mcp_core.call import Caller
+from mcp_core.runtime.call import Caller
 
 PHONE = "Смартфон Apple iPhone 16 128 ГБ"
 QUERY = "iphone 16 128"

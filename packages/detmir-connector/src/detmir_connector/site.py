@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from mcp_core import Fetch, Response, Road, RynokError, Shop, Sign, Source, drift, not_found
+from mcp_core.exchange import BROWSER_HEADERS
 from mcp_core.parsing import count, dig
-from mcp_core.refusals import REFUSING_STATUSES
-from mcp_core.transport.messages import BROWSER_HEADERS
+from mcp_core.transport.refusals import REFUSING_STATUSES
 
 SITE = "https://www.detmir.ru"
 DOMAINS = ("detmir.ru",)

@@ -5,8 +5,8 @@ import re
 
 from dns_connector.site import SITE, ajax_headers, is_catalogue
 from mcp_core import Fetch, Response
+from mcp_core.exchange import Render
 from mcp_core.parsing import text_at
-from mcp_core.transport.messages import Render
 
 CITIES = {"Москва": "30b7c1f3-03fb-11dc-95ee-00151716f9f5", "Екатеринбург": "83878977-f329-11dd-9648-00151716f9f5"}
 NAMES = {guid: name for name, guid in CITIES.items()}

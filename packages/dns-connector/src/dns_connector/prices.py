@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from dns_connector.site import SITE, ajax_headers, is_catalogue
 from mcp_core import Fetch, Offer, Response, RynokError
+from mcp_core.exchange import Render
 from mcp_core.parsing import dig, json_after, money, rows, text, text_at
-from mcp_core.transport.messages import Render
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode

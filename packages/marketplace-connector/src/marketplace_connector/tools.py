@@ -8,7 +8,7 @@ from pydantic import Field
 from mcp_core import Call, Result, Source, bad_request
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Product, Query, Sort
 from mcp_core.links import shop_of_link
-from mcp_core.selfcheck import SelfCheck, Status, check_source, overall
+from mcp_core.runtime.selfcheck import SelfCheck, Status, check_source, overall
 from mcp_core.settings import SourceSettings
 
 ANY_SHOP = ("marketplace_search", "marketplace_card", "marketplace_reviews")  # listed only in the compact set

@@ -4,8 +4,8 @@ from marketplace_connector.prompts import prompts_for
 from marketplace_connector.tools import ANY_SHOP, SOURCE
 from mcp_core import Operation
 from mcp_core.errors import SettingsError
-from mcp_core.registry import Installed, discover, installed_names
 from mcp_core.runtime import Runtime
+from mcp_core.runtime.registry import Installed, discover, installed_names
 from mcp_core.serving import Offering
 from mcp_core.settings import RynokSettings, load_settings
 

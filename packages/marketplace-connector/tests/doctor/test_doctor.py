@@ -13,7 +13,7 @@ from marketplace_connector.install.lasting import running_scripts, script_in
 from mcp_core import Call, Probe, Result, RynokError, Shop, Source, drift
 from mcp_core.errors import Unavailable
 from mcp_core.parsing import load_json
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 REFUSED = RynokError("transport_down", "Refused.", reason="blocked", next_step="Turn off any VPN.")
 NO_KEY = RynokError("auth_missing", "No key.")

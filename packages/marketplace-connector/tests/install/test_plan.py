@@ -5,7 +5,7 @@ import pytest
 from marketplace_connector.install.clients import CLIENTS
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.install.plan import Planner, Wishes
-from mcp_core.registry import installed_names
+from mcp_core.runtime.registry import installed_names
 
 
 class Servers:

@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 
 from mcp_core.errors import drift
 from mcp_core.models import Money
-from mcp_core.shapes import observe
+from mcp_core.signatures import observe
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode

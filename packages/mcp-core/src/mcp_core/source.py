@@ -6,10 +6,10 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from mcp_core.exchange import Response, Road
 from mcp_core.models import Currency, Result
 from mcp_core.operation import Operation
 from mcp_core.settings import SourceSettings
-from mcp_core.transport.messages import Response, Road
 
 if TYPE_CHECKING:
     from mcp_core.runtime import Runtime

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, SecretStr
 
 from mcp_core import Fetch, Response, Road, RynokError, Sign, Source, drift
+from mcp_core.exchange import BROWSER_HEADERS
 from mcp_core.parsing import count, dig
 from mcp_core.settings import SourceSettings
-from mcp_core.transport.messages import BROWSER_HEADERS
 
 PLUGIN_VERSION = "4.254"
 NOT_READY, MOST_ASKS = 202, 3

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from mcp_core import Fetch, RynokError, drift
+from mcp_core.exchange import with_query
 from mcp_core.parsing import Shape, dig, joined, load_json, objects_in, rows, text
-from mcp_core.transport.messages import with_query
 from ozon_connector.site import SITE
 
 API = f"{SITE}/api/composer-api.bx/page/json/v2"

@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager, suppress
 from playwright import async_api as playwright
 
 from mcp_core import RynokError
-from mcp_core.process import bare_environment
 from mcp_core.runtime import Runtime
+from mcp_core.state.workers import bare_environment
 from mcp_core.transport.chrome.launch import find_browser
 from research_connector.failures import unread
 

@@ -5,9 +5,9 @@ from math import inf
 from typing import cast
 
 from mcp_core import Call, RynokError
-from mcp_core.cache import Cache
-from mcp_core.flights import Flights
-from mcp_core.runtime import PARTIAL_TTL, Runtime
+from mcp_core.runtime.cache import Cache
+from mcp_core.runtime.shared_calls import SharedCalls
+from mcp_core.runtime.wrapper import PARTIAL_TTL, Runtime
 from research_connector.addresses import as_pasted
 from research_connector.chain import Chain
 from research_connector.documents import Document
@@ -26,14 +26,16 @@ READ_AGAIN = "The page was read anew: if it has changed, this part may not join 
 class Desk:
     def __init__(self, setup: Setup, runtime: Runtime) -> None:
         self._setup, self._ttl = setup, setup.research.cache_ttl
-        self._cache, self._flights = Cache(CACHE_BYTES), Flights()
+        self._cache, self._shared_calls = Cache(CACHE_BYTES), SharedCalls()
         self._journal = Journal(setup.log, None if runtime.demo else runtime.settings.state_folder)
 
     async def web_search(self, call: Call, query: Query) -> Hits:
         with self._journal.line("web_search", query.words) as line:
             hits: Hits | None = self._cache.get(query)
             if hits is None:
-                hits = cast(Hits, await self._flights.join(query, call, lambda one: search(self._setup, one, query)))
+                hits = cast(
+                    Hits, await self._shared_calls.join(query, call, lambda one: search(self._setup, one, query))
+                )
                 self._cache.put(query, hits, min(self._ttl, PARTIAL_TTL) if hits.failed else self._ttl)
                 line.ran = [*hits.answered, *(failure["provider"] for failure in hits.failed)]
             line.winners, line.count = [hit.provider for hit in hits.items[:1]], len(hits.items)
@@ -65,7 +67,7 @@ class Desk:
         cached: Document | None = self._cache.get(url)
         async with attempt(call, inf, "The site") as own:
             document = cached or cast(
-                Document, await self._flights.join(url, own, lambda one: Chain(self._setup, one, url).read())
+                Document, await self._shared_calls.join(url, own, lambda one: Chain(self._setup, one, url).read())
             )
             line.ran += [] if cached else document.tried
             while not document.reaches(offset + max_chars):

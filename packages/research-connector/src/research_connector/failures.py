@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from mcp_core import Call, Response, RynokError, drift
-from mcp_core.fetch import BACKOFF
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.exchange import ConnectionFault
+from mcp_core.transport.fetch import BACKOFF
 
 TIME_TO_ANSWER = 0.3  # kept back at each level, so that its error or partial result still reaches the one above
 BENCH_FOR_KEY = 600

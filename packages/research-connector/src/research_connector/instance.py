@@ -8,12 +8,12 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from mcp_core import Call, Fetch, Request, Response, RynokError, Source
-from mcp_core.fetch import ANY_STATUS
+from mcp_core.exchange import Road, with_query
 from mcp_core.parsing import dig, text
 from mcp_core.redaction import HIDDEN
-from mcp_core.refusals import retry_after
 from mcp_core.settings import SourceSettings, load_settings
-from mcp_core.transport.messages import Road, with_query
+from mcp_core.transport.fetch import ANY_STATUS
+from mcp_core.transport.refusals import retry_after
 from research_connector.failures import attempt, bad_key, limited, spent, twice
 from research_connector.providers import Provider, json_or_none
 from research_connector.settings import OutboundSettings

@@ -11,7 +11,7 @@ from pathlib import Path
 from mcp_core import RynokError
 from mcp_core.logs import log
 from mcp_core.redaction import HIDDEN, redact
-from mcp_core.storage import private_file
+from mcp_core.state.databases import private_file
 from research_connector.addresses import without_secrets
 from research_connector.settings import LogSettings
 

@@ -9,8 +9,8 @@ from urllib.parse import urldefrag
 from playwright import async_api as playwright
 
 from mcp_core import Request, Response, RynokError
-from mcp_core.fetch import ANY_STATUS
-from mcp_core.transport.messages import too_large
+from mcp_core.exchange import too_large
+from mcp_core.transport.fetch import ANY_STATUS
 from research_connector.failures import require_success, unread
 from research_connector.visit import Visit
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from mcp_core import Call, Fetch, Request, Response, RynokError, Source
-from mcp_core.fetch import ANY_STATUS
-from mcp_core.process import WorkerDied, pool
+from mcp_core.state.workers import WorkerDied, pool
+from mcp_core.transport.fetch import ANY_STATUS
 from mcp_core.version import VERSION
 from research_connector.failures import Verdict, twice, unread
 from research_connector.guard import Address, is_public, private_address

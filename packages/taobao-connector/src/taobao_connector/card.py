@@ -7,6 +7,7 @@ from typing import Any
 
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, Response, Review, Variant, drift
 from mcp_core.arguments import Product
+from mcp_core.exchange import Render
 from mcp_core.parsing import (
     Shape,
     count,
@@ -21,7 +22,6 @@ from mcp_core.parsing import (
     text,
     text_at,
 )
-from mcp_core.transport.messages import Render
 from taobao_connector.prices import Figure, price_fields
 from taobao_connector.site import NO_SHIPPING, PAGE_WAIT, SOURCE, item_of, item_url, no_data, part
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal
 
 from mcp_core import Fetch, Listing, Offer, Page, Probe, Request, Response, RynokError, listing
 from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core.exchange import Render
 from mcp_core.parsing import attribute_at, https_url, joined, money, text_at
-from mcp_core.transport.messages import Render
 from taobao_connector.prices import SHOP_DISCOUNT, Figure, conditional_fields
 from taobao_connector.site import ITEM_ID, NO_SHIPPING, PAGE_WAIT, SOURCE, TILE, item_url, no_data, part, variant_in
 

@@ -3,9 +3,9 @@
 import re
 
 from mcp_core import Home, Response, Road, RynokError, Shop, Sign, Source, bad_request, drift
+from mcp_core.exchange import with_query
 from mcp_core.links import link_host, parse_link
 from mcp_core.parsing import parse_html
-from mcp_core.transport.messages import with_query
 
 DOMAINS = ("taobao.com", "tmall.com", "tmall.hk")
 HOSTS = ("www.taobao.com", "s.taobao.com", "item.taobao.com", "detail.tmall.com", "detail.tmall.hk")

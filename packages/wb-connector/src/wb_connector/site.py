@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import Field
 
 from mcp_core import Fetch, Home, Response, Road, Shop, Sign, Source
+from mcp_core.exchange import BROWSER_HEADERS
 from mcp_core.links import find_id
 from mcp_core.settings import SourceSettings
-from mcp_core.transport.messages import BROWSER_HEADERS
 
 SITE = "https://www.wildberries.ru"
 STATIC = "https://static-basket-01.wbbasket.ru"

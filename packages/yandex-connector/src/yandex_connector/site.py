@@ -1,7 +1,7 @@
 """Where Yandex Market lives and how it refuses."""
 
 from mcp_core import Home, Response, Road, Shop, Sign, Source
-from mcp_core.transport.messages import BROWSER_HEADERS
+from mcp_core.exchange import BROWSER_HEADERS
 
 SITE = "https://market.yandex.ru"
 DOMAINS = ("market.yandex.ru",)

@@ -13,8 +13,8 @@ from compare_connector.shops import read_card
 from compare_connector.source import settings_of
 from compare_connector.wishes import Wishes
 from mcp_core import Call, Card, Offer, RynokError
-from mcp_core.fetch import TIME_TO_ANSWER
 from mcp_core.models import Money
+from mcp_core.transport.fetch import TIME_TO_ANSWER
 
 MOST_CARDS = 6  # on one marketplace, counting those that come from the cache
 

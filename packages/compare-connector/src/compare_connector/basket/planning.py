@@ -9,7 +9,7 @@ from compare_connector.basket.tools import Line
 from compare_connector.results import Compared
 from mcp_core.models import Money
 from mcp_core.parsing import money
-from mcp_core.runtime import SAMPLE_DATA
+from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 LONGEST_TITLE = 100
 ABOUT_DELIVERY = "Delivery is counted only where a marketplace states it, once for each line; the rest is unknown."

@@ -14,8 +14,8 @@ from compare_connector.source import settings_of
 from compare_connector.turns import in_turn
 from compare_connector.wishes import Perk, Wishes
 from mcp_core import Call, RynokError
-from mcp_core.cache import Cache
 from mcp_core.runtime import Runtime
+from mcp_core.runtime.cache import Cache
 
 MOST_MATCHES = 100
 TIME_TO_FINISH = 1800

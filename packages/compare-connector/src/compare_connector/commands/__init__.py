@@ -1,7 +1,7 @@
 """The comparison's subcommands of `marketplace-mcp`."""
 
 from compare_connector.commands import basket, compare, history, watch
-from mcp_core.terminal import Commands
+from mcp_core.cli.terminal import Commands
 
 
 def register(commands: Commands) -> None:

@@ -8,8 +8,8 @@ from compare_connector.commands.table import show_comparison, titles_of
 from compare_connector.results import Comparison
 from compare_connector.view import write_page
 from compare_connector.wishes import WantedCondition
+from mcp_core.cli.terminal import Commands, add_command, console, patient_caller, write_json
 from mcp_core.runtime import Runtime
-from mcp_core.terminal import Commands, add_command, console, patient_caller, write_json
 
 
 def register(commands: Commands) -> None:

@@ -11,9 +11,9 @@ from compare_connector.commands.options import add_demo_option, add_output_optio
 from compare_connector.commands.table import standing_line
 from compare_connector.view import write_page
 from mcp_core import bad_request
+from mcp_core.cli.files import csv_rows
+from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
 from mcp_core.runtime import Runtime
-from mcp_core.spreadsheet import csv_rows
-from mcp_core.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
 
 if TYPE_CHECKING:
     from compare_connector.memory.history import PriceHistory

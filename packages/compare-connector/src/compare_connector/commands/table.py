@@ -8,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from compare_connector.results import Compared, Comparison, Mention, Standing
+from mcp_core.cli.terminal import amount, conditional, link, plain, stars
 from mcp_core.models import Money
 from mcp_core.runtime import Runtime
-from mcp_core.terminal import amount, conditional, link, plain, stars
 
 Titles = Mapping[str, str]
 

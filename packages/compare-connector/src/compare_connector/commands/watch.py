@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from compare_connector.commands.options import add_output_options, add_shopper_options
+from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
 from mcp_core.runtime import Runtime
-from mcp_core.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
 
 if TYPE_CHECKING:
     from compare_connector.watches.model import Watch, Watches

@@ -15,7 +15,7 @@ from compare_connector.source import settings_of
 from mcp_core import Call, Card, Result, RynokError, Source, bad_request
 from mcp_core.links import shop_of_link
 from mcp_core.models import Currency, Money, PriceCondition
-from mcp_core.runtime import SAMPLE_DATA
+from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 MOST_POINTS = 80
 TIME_FOR_THE_SITE = 10

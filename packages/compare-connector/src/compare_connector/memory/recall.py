@@ -16,9 +16,9 @@ from compare_connector.memory.tools import USUAL_DAYS
 from compare_connector.results import Comparison
 from compare_connector.source import settings_of
 from mcp_core import Call, RynokError
-from mcp_core.fetch import TIME_TO_ANSWER
 from mcp_core.models import PriceSeries
 from mcp_core.parsing import MOSCOW
+from mcp_core.transport.fetch import TIME_TO_ANSWER
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mcp_core.storage import open_database, transaction
+from mcp_core.state.databases import open_database, transaction
 
 FILE = "history.db"
 DAY = 86_400

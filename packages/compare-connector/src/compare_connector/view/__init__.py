@@ -21,7 +21,7 @@ def page(result: Result | None = None) -> str:
 
 
 def write_page(path: Path, result: Result) -> None:
-    from mcp_core.spreadsheet import replacing
+    from mcp_core.cli.files import replacing
 
     with replacing(path) as file:
         file.write(page(result))

@@ -15,7 +15,7 @@ from mcp_core import Call, RynokError, bad_request
 from mcp_core.arguments import LONGEST_QUERY
 from mcp_core.links import shop_of_link
 from mcp_core.parsing import MOSCOW, money
-from mcp_core.runtime import SAMPLE_DATA
+from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 MOST_WATCHES = 50
 

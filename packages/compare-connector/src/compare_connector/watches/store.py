@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from compare_connector.watches.model import Event, State, Wish
 from mcp_core import RynokError
 from mcp_core.runtime import Runtime
-from mcp_core.storage import open_database, transaction
+from mcp_core.state.databases import open_database, transaction
 
 T = TypeVar("T")
 Database = sqlite3.Connection

@@ -13,8 +13,8 @@ from hh_connector.access.exchange import api_request, exchange
 from hh_connector.access.tokens import Tokens
 from hh_connector.settings import ONE_WORD, HhSettings
 from mcp_core import Fetch, Request, Response, RynokError, bad_request
-from mcp_core.paging import Page, R, paginate
-from mcp_core.transport.messages import with_query
+from mcp_core.exchange import with_query
+from mcp_core.transport.paging import Page, R, paginate
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
 
-from mcp_core.call import Caller
+from mcp_core.runtime.call import Caller
 from mcp_core.settings import Settings, load_settings
 
 Origin = Literal["header", "login", "HH_TOKEN", "HH_APP_TOKEN", "application", "none"]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from hh_connector.access.credentials import Credential
 from mcp_core import Response, RynokError
 from mcp_core.errors import Code
+from mcp_core.exchange import with_query
 from mcp_core.parsing import dig, https_url, rows, text
 from mcp_core.redaction import redact
-from mcp_core.transport.messages import with_query
 
 MOST_ERRORS = 10
 GET_A_TOKEN = (

@@ -7,9 +7,9 @@ from typing import Any
 
 from hh_connector.access.errors import refusal
 from mcp_core import Fetch, Request, Response, RynokError
-from mcp_core.fetch import ANY_STATUS
-from mcp_core.refusals import retry_after
-from mcp_core.transport.messages import with_query
+from mcp_core.exchange import with_query
+from mcp_core.transport.fetch import ANY_STATUS
+from mcp_core.transport.refusals import retry_after
 
 HOST = "api.hh.ru"
 RETRIES_ON_429 = 3

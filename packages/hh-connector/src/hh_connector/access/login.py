@@ -16,9 +16,9 @@ from hh_connector.access.store import Attempt
 from hh_connector.access.tokens import Tokens, application_of
 from hh_connector.settings import HhSettings
 from mcp_core import Fetch, Result, RynokError, bad_request
+from mcp_core.exchange import with_query
 from mcp_core.parsing import dig, joined, text
 from mcp_core.runtime import Runtime
-from mcp_core.transport.messages import with_query
 
 AUTHORIZE = "https://hh.ru/oauth/authorize"
 START_AGAIN = "Start the login again."

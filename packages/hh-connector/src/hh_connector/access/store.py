@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mcp_core import RynokError
-from mcp_core.storage import open_database, private_file
+from mcp_core.state.databases import open_database, private_file
 
 FILE_NAME = "hh-tokens.sqlite"
 LOCK_POLL = 0.05

@@ -1,7 +1,7 @@
 """`marketplace-mcp hh …`"""
 
 from hh_connector.commands import account, export
-from mcp_core.terminal import Commands
+from mcp_core.cli.terminal import Commands
 
 
 def register(commands: Commands) -> None:

@@ -16,9 +16,9 @@ from hh_connector.access.store import LOGIN_LIFETIME
 from hh_connector.access.tokens import Tokens
 from hh_connector.commands.context import say, step
 from mcp_core import RynokError, bad_request
+from mcp_core.cli.terminal import Commands, add_command
 from mcp_core.runtime import Runtime
 from mcp_core.settings import LOOPBACK
-from mcp_core.terminal import Commands, add_command
 
 Query = dict[str, str]
 

@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from mcp_core import Fetch
-from mcp_core.call import Caller
+from mcp_core.cli.terminal import console, plain
 from mcp_core.errors import Unavailable
 from mcp_core.runtime import Runtime
+from mcp_core.runtime.call import Caller
 from mcp_core.source import Source
-from mcp_core.terminal import console, plain
 
 TIME_FOR_A_STEP = 150  # enough to wait out a minute's rate limit twice
 

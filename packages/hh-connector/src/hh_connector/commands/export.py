@@ -14,11 +14,11 @@ from hh_connector.market.search import EXPERIENCE, WorkFormat, compose, read_pag
 from hh_connector.market.sweep import Sweep
 from hh_connector.market.vacancies import Pay, Posting, posting_of, vacancy_search
 from mcp_core import Page, RynokError, bad_request
-from mcp_core.call import Call
+from mcp_core.cli.files import csv_rows, replacing
+from mcp_core.cli.terminal import Commands, add_command, patient_caller
 from mcp_core.inputs import Inputs
 from mcp_core.runtime import Runtime
-from mcp_core.spreadsheet import csv_rows, replacing
-from mcp_core.terminal import Commands, add_command, patient_caller
+from mcp_core.runtime.call import Call
 
 FILTERS = ("query", "area", "role", "experience", "work_format", "employer", "days", "title_only")
 SUFFIXES = (".csv", ".jsonl")

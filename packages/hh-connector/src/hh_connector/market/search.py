@@ -12,8 +12,8 @@ from hh_connector.settings import SITES
 from mcp_core import Fetch, Page, bad_request, drift
 from mcp_core.arguments import Words
 from mcp_core.links import find_id
-from mcp_core.paging import Row
 from mcp_core.parsing import Shape
+from mcp_core.transport.paging import Row
 
 R = TypeVar("R", bound=Row)
 

@@ -7,12 +7,12 @@ from contextlib import aclosing, suppress
 from pathlib import Path
 
 from mcp_core import RynokError, bad_request
+from mcp_core.cli.terminal import Commands, add_command, console, plain
+from mcp_core.exchange import ConnectionFault
 from mcp_core.runtime import Runtime
 from mcp_core.settings import LOOPBACK
-from mcp_core.terminal import Commands, add_command, console, plain
 from mcp_core.transport.chrome.cdp import Cdp
 from mcp_core.transport.chrome.launch import connect_to_chrome, probe_session, profile_folder
-from mcp_core.transport.messages import ConnectionFault
 
 TIME_TO_ANSWER = 15
 

@@ -14,7 +14,7 @@ from marketplace_connector.install.config_file import ConfigFile
 from marketplace_connector.install.entries import our_entries, script_of, write_entries
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.install.plan import Plan, Planner, Wishes
-from mcp_core.terminal import Commands, console, plain
+from mcp_core.cli.terminal import Commands, console, plain
 
 NICKNAMES = {"claude": "claude-desktop", "vs-code": "vscode", "devin": "windsurf", "gemini-cli": "gemini"}
 

@@ -17,7 +17,7 @@ from marketplace_connector.doctor.findings import EXIT_CODES, Finding, State, Ve
 from marketplace_connector.doctor.report import build_report
 from marketplace_connector.install.clients import Machine
 from mcp_core import bad_request
-from mcp_core.terminal import Commands, console, plain, write_json
+from mcp_core.cli.terminal import Commands, console, plain, write_json
 
 COLOURS: dict[State, str] = {
     "checking": "cyan",

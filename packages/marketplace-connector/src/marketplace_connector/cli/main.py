@@ -13,10 +13,10 @@ from marketplace_connector.demo.catalogue import examples
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.unified import unified_runtime
 from mcp_core import RynokError
+from mcp_core.cli.terminal import console, plain, write_json
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.logs import log, log_to_stderr
 from mcp_core.redaction import redact
-from mcp_core.terminal import console, plain, write_json
 
 EXAMPLES = """examples:
   marketplace-mcp compare --demo "iphone 16 128"    try it on sample data

@@ -9,8 +9,7 @@ from rich.table import Table
 
 from mcp_core import Card, Listing, Offer, Result
 from mcp_core.arguments import Sort
-from mcp_core.runtime import Runtime
-from mcp_core.terminal import (
+from mcp_core.cli.terminal import (
     Commands,
     add_command,
     amount,
@@ -22,6 +21,7 @@ from mcp_core.terminal import (
     stars,
     write_json,
 )
+from mcp_core.runtime import Runtime
 
 STOCK = {True: "in stock", False: "sold out", None: "unknown"}
 

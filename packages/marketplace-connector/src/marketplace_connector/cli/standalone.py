@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 
 from mcp_core import bad_request
-from mcp_core.registry import installed_names
-from mcp_core.terminal import Command, Commands, add_command
+from mcp_core.cli.terminal import Command, Commands, add_command
+from mcp_core.runtime.registry import installed_names
 
 
 def add_standalone(

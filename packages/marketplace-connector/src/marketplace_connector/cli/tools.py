@@ -8,8 +8,8 @@ from rich.table import Table
 
 from marketplace_connector.unified import listed_tools
 from mcp_core import bad_request
+from mcp_core.cli.terminal import Commands, add_command, console, patient_caller, write_json
 from mcp_core.runtime import Runtime
-from mcp_core.terminal import Commands, add_command, console, patient_caller, write_json
 
 
 def register(commands: Commands) -> None:

@@ -1,7 +1,7 @@
 """A fictional catalogue, served at the transport boundary so that the real parsers and ranking run on it."""
 
 from marketplace_connector.demo import pages
-from mcp_core.scripted import ScriptedSites
+from mcp_core.transport.scripted import ScriptedSites
 
 DEMO_SOURCES = ("wb", "ozon", "yandex", "detmir")
 

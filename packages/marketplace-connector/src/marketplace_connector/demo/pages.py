@@ -7,7 +7,7 @@ from typing import Any
 
 from marketplace_connector.demo.catalogue import Good, by_id, found
 from mcp_core import Request
-from mcp_core.scripted import Reply
+from mcp_core.transport.scripted import Reply
 
 CITY = "Москва"
 MISSING = Reply(status=404)

@@ -11,12 +11,12 @@ from marketplace_connector.doctor.sources import check_site
 from marketplace_connector.install.clients import CLIENTS, Machine
 from marketplace_connector.install.plan import STARTS_AT_ONCE
 from mcp_core import Source
-from mcp_core.call import Progress
 from mcp_core.errors import SettingsError
-from mcp_core.registry import installed_names
 from mcp_core.runtime import Runtime
+from mcp_core.runtime.call import Progress
+from mcp_core.runtime.registry import installed_names
 from mcp_core.settings import RynokSettings, load_settings
-from mcp_core.transport.trip import Transport
+from mcp_core.transport.channel import Transport
 
 AREAS: tuple[Area, ...] = ("installation", "settings", "chrome", "client", "source")
 

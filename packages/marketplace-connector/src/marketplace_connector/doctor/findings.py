@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from mcp_core import Result
-from mcp_core.selfcheck import Step
+from mcp_core.runtime.selfcheck import Step
 
 Area = Literal["installation", "settings", "chrome", "client", "source"]
 State = Literal["checking", "ok", "not_set_up", "inconclusive", "broken", "drift"]

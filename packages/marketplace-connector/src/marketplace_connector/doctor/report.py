@@ -12,7 +12,7 @@ from marketplace_connector.doctor.findings import Finding, verdict
 from marketplace_connector.doctor.setup import setting_kinds, setting_names, versions
 from mcp_core import Source
 from mcp_core.redaction import HIDDEN, redact
-from mcp_core.selfcheck import Step
+from mcp_core.runtime.selfcheck import Step
 
 LIBRARIES = ("mcp", "httpx", "curl-cffi", "pydantic", "selectolax", "websockets")
 SHORTEST_VALUE = 4

@@ -13,7 +13,7 @@ from marketplace_connector.doctor.findings import Finding
 from mcp_core import Road, Source
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.redaction import redact
-from mcp_core.registry import installed_names, load
+from mcp_core.runtime.registry import installed_names, load
 from mcp_core.settings import ChromeSettings, RynokSettings, Settings, load_settings
 from mcp_core.transport.chrome.launch import probe_session
 from mcp_core.version import VERSION

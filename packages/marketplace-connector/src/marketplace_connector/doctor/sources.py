@@ -6,10 +6,10 @@ from typing import Any
 
 from marketplace_connector.doctor.findings import Finding, State
 from mcp_core import Source
-from mcp_core.call import Caller, Progress
 from mcp_core.redaction import is_secret
 from mcp_core.runtime import Runtime
-from mcp_core.selfcheck import Step, check_source
+from mcp_core.runtime.call import Caller, Progress
+from mcp_core.runtime.selfcheck import Step, check_source
 
 SEND_REPORT = "Run `marketplace-mcp doctor {} --report FILE` and send the file to Rynok's maintainers."
 AT_A_WALL = {"login": "sign in", "captcha": "pass the check"}

@@ -11,7 +11,7 @@ from marketplace_connector.install.entries import UNIFIED, Launch, entry_name, s
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.install.lasting import script_in
 from marketplace_connector.install.trial import count_tools
-from mcp_core.registry import installed_names
+from mcp_core.runtime.registry import installed_names
 
 STARTS_AT_ONCE = 4
 

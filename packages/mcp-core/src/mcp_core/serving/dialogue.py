@@ -10,7 +10,7 @@ from typing import Any, Self
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 
-from mcp_core.call import AwaitingPerson, Progress
+from mcp_core.runtime.call import AwaitingPerson, Progress
 
 BEAT = 1.0
 FIRST_STATELESS_PROTOCOL = "2026-07-28"

@@ -7,9 +7,9 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
-from mcp_core.call import Caller
 from mcp_core.errors import RynokError, bad_request
 from mcp_core.operation import Operation
+from mcp_core.runtime.call import Caller
 from mcp_core.serving.dialogue import Heartbeat, Question, asker
 from mcp_core.serving.start import Offering
 from mcp_core.version import VERSION

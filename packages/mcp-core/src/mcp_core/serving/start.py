@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.logs import log_to_stderr
 from mcp_core.operation import Operation
-from mcp_core.registry import Connector, discover, load
 from mcp_core.runtime import Runtime
-from mcp_core.selfcheck import selfcheck_operation
+from mcp_core.runtime.registry import Connector, discover, load
+from mcp_core.runtime.selfcheck import selfcheck_operation
 from mcp_core.version import VERSION
 
 OBJECTS_BETWEEN_COLLECTIONS = 20_000  # the usual 700 would walk one parsed page a dozen times

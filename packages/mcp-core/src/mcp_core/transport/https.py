@@ -12,8 +12,8 @@ import httpx
 from socksio import SOCKSError
 
 from mcp_core.errors import RynokError
-from mcp_core.transport.messages import ConnectionFault, Request, Response, too_large
-from mcp_core.transport.trip import Trip
+from mcp_core.exchange import ConnectionFault, Request, Response, too_large
+from mcp_core.transport.channel import Channel
 from mcp_core.version import VERSION
 
 TIMEOUTS = httpx.Timeout(None, connect=10)  # the call's deadline covers the rest
@@ -34,22 +34,22 @@ class Https:
     def __init__(self) -> None:
         self._clients: dict[_Way, httpx.AsyncClient] = {}
 
-    async def send(self, request: Request, trip: Trip) -> Response:
-        way = _way(request, trip)
+    async def send(self, request: Request, channel: Channel) -> Response:
+        way = _way(request, channel)
         try:
             client = self._client(way)
         except (ValueError, OSError, ImportError) as error:
             raise _misconfigured(error) from None
-        await trip.turn()
+        await channel.turn()
         try:
             outgoing = client.build_request(
-                request.method, request.url, headers=trip.headers(request), content=request.body
+                request.method, request.url, headers=channel.headers(request), content=request.body
             )
             if way.pinned:  # the Host header is already written
                 outgoing.extensions["sni_hostname"] = outgoing.url.raw_host.decode().rstrip(".")
                 outgoing.url = outgoing.url.copy_with(host=request.connect_to)
             async with aclosing(await client.send(outgoing, stream=True)) as answer:
-                body = await _decoded(answer, request.host, trip.source.max_bytes)
+                body = await _decoded(answer, request.host, channel.source.max_bytes)
         except (httpx.TransportError, httpx.InvalidURL, SOCKSError, ssl.SSLError, zlib.error) as error:
             raise _fault(request.host, error) from None
         return Response(request.url, answer.status_code, body, dict(answer.headers))
@@ -75,10 +75,12 @@ class Https:
         return self._clients[way]
 
 
-def _way(request: Request, trip: Trip) -> _Way:
+def _way(request: Request, channel: Channel) -> _Way:
     """A proxy is given the name and resolves it itself, so only a direct connection can be pinned."""
-    proxy = trip.settings.proxy or (_system_proxy(request.url) if request.connect_to else None)
-    extra_ca = getattr(trip.settings, "extra_ca", None)  # only the settings of a source that opens any address have it
+    proxy = channel.settings.proxy or (_system_proxy(request.url) if request.connect_to else None)
+    extra_ca = getattr(
+        channel.settings, "extra_ca", None
+    )  # only the settings of a source that opens any address have it
     return _Way(proxy, extra_ca, pinned=bool(request.connect_to) and not proxy)
 
 

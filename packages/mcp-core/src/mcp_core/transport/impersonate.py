@@ -6,33 +6,33 @@ from typing import Any, cast
 from curl_cffi import AsyncSession, CurlError
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
-from mcp_core.transport.messages import ConnectionFault, Request, Response, too_large
-from mcp_core.transport.trip import Trip
+from mcp_core.exchange import ConnectionFault, Request, Response, too_large
+from mcp_core.transport.channel import Channel
 
 
 class Impersonation:
     def __init__(self) -> None:
         self._session: AsyncSession[Any] = AsyncSession(impersonate="chrome", discard_cookies=True)
 
-    async def send(self, request: Request, trip: Trip) -> Response:
-        body, limit = bytearray(), trip.source.max_bytes
+    async def send(self, request: Request, channel: Channel) -> Response:
+        body, limit = bytearray(), channel.source.max_bytes
 
         def collect(chunk: bytes) -> int:
             body.extend(chunk)
             return CURL_WRITEFUNC_ERROR if len(body) > limit else len(chunk)
 
-        await trip.turn()
+        await channel.turn()
         try:
             answer = await self._session.request(
                 cast(Any, request.method),
                 request.url,
                 data=request.body,
                 # Another User-Agent would contradict the handshake.
-                headers={name: value for name, value in trip.headers(request).items() if name != "User-Agent"},
-                proxy=trip.settings.proxy,
+                headers={name: value for name, value in channel.headers(request).items() if name != "User-Agent"},
+                proxy=channel.settings.proxy,
                 verify=cast(bool, os.environ.get("SSL_CERT_FILE") or True),
                 allow_redirects=False,
-                timeout=trip.settings.timeout + 1,
+                timeout=channel.settings.timeout + 1,
                 content_callback=collect,
             )
         except CurlError as error:

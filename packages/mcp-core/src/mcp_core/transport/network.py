@@ -3,8 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from mcp_core.transport.messages import Request, Response, Road
-from mcp_core.transport.trip import Transport, Trip
+from mcp_core.exchange import Request, Response, Road
+from mcp_core.transport.channel import Channel, Transport
 
 if TYPE_CHECKING:
     from mcp_core.runtime import Runtime
@@ -15,10 +15,10 @@ class Network:
         self._runtime = runtime
         self._roads: dict[Road, Transport] = {}
 
-    async def send(self, request: Request, trip: Trip) -> Response:
-        if trip.road not in self._roads:
-            self._roads[trip.road] = self._open(trip.road)
-        return await self._roads[trip.road].send(request, trip)
+    async def send(self, request: Request, channel: Channel) -> Response:
+        if channel.road not in self._roads:
+            self._roads[channel.road] = self._open(channel.road)
+        return await self._roads[channel.road].send(request, channel)
 
     async def aclose(self) -> None:
         await asyncio.gather(*(road.aclose() for road in self._roads.values()), return_exceptions=True)

@@ -3,13 +3,13 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from mcp_core.exchange import Request, Response
 from mcp_core.source import Home
+from mcp_core.transport.channel import Channel
 from mcp_core.transport.chrome.cdp import Cdp
 from mcp_core.transport.chrome.launch import connect_to_chrome
 from mcp_core.transport.chrome.ledger import Ledger
 from mcp_core.transport.chrome.site import Site
-from mcp_core.transport.messages import Request, Response
-from mcp_core.transport.trip import Trip
 
 if TYPE_CHECKING:
     from mcp_core.runtime import Runtime
@@ -22,12 +22,12 @@ class Browser:
         self._cdp: Cdp | None = None
         self._connecting = asyncio.Lock()
 
-    async def send(self, request: Request, trip: Trip) -> Response:
-        source = trip.source
+    async def send(self, request: Request, channel: Channel) -> Response:
+        source = channel.source
         if source.name not in self._sites:
             home = source.home or Home(f"https://{request.host}/")
             self._sites[source.name] = Site(source, home, self._connection, Ledger(self._runtime.state))
-        return await self._sites[source.name].send(request, trip)
+        return await self._sites[source.name].send(request, channel)
 
     async def aclose(self) -> None:
         """Closes our tabs, never the browser."""

@@ -11,7 +11,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from mcp_core.errors import RynokError
-from mcp_core.transport.messages import ConnectionFault
+from mcp_core.exchange import ConnectionFault
 
 LARGEST_MESSAGE = 64 * 2**20  # a capped page, with every Cyrillic letter escaped
 

@@ -18,7 +18,7 @@ from filelock import AsyncFileLock
 from mcp_core.errors import RynokError
 from mcp_core.redaction import is_secret
 from mcp_core.settings import LOOPBACK, ChromeSettings
-from mcp_core.storage import private_file
+from mcp_core.state.databases import private_file
 from mcp_core.transport.chrome.cdp import Cdp
 
 TIME_TO_START = 20

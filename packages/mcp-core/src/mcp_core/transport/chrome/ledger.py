@@ -3,8 +3,8 @@
 import sqlite3
 import time
 
-from mcp_core.shared_state import SharedState
 from mcp_core.source import Sign
+from mcp_core.state.shared import SharedState
 from mcp_core.transport.chrome.cdp import Cdp
 
 KEPT_FOR = 20 * 60  # longer than a live server keeps an idle tab, so only a dead server's tabs go stale

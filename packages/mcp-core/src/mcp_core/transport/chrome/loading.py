@@ -5,10 +5,10 @@ import time
 from dataclasses import replace
 
 from mcp_core.errors import RynokError
-from mcp_core.refusals import sign_of
+from mcp_core.exchange import Render, Response
 from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.chrome.tab import Tab
-from mcp_core.transport.messages import Render, Response
+from mcp_core.transport.refusals import sign_of
 
 FIRST_POLL, SLOWEST_POLL = 0.05, 0.5
 UNKNOWN_CHECK_TAKES = 12

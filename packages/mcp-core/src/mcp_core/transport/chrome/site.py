@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mcp_core.errors import RynokError
-from mcp_core.refusals import WALLS, left_to_person, refusal, sign_of
+from mcp_core.exchange import Render, Request, Response
 from mcp_core.source import Home, Sign, Source
+from mcp_core.transport.channel import Channel
 from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
 from mcp_core.transport.chrome.ledger import Ledger
 from mcp_core.transport.chrome.loading import load
 from mcp_core.transport.chrome.tab import Tab
-from mcp_core.transport.messages import Render, Request, Response
-from mcp_core.transport.trip import Trip
+from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sign_of
 
 IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
 HUNG_AFTER = 15  # a frozen page would hold up every later call too
@@ -35,18 +35,18 @@ class Site:
         self._idle: asyncio.TimerHandle | None = None
         self._noted_until = 0.0
 
-    async def send(self, request: Request, trip: Trip) -> Response:
+    async def send(self, request: Request, channel: Channel) -> Response:
         park = request.render is None
         if request.reload or await self._ledger.left_to_person(self._source.name):
             self._parked = self._taken_over()  # that tab is replaced, not reloaded
-            await self._wait_for_warm_up(trip, park)
+            await self._wait_for_warm_up(channel, park)
         while True:
             if self._warm_up or not self._usable_tab(park):
-                await self._wait_for_warm_up(trip, park)
+                await self._wait_for_warm_up(channel, park)
             async with self._lock:
                 if tab := self._usable_tab(park):  # the request before ours may have lost it
-                    await trip.turn()
-                    return await self._exchange(tab, request, trip)
+                    await channel.turn()
+                    return await self._exchange(tab, request, channel)
 
     async def aclose(self) -> None:
         if task := self._warm_up:
@@ -62,24 +62,24 @@ class Site:
         """The person went to another site in our tab, so it is theirs: no request of ours may run in it."""
         return bool(self._tab and self._parked and not self._source.roads(self._tab.host))
 
-    async def _wait_for_warm_up(self, trip: Trip, park: bool) -> None:
+    async def _wait_for_warm_up(self, channel: Channel, park: bool) -> None:
         if self._warm_up is None:
-            ownerless = replace(trip, call=trip.call.runtime.begin())
+            ownerless = replace(channel, call=channel.call.runtime.begin())
             self._warm_up = asyncio.create_task(self._warm(ownerless, park))
             self._warm_up.add_done_callback(lambda task: task.cancelled() or task.exception())
-        await trip.call.wait_for_warm_up(self._warm_up, f"Opening {self._source.title} in Chrome")
+        await channel.call.wait_for_warm_up(self._warm_up, f"Opening {self._source.title} in Chrome")
 
-    async def _warm(self, trip: Trip, park: bool) -> None:
+    async def _warm(self, channel: Channel, park: bool) -> None:
         try:
-            async with self._lock, trip.call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
+            async with self._lock, channel.call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
                 cdp = await self._connect()
                 await self._ledger.close_stale(cdp)
                 await self._take_back_from_person(cdp)
-                await trip.call.runtime.pacer.check(self._source, trip.lane)
+                await channel.call.runtime.pacer.check(self._source, channel.lane)
                 tab = self._usable_tab(park=False) or await self._open_tab(cdp)
                 if park:
-                    await trip.turn()
-                    await self._park(tab, trip)
+                    await channel.turn()
+                    await self._park(tab, channel)
         except BaseException:
             self._close_tab()
             raise
@@ -92,19 +92,19 @@ class Site:
         await self._keep(tab)
         return tab
 
-    async def _park(self, tab: Tab, trip: Trip) -> None:
+    async def _park(self, tab: Tab, channel: Channel) -> None:
         source, home = self._source, self._home
         page = await self._load_home(tab, home.url)
         if sign := sign_of(source, page):
             await self._hand_over_if_wall(tab, sign)
-            raise await trip.pause(refusal(source, sign, page))
+            raise await channel.pause(refusal(source, sign, page))
         if page.host != Request(home.url).host:
             message = f"{source.title} sent the browser to {page.host}, as it does for visitors from abroad."
             raise RynokError("transport_down", message, reason="region", next_step="Turn off any VPN.")
         if page.status >= 400:
             raise CommandFailed(source.title, f"its home page answered HTTP {page.status}")
         if not page.title or (home.cookie and not await tab.has_cookie(home.url, home.cookie)):
-            raise await trip.pause(refusal(source, Sign.CHECK, page))
+            raise await channel.pause(refusal(source, Sign.CHECK, page))
         await asyncio.sleep(home.settle)
         self._parked = True
 
@@ -114,14 +114,14 @@ class Site:
 
         return await load(tab, self._source, url, Render(passed, self._home.wait), self._home)
 
-    async def _exchange(self, tab: Tab, request: Request, trip: Trip) -> Response:
+    async def _exchange(self, tab: Tab, request: Request, channel: Channel) -> Response:
         await self._keep(tab)
         started = time.monotonic()
         try:
             await tab.set_cookies(request)
             if request.render:
                 return await self._render(tab, request.url, request.render)
-            return await self._fetch(tab, request, trip)
+            return await self._fetch(tab, request, channel)
         except RynokError:
             self._close_tab()  # whatever state it is in, the next request starts clean
             raise
@@ -142,7 +142,7 @@ class Site:
             await self._ledger.note(tab.target, self._source.name, f"https://{page.host}/")
         return page
 
-    async def _fetch(self, tab: Tab, request: Request, trip: Trip) -> Response:
+    async def _fetch(self, tab: Tab, request: Request, channel: Channel) -> Response:
         answer = await tab.fetch(request, self._home.storage_headers)
         sign = sign_of(self._source, answer)
         if sign not in WALLS:
@@ -151,7 +151,7 @@ class Site:
         self._parked = False
         page = await self._load_home(tab, request.url if request.method == "GET" and answer.is_html else self._home.url)
         await self._hand_over_if_wall(tab, sign_of(self._source, page))
-        raise await trip.pause(refusal(self._source, Sign.BLOCKED, answer))
+        raise await channel.pause(refusal(self._source, Sign.BLOCKED, answer))
 
     async def _hand_over_if_wall(self, tab: Tab, sign: Sign | None) -> None:
         if sign not in WALLS:

@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
 from mcp_core.errors import RynokError
+from mcp_core.exchange import ConnectionFault, Request, Response, redirect_loop, too_large
 from mcp_core.source import Source
 from mcp_core.transport.chrome import scripts
 from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
-from mcp_core.transport.messages import ConnectionFault, Request, Response, redirect_loop, too_large
 
 
 class Tab:

@@ -12,10 +12,10 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from mcp_core.call import Caller, Progress
 from mcp_core.models import Money, Offer
 from mcp_core.parsing import https_url, text
 from mcp_core.runtime import Runtime
+from mcp_core.runtime.call import Caller, Progress
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Command = Callable[[argparse.Namespace, Runtime], Awaitable[int]]  # returns the exit code

@@ -4,8 +4,8 @@ import time
 from email.utils import parsedate_to_datetime
 
 from mcp_core.errors import RynokError
+from mcp_core.exchange import Response
 from mcp_core.source import Sign, Source
-from mcp_core.transport.messages import Response
 
 WALLS = (Sign.CAPTCHA, Sign.LOGIN)
 REFUSING_STATUSES = frozenset({401, 403, 418, 439, 451, 498})

@@ -15,8 +15,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from mcp_core.arguments import require_ordered_range
 from mcp_core.errors import RynokError, drift
-from mcp_core.fetch import Fetch
 from mcp_core.models import Listing, Offer, Review, Reviews
+from mcp_core.transport.fetch import Fetch
 
 MOST_MARKS = 220  # two of any site's pages: the one being read, and the one before, which it may overlap
 MARK = 4

@@ -2,13 +2,13 @@
 
 from typing import Any, Literal
 
-from mcp_core.call import Call
 from mcp_core.errors import RynokError
-from mcp_core.fetch import TIME_TO_ANSWER
 from mcp_core.models import Result, offers_in
 from mcp_core.operation import FIRST_HIT, Operation, Probe
-from mcp_core.shapes import moved, watching
+from mcp_core.runtime.call import Call
+from mcp_core.signatures import moved, watching
 from mcp_core.source import Source
+from mcp_core.transport.fetch import TIME_TO_ANSWER
 
 Status = Literal["success", "drift_detected", "inconclusive"]
 MOST_PATHS = 400

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
 
 from mcp_core.errors import RynokError
 from mcp_core.parsing import load_json, parse_html, text_at
-from mcp_core.shapes import observe_html
+from mcp_core.signatures import observe_html
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser

@@ -5,12 +5,8 @@ from collections.abc import Awaitable, Callable, Container, Coroutine, Hashable,
 from dataclasses import replace
 from typing import Any, TypeVar, Unpack, cast
 
-from mcp_core.call import Call
 from mcp_core.errors import RynokError, drift, not_found
-from mcp_core.refusals import WALLS, left_to_person, refusal, sign_of
-from mcp_core.settings import SourceSettings
-from mcp_core.source import Sign, Source
-from mcp_core.transport.messages import (
+from mcp_core.exchange import (
     ConnectionFault,
     Render,
     Request,
@@ -20,7 +16,11 @@ from mcp_core.transport.messages import (
     redirect_loop,
     with_query,
 )
-from mcp_core.transport.trip import Trip
+from mcp_core.runtime.call import Call
+from mcp_core.settings import SourceSettings
+from mcp_core.source import Sign, Source
+from mcp_core.transport.channel import Channel
+from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sign_of
 
 T = TypeVar("T")
 S = TypeVar("S", bound=SourceSettings)
@@ -132,24 +132,24 @@ class Fetch:
         return request
 
     async def _send_by(self, road: Road, request: Request) -> Response:
-        trip = Trip(self.source, self._settings, self.call, road, request.host)
+        channel = Channel(self.source, self._settings, self.call, road, request.host)
         request = await self._admitted(request)
-        await self.call.runtime.pacer.check(self.source, trip.lane)
-        response, sign = await self._answer(request, trip)
+        await self.call.runtime.pacer.check(self.source, channel.lane)
+        response, sign = await self._answer(request, channel)
         in_tab = road is Road.BROWSER
         if request.retries and (sign is Sign.PASSING or (sign is Sign.CHECK and in_tab and not request.render)):
-            response, sign = await self._answer(replace(request, reload=sign is Sign.CHECK), trip)
+            response, sign = await self._answer(replace(request, reload=sign is Sign.CHECK), channel)
         if sign in WALLS and in_tab:
             raise left_to_person(self.source, sign)
         if sign:
-            raise await trip.pause(refusal(self.source, sign, response))
+            raise await channel.pause(refusal(self.source, sign, response))
         return self._accepted(request, response)
 
-    async def _answer(self, request: Request, trip: Trip) -> tuple[Response, Sign | None]:
+    async def _answer(self, request: Request, channel: Channel) -> tuple[Response, Sign | None]:
         """The answer at the end of the redirects that the request follows."""
         visited = {request.url}
         while True:
-            response = await self._attempts(request, trip)
+            response = await self._attempts(request, channel)
             sign, target = self._sign(request, response), response.location
             if sign or target is None:
                 return response, sign
@@ -159,22 +159,22 @@ class Fetch:
                 return response, None
             visited.add(target)
             request = await self._admitted(request.redirected(target, response.status))
-            trip = replace(trip, paced=False)
+            channel = replace(channel, paced=False)
 
-    async def _attempts(self, request: Request, trip: Trip) -> Response:
+    async def _attempts(self, request: Request, channel: Channel) -> Response:
         for attempt in range(request.retries):
             try:
-                response = await self._once(request, trip)
+                response = await self._once(request, channel)
                 if response.status not in RETRIED_STATUSES:
                     return response
             except ConnectionFault:
                 pass
             await asyncio.sleep(BACKOFF * 2**attempt)
-        return await self._once(request, trip)
+        return await self._once(request, channel)
 
-    async def _once(self, request: Request, trip: Trip) -> Response:
+    async def _once(self, request: Request, channel: Channel) -> Response:
         self.call.count_request()
-        return await self.call.runtime.transport.send(request, trip)
+        return await self.call.runtime.transport.send(request, channel)
 
     def _sign(self, request: Request, response: Response) -> Sign | None:
         if request.render and request.render.holds(response):

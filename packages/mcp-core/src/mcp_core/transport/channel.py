@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from mcp_core.call import Call
 from mcp_core.errors import RynokError
+from mcp_core.exchange import Request, Response, Road
+from mcp_core.runtime.call import Call
 from mcp_core.settings import SourceSettings
 from mcp_core.source import Source
-from mcp_core.transport.messages import Request, Response, Road
 
 
 @dataclass(frozen=True)
-class Trip:
+class Channel:
     """One source's request on one road."""
 
     source: Source
@@ -43,7 +43,7 @@ class Trip:
 
 
 class Transport(Protocol):
-    async def send(self, request: Request, trip: Trip) -> Response:
+    async def send(self, request: Request, channel: Channel) -> Response:
         """One exchange, whatever its status."""
 
     async def aclose(self) -> None: ...

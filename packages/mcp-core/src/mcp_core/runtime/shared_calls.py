@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 
-from mcp_core.call import Call
 from mcp_core.models import Result
+from mcp_core.runtime.call import Call
 
 
-class Flights:
+class SharedCalls:
     def __init__(self) -> None:
         self._running: dict[Hashable, tuple[Call, asyncio.Task[Result]]] = {}
 
@@ -17,13 +17,13 @@ class Flights:
         if key not in self._running:
             shared = call.child(parents=[])
             self._running[key] = shared, asyncio.create_task(run(shared))
-        shared, task = flight = self._running[key]
+        shared, task = entry = self._running[key]
         shared.parents.append(call)
         try:
             await asyncio.wait([task])
             return task.result()
         finally:
             shared.parents.remove(call)
-            if (task.done() or not shared.parents) and self._running.get(key) is flight:
+            if (task.done() or not shared.parents) and self._running.get(key) is entry:
                 del self._running[key]
                 task.cancel()

@@ -13,23 +13,23 @@ from typing import Any, Protocol, Self, TypeVar, cast
 
 from pydantic import ValidationError
 
-from mcp_core.cache import Cache
-from mcp_core.call import AwaitingPerson, Call, Caller
 from mcp_core.cities import city_name, same_city
 from mcp_core.errors import RynokError, bad_request, drift
-from mcp_core.fetch import Fetch
-from mcp_core.flights import Flights
 from mcp_core.logs import log
 from mcp_core.models import Regional, Result, offers_in
 from mcp_core.operation import Operation
-from mcp_core.pacing import Pacer
-from mcp_core.paging import require_prices
 from mcp_core.parsing import error_paths
+from mcp_core.runtime.cache import Cache
+from mcp_core.runtime.call import AwaitingPerson, Call, Caller
+from mcp_core.runtime.shared_calls import SharedCalls
 from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings, load_settings
-from mcp_core.shared_state import SharedState
 from mcp_core.source import Source
+from mcp_core.state.shared import SharedState
+from mcp_core.transport.channel import Transport
+from mcp_core.transport.fetch import Fetch
 from mcp_core.transport.network import Network
-from mcp_core.transport.trip import Transport
+from mcp_core.transport.pacing import Pacer
+from mcp_core.transport.paging import require_prices
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class Runtime:
         self._operations = {operation.name: operation for source in sources for operation in source.operations}
         self._source_settings = {source.name: load_settings(source.settings, source.name) for source in sources}
         self._services: dict[Callable[..., Any], Any] = {}
-        self._flights = Flights()
+        self._shared_calls = SharedCalls()
         self._closing = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -141,7 +141,9 @@ class Runtime:
             return await self._execute(operation, values, call)
         key = (call.identity, call.brief, call.most_pages, *(values.get(name) for name in PAGING_ARGUMENTS))
         cached: Result | None = self.cache.get(key)
-        return cached or await self._flights.join(key, call, partial(self._execute_and_keep, key, operation, values))
+        return cached or await self._shared_calls.join(
+            key, call, partial(self._execute_and_keep, key, operation, values)
+        )
 
     async def _execute_and_keep(
         self, key: tuple[Any, ...], operation: Operation, values: dict[str, Any], call: Call

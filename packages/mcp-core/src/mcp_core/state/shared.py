@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from mcp_core.logs import log
-from mcp_core.storage import open_database, transaction
+from mcp_core.state.databases import open_database, transaction
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from mcp_core.errors import RynokError
-from mcp_core.shared_state import SharedState
 from mcp_core.source import Source
+from mcp_core.state.shared import SharedState
 
 WHOLE_SOURCE = "*"
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
-from mcp_core.transport.messages import Request, Response, Road
-from mcp_core.transport.trip import Trip
+from mcp_core.exchange import Request, Response, Road
+from mcp_core.transport.channel import Channel
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class ScriptedSites:
     def asked(self, pattern: str) -> list[Request]:
         return [request for request in self.requests if re.search(pattern, _line(request))]
 
-    async def send(self, request: Request, trip: Trip) -> Response:
+    async def send(self, request: Request, channel: Channel) -> Response:
         self.requests.append(request)
-        self.roads.append(trip.road)
+        self.roads.append(channel.road)
         reply = await self._reply(request)
         body = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body, ensure_ascii=False)
         headers = {name.lower(): value for name, value in reply.headers.items()}

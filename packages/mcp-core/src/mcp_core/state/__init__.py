@@ -1,0 +1,1 @@
+"""What lives outside one process: databases, the state that servers share, and worker processes."""
