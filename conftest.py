@@ -15,7 +15,7 @@ from hypothesis import settings
 from loopback_web import Chrome, Web
 
 from mcp_core.runtime.registry import installed_names
-from mcp_core.testing import connect
+from mcp_core.testing import connect, listening
 from mcp_core.transport.scripted import ScriptedSites
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -72,6 +72,13 @@ def sealed(monkeypatch, tmp_path_factory, dead_port):
 
     monkeypatch.setattr(socket.socket, "connect", guarded_dial)
     monkeypatch.setattr(socket, "getaddrinfo", guarded_resolve)
+
+
+@pytest.fixture(autouse=True)
+def sentences():
+    """Lets a test ask for the `kind` of any sentence that this process has worded."""
+    with listening():
+        yield
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mcp_core import Offer, RynokError, parsing
 from mcp_core.cities import city_name, same_city
-from mcp_core.cli.files import csv_rows
+from mcp_core.cli.files import OutputFile
 from mcp_core.cli.terminal import link, plain
 from mcp_core.logs import SafeFormatter
 from mcp_core.redaction import redact
@@ -134,10 +134,10 @@ def test_outside_text_cannot_drive_a_terminal():
 
 def test_csv_for_russian_excel(tmp_path):
     path = tmp_path / "out.csv"
-    with csv_rows(path, ["a", "b"]) as write:
+    with OutputFile(path, overwrite=True).csv(["a", "b"]) as write:
         write(["=1+1", 1.5, " @x", -2, None, "a;b"])
     assert path.read_bytes() == "\ufeffa;b\r\n'=1+1;1,5;' @x;-2;;\"a;b\"\r\n".encode()
-    with pytest.raises(ZeroDivisionError), csv_rows(path, ["lost"]) as write:
+    with pytest.raises(ZeroDivisionError), OutputFile(path, overwrite=True).csv(["lost"]) as write:
         write([1 / 0])
     assert [file.name for file in tmp_path.iterdir()] == ["out.csv"]
     assert "a;b" in path.read_text(encoding="utf-8-sig")

@@ -49,7 +49,7 @@ async def seller(
     `reviewed_as`. Give one of their ads: a profile link yields only the name and rating."""
     if not seller.isdecimal() and (path := _profile_path(seller)):
         return await _from_profile(fetch, SITE + path)
-    ad = cast(AvitoCard, await fetch.call.invoke("avito_card", {"product": ad_id(seller, "seller")}))
+    ad = cast(AvitoCard, await fetch.call.invoke(SOURCE["avito_card"], product=ad_id(seller, "seller")))
     known = dict(ad.seller_profile) | {"rating": ad.rating, "review_count": ad.review_count}
     key = ad.seller_profile.reviews_key
     if key is None and not ad.review_count:

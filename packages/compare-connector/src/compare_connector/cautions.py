@@ -88,4 +88,4 @@ def _about_unread(winner: Entry | None, ranked: Sequence[Entry]) -> Iterator[str
 
 
 def _signed(visit: Visit, warning: str) -> str:
-    return warning if warning.startswith(visit.source.title) else f"{visit.source.title}: {warning}"
+    return warning if str(warning).startswith(visit.source.title) else f"{visit.source.title}: {warning}"

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from compare_connector.ranking import Entry, assess, standings, winner_of
 from compare_connector.wishes import Wishes
-from mcp_core import Call, Card, Listing, Offer, RynokError, Source
+from mcp_core import Call, Card, Listing, Offer, RynokError, Source, notice
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 from mcp_core.transport.fetch import TIME_TO_ANSWER
 
@@ -92,7 +92,12 @@ class Gathering:
         tool = f"{visit.source.name}_search"
         known = call.runtime.operation(tool).inputs.types
         arguments = {name: value for name, value in options.items() if name in known}
-        found = cast(Listing, await call.invoke(tool, {"query": self._wishes.query, "limit": MOST_ROWS, **arguments}))
+        found = cast(
+            Listing,
+            await call.invoke(
+                call.runtime.operation(tool), **{"query": self._wishes.query, "limit": MOST_ROWS, **arguments}
+            ),
+        )
         visit.region, visit.searched = visit.region or found.region, True
         visit.warnings += [warning for warning in found.warnings if warning not in (*visit.warnings, SAMPLE_DATA)]
         for offer in found.items:
@@ -159,7 +164,9 @@ class Gathering:
 
     async def _read_card(self, call: Call, offer: Offer) -> RynokError | None:
         try:
-            card = cast(Card, await call.invoke(f"{offer.source}_card", {"product": offer.url or offer.id}))
+            card = cast(
+                Card, await call.invoke(call.runtime.operation(f"{offer.source}_card"), product=offer.url or offer.id)
+            )
         except RynokError as error:
             if error.code in REFUSALS:
                 raise
@@ -189,7 +196,11 @@ class Gathering:
         self._news.set()
         self._news = asyncio.Event()
         if waiting := [visit.source.title for visit in self._visits if visit.busy]:
-            self._call.report(f"Waiting for {', '.join(waiting)}", len(self._visits) - len(waiting), len(self._visits))
+            self._call.report(
+                notice("waiting_for", "Waiting for {shops}", shops=waiting),
+                len(self._visits) - len(waiting),
+                len(self._visits),
+            )
 
     async def _until(self, condition: Callable[[], object]) -> None:
         while not condition():

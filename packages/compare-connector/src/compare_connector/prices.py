@@ -9,14 +9,13 @@ from compare_connector.cautions import about_perks
 from compare_connector.gathering import Gathering
 from compare_connector.matching import query_for
 from compare_connector.results import Comparison
-from compare_connector.shops import chosen_shops, read_card
+from compare_connector.shops import chosen_shops, read_card, shop_of_link
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.summary import USUAL_ITEMS, summarise, within_budget
 from compare_connector.view import VIEW
 from compare_connector.wishes import Perk, RankBy, WantedCondition, Wishes
-from mcp_core import Call, Card, Result, bad_request, drift
+from mcp_core import Call, Card, Notice, Result, bad_request, drift
 from mcp_core.arguments import LONGEST_LINK, LONGEST_QUERY, City, PriceMax, PriceMin, Words, require_ordered_range
-from mcp_core.links import shop_of_link
 from mcp_core.models import Currency
 from mcp_core.parsing import joined
 from mcp_core.runtime.registry import FAILED_TO_LOAD
@@ -37,13 +36,13 @@ class Askable(Result):
     title: str
     currency: Currency
     asked_by_default: bool
-    note: str | None
+    note: Notice | None
     takes_city: bool
 
 
 class Askables(Result):
     items: list[Askable]
-    unavailable: dict[str, str] | None
+    unavailable: dict[str, Notice] | None
     perks: list[Perk]
     city: str | None
 
@@ -116,7 +115,7 @@ async def sources(call: Call) -> Askables:
 
 
 def _about_the_server(runtime: Runtime) -> list[str]:
-    broken = [name for name, why in runtime.dropped.items() if why.startswith(FAILED_TO_LOAD)]
+    broken = [name for name, why in runtime.dropped.items() if why.kind == FAILED_TO_LOAD]
     if runtime.demo:
         return [SAMPLE_DATA]
     return [f"These connectors failed to load, so they were not asked: {', '.join(broken)}."] if broken else []

@@ -110,7 +110,7 @@ def _entry(offer: Offer, judgement: Judgement, wishes: Wishes) -> Entry:
     if offer.in_stock is False:
         return replace(entry, obstacle="sold_out")
     if not offer.shown_price:
-        return replace(entry, obstacle="unpriced", objection=offer.unpriced)
+        return replace(entry, obstacle="unpriced", objection=offer.unpriced and str(offer.unpriced))
     objection = wishes.objection(offer)
     return replace(entry, obstacle="filtered", objection=objection) if objection else entry
 

@@ -7,6 +7,7 @@ from pydantic import SerializerFunctionWrapHandler, model_serializer
 from compare_connector.matching import Verdict
 from mcp_core import Offer, Result
 from mcp_core.models import Currency, Money, PriceCondition
+from mcp_core.notices import Warnings
 
 Unit = Literal["kg", "l", "piece"]
 Obstacle = Literal["sold_out", "unpriced", "filtered", "no_quantity"]  # why a match cannot win
@@ -52,7 +53,7 @@ class Outcome(Result):
     found: int | None = None
     matches: int | None = None
     region: str | None = None
-    warnings: list[str] | None = None  # those that are not among the comparison's own
+    warnings: Warnings | None = None  # those that are not among the comparison's own
     error: dict[str, Any] | None = None
 
 
@@ -80,7 +81,7 @@ class Judged(Result):
 class Comparison(Judged):
     query: str
     complete: bool
-    warnings: list[str]
+    warnings: Warnings
     matches: int
     history: Standing | None = None  # of `cheapest`, when enough is known
     best_conditional: Mention | None = None  # cheaper than the winner, for those who have that card or wallet

@@ -8,7 +8,7 @@ from mcp_core.runtime import Runtime
 
 
 def chosen_shops(runtime: Runtime, names: Sequence[str] | None) -> list[Source]:
-    shops = runtime.shops
+    shops = {name: runtime.sources[name] for name in runtime.shops}
     if not names:
         usual = [source for source in shops.values() if source.shop and not source.shop.only_when_named]
         if not shops:
@@ -20,10 +20,14 @@ def chosen_shops(runtime: Runtime, names: Sequence[str] | None) -> list[Source]:
     return [shops[name] for name in wanted]
 
 
+def shop_of_link(shops, text, argument):
+    return (shops.link_in(text, argument) or [None])[0]
+
+
 async def read_card(call: Call, shop: Source, product: str, argument: str) -> Card:
     try:
-        return cast(Card, await call.invoke(f"{shop.name}_card", {"product": product}))
+        return cast(Card, await call.invoke(call.runtime.operation(f"{shop.name}_card"), product=product))
     except RynokError as error:
         if error.code == "bad_request":
-            raise bad_request(argument, error.message.removeprefix("product: ")) from None
+            raise bad_request(argument, getattr(error, "problem", error.message)) from None
         raise

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Call, Result, Source, bad_request
+from mcp_core import Call, Notice, Result, Source, bad_request
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Product, Query, Sort
-from mcp_core.links import shop_of_link
+from mcp_core.operation import Operation, R
 from mcp_core.runtime.selfcheck import SelfCheck, Status, check_source, overall
 from mcp_core.settings import SourceSettings
+from mcp_core.shop import Shop
 
 ANY_SHOP = ("marketplace_search", "marketplace_card", "marketplace_reviews")  # listed only in the compact set
 TIME_TO_CHECK = 48  # under the shortest limit that clients put on a call
@@ -33,7 +34,7 @@ class Mounted(Result):
 
 class Sources(Result):
     mounted: list[Mounted]
-    dropped: dict[str, str]
+    dropped: dict[str, Notice]
 
 
 class SelfChecks(Result):
@@ -81,14 +82,16 @@ async def search(
     """Search one marketplace. Rows mix accessories and other models with the product; to find where one product is
     cheapest use compare_prices. `price` is what anyone pays; on Ozon only the card has it."""
     options = {"cursor": cursor, "sort": sort, "price_min": price_min, "price_max": price_max}
-    return await _pass_on(call, _shop(call, source), "search", {"query": query, "limit": limit, **options})
+    shop = call.runtime.shops.named(source)
+    return await _pass_on(call, shop, shop.search, query=query, limit=limit, **options)
 
 
 @SOURCE.operation(cache=False)
 async def card(call: Call, product: Product, source: ShopOfId = None, city: City = None) -> Result:
     """One product on any marketplace: price, stock, specs, variants and seller. `price` is what anyone pays;
     `conditional_price` needs a card, wallet or club."""
-    return await _pass_on(call, _shop(call, source, product), "card", {"product": product})
+    shop = call.runtime.shops.of_product(product, source)
+    return await _pass_on(call, shop, shop.card, product=product)
 
 
 @SOURCE.operation(cache=False)
@@ -97,21 +100,12 @@ async def reviews(
 ) -> Result:
     """Buyers' reviews of a product on any marketplace that has them. They cover a whole variant line, which may
     mix models: see each `variant`."""
-    arguments = {"product": product, "limit": limit, "cursor": cursor}
-    return await _pass_on(call, _shop(call, source, product), "reviews", arguments)
+    shop = call.runtime.shops.of_product(product, source)
+    return await _pass_on(call, shop, shop.reviews, product=product, limit=limit, cursor=cursor)
 
 
-def _shop(call: Call, name: str | None, product: str | None = None) -> Source:
-    shops = call.runtime.shops
-    shop = shops.get(name.lower()) if name else shop_of_link(call.runtime.shops, product or "", "product")
-    if shop is None:
-        raise bad_request("source", f"name one of {', '.join(shops)}")
-    return shop
-
-
-async def _pass_on(call: Call, shop: Source, action: str, arguments: dict[str, Any]) -> Result:
+async def _pass_on(call: Call, shop: Shop, operation: Operation[R] | None, **arguments: Any) -> R:
     """The city travels with the call, so a source that cannot apply it still warns about its region."""
-    tool = f"{shop.name}_{action}"
-    if not call.runtime.has(tool):
-        raise bad_request("source", f"Rynok cannot read {action} on {shop.title}")
-    return await call.invoke(tool, {name: value for name, value in arguments.items() if value is not None})
+    if operation is None:
+        raise shop.lacks("source")
+    return await call.invoke(operation, **{name: value for name, value in arguments.items() if value is not None})

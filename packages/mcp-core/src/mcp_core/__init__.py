@@ -1,14 +1,16 @@
 """What a connector needs: Source, Fetch, the result models and the errors. See docs/adding-a-source.md."""
 
-from mcp_core.errors import RynokError, bad_request, drift, not_found
-from mcp_core.exchange import Request, Response, Road
+from mcp_core.errors import Reason, RynokError, bad_request, drift, not_found
+from mcp_core.exchange import Render, Request, Response, Road
 from mcp_core.models import Card, Listing, Offer, Offers, Result, Review, Reviews, Variant
+from mcp_core.notices import Notice, counted, notice
 from mcp_core.operation import FIRST_HIT, Operation, Probe
 from mcp_core.runtime.call import Call
 from mcp_core.serving import serve
-from mcp_core.source import Home, Shop, Sign, Source
+from mcp_core.shop import Shop
+from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.fetch import Fetch
-from mcp_core.transport.paging import Page, listing, paginate, review_list
+from mcp_core.transport.paging import ListOptions, Page, listing, paginate, review_list, supporting
 
 __all__ = [
     "FIRST_HIT",
@@ -16,12 +18,16 @@ __all__ = [
     "Card",
     "Fetch",
     "Home",
+    "ListOptions",
     "Listing",
+    "Notice",
     "Offer",
     "Offers",
     "Operation",
     "Page",
     "Probe",
+    "Reason",
+    "Render",
     "Request",
     "Response",
     "Result",
@@ -34,10 +40,13 @@ __all__ = [
     "Source",
     "Variant",
     "bad_request",
+    "counted",
     "drift",
     "listing",
     "not_found",
+    "notice",
     "paginate",
     "review_list",
     "serve",
+    "supporting",
 ]

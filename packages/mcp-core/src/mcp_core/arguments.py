@@ -1,11 +1,12 @@
 """The arguments that every marketplace shares, so that they read and validate alike."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
 from mcp_core.cities import city_name
 from mcp_core.errors import bad_request
+from mcp_core.notices import notice
 from mcp_core.parsing import text
 
 LONGEST_QUERY = 300
@@ -15,13 +16,20 @@ HIGHEST_PRICE = 99_999_999  # also the open end of a range, for sites that want 
 
 def require_ordered_range(price_min: float | None, price_max: float | None) -> None:
     if price_min and price_max and price_min > price_max:
-        raise bad_request("price_min", "is above price_max")
+        raise bad_request("price_min", notice("range_reversed", "It is above price_max."))
+
+
+def comma_list(value: Any) -> Any:
+    """Reads "a, b" as two items, whether it is the whole value or one item of a list."""
+    if isinstance(value, list):
+        return [part for item in value for part in (comma_list(item) if isinstance(item, str) else [item])]
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
 def _words(value: str) -> str:
     cleaned = text(value)
     if not cleaned or not any(char.isalnum() for char in cleaned):
-        raise ValueError("must contain a letter or a digit")
+        raise ValueError(notice("no_words", "It must contain a letter or a digit."))
     return cleaned
 
 

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from mcp_core.notices import Notice, notice
+
 # The Russian name, then other spellings. Plain transliterations need no entry.
 _CITIES = """
 Москва: moscow, мск, msk
@@ -77,6 +79,17 @@ def same_city(one: str, other: str) -> bool:
     """Sites add the province after a comma or in brackets, which does not make it another city."""
     first, second = (city_name(re.split(r"[,(]", name)[0]) for name in (one, other))
     return _sound(first) == _sound(second)
+
+
+def other_region(used: str | None, asked: str | None) -> Notice | None:
+    """The warning for prices that are not those of the city asked for."""
+    if not asked or same_city(used or "", asked):
+        return None
+    if not used:
+        return notice("region_unknown", "The site named no region; prices and stock in {city} may differ.", city=asked)
+    return notice(
+        "other_region", "The site used {region}; prices and stock in {city} may differ.", region=used, city=asked
+    )
 
 
 @cache

@@ -8,7 +8,8 @@ from json import dumps
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
 
-from mcp_core.errors import RynokError
+from mcp_core.errors import OTHER_SOURCE, TURN_OFF_VPN, Reason, RynokError
+from mcp_core.notices import Notice, notice
 from mcp_core.parsing import load_json, parse_html, text_at
 from mcp_core.signatures import observe_html
 
@@ -49,7 +50,7 @@ class RequestOptions(TypedDict, total=False):
     cookies: Mapping[str, str]
     follow: bool | Callable[[str], bool]
     allow: Container[int]
-    missing: str | None
+    missing: Notice | str | None
     retries: int
     reload: bool
 
@@ -79,7 +80,7 @@ class Request(_Addressed):
     cookies: Mapping[str, str] = field(default_factory=dict)  # in Chrome they stay in the profile
     follow: bool | Callable[[str], bool] = False  # whether to follow redirects, or which
     allow: Container[int] = ()  # statuses besides 2xx that the operation reads itself
-    missing: str | None = None  # the message for a 404 that means "no such thing"; without one a 404 is drift
+    missing: Notice | str | None = None  # the message for a 404 that means "no such thing"; without one a 404 is drift
     retries: int = 2  # 0 for a request that must never be sent twice
     reload: bool = False  # reload the parked tab first
     render: Render | None = None
@@ -167,18 +168,21 @@ class Response(_Addressed):
 class ConnectionFault(RynokError):
     """The exchange broke off, so it may be tried again."""
 
-    def __init__(self, who: str, cause: str) -> None:
-        super().__init__("transport_down", f"Could not reach {who}: {cause}.", reason="connection")
+    def __init__(self, who: str, cause: Notice | str) -> None:
+        message = notice("unreachable", "Could not reach {who}: {cause}.", who=who, cause=cause)
+        super().__init__("transport_down", message, reason=Reason.CONNECTION)
 
 
 def too_large(who: str, limit: int) -> RynokError:
-    message = f"The answer from {who} is over the limit of {limit / 2**20:.3g} MiB."
-    return RynokError("transport_down", message, reason="too_large", retryable=False, next_step="Use another source.")
+    message = notice(
+        "too_large", "The answer from {who} is over the limit of {size:.3g} MiB.", who=who, size=limit / 2**20
+    )
+    return RynokError("transport_down", message, reason=Reason.TOO_LARGE, retryable=False, next_step=OTHER_SOURCE)
 
 
 def redirect_loop(who: str) -> RynokError:
-    message = f"{who} keeps redirecting, which is how some sites refuse."
-    return RynokError("transport_down", message, reason="redirect_loop", next_step="Turn off any VPN, then wait.")
+    message = notice("redirect_loop", "{who} keeps redirecting, which is how some sites refuse.", who=who)
+    return RynokError("transport_down", message, reason=Reason.REDIRECT_LOOP, next_step=TURN_OFF_VPN)
 
 
 def with_query(url: str, params: Mapping[str, Any] | None) -> str:

@@ -1,15 +1,16 @@
 """Links as people paste them. Only an id is taken from one; the address that we open is rebuilt."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from mcp_core.errors import bad_request
+from mcp_core.notices import Notice, notice
 
-if TYPE_CHECKING:
-    from mcp_core.source import Source
+_HOST = r"(?:[a-z0-9-]+\.)+[a-z]{2,}"
+_LINK_IN_TEXT = re.compile(rf"(?i)(?<![\w@./:-])(?:https?://|(?P<bare>{_HOST})(?=/))(?:(?!\]\()[^\s<>«»\"])+")
+OTHER_COUNTRIES = ("by", "kz", "am", "kg", "uz", "ge")
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Link:
 
 def link_host(text: str) -> str | None:
     """The host, if the text is a link at all."""
-    found = re.fullmatch(r"(?i)(?:(?:https?:)?//)?((?:[a-z0-9-]+\.)+[a-z]{2,})(?::443)?(?:[/?#]\S*)?", text.strip())
+    found = re.fullmatch(rf"(?i)(?:(?:https?:)?//)?({_HOST})(?::443)?(?:[/?#]\S*)?", text.strip())
     return found[1].lower() if found else None
 
 
@@ -29,29 +30,42 @@ def on_domain(host: str, domains: Sequence[str]) -> bool:
     return any(host == domain or host.endswith(f".{domain}") for domain in domains)
 
 
-def shop_of_link(shops: Mapping[str, "Source"], text: str, argument: str) -> "Source | None":
-    """None for words. A name such as "node.js" is words; a link to a site that we cannot read is refused."""
-    host = link_host(text)
-    for source in shops.values():
-        if host and source.shop and on_domain(host, source.shop.domains):
-            return source
-    if re.search(r"(?i)^www\.|\w://", text) or (host and f"{host}/" in text.lower()):
-        raise bad_request(argument, f"give one product link, alone, from one of: {', '.join(shops)}")
-    return None
+def link_in(text: str, domains: Sequence[str], argument: str = "product") -> str:
+    """The one link in share text or in Markdown, or else the text itself. Without a scheme it must be on `domains`."""
+    found = (
+        each for each in _LINK_IN_TEXT.finditer(text) if not each["bare"] or on_domain(each["bare"].lower(), domains)
+    )
+    links = {re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", link): link for link in map(_unpunctuated, found)}
+    if len(links) > 1:
+        raise bad_request(argument, notice("link.several", "The text has several links; give only one."))
+    return next(iter(links.values()), text.strip())
+
+
+def foreign_storefront(host: str | None, domains: Sequence[str]) -> Notice | None:
+    """Why a link to a shop's site in another country cannot be read, if it is one."""
+    name, _, country = (host or "").rpartition(".")
+    if country not in OTHER_COUNTRIES or not on_domain(f"{name}.ru", domains):
+        return None
+    return notice(
+        "link.other_country",
+        "{host} is the shop's site in another country, whose ids may name other goods. Search for the product by name.",
+        host=host,
+    )
 
 
 def parse_link(text: str, domains: Sequence[str], argument: str = "product") -> Link:
     """A link on one of `domains`, or a path from the site's root."""
-    text = text.strip()
+    text = link_in(text, domains, argument)
     if re.match(r"/[^/]", text):
         text = domains[0] + text
     host = link_host(text)
     if not host or not on_domain(host, domains):
-        raise bad_request(argument, f"expected an id or a link on {domains[0]}")
+        other = notice("link.other_host", "Give an id, or a link on {domain}.", domain=domains[0])
+        raise bad_request(argument, foreign_storefront(host, domains) or other)
     parts = urlsplit("https://" + text[text.lower().index(host) :])
     path = unquote(parts.path)
     if ".." in re.split(r"[/\\]", unquote(path)):
-        raise bad_request(argument, "the link has a '..' segment")
+        raise bad_request(argument, notice("link.dots", "The link has a '..' segment."))
     return Link(host, path, {name.lower(): value for name, value in parse_qsl(parts.query)})
 
 
@@ -62,5 +76,12 @@ def find_id(text: str, domains: Sequence[str], *, bare: str, path: str, argument
         return text.strip()
     found = re.match(path, parse_link(text, domains, argument).path, flags)
     if not found:
-        raise bad_request(argument, f"this link on {domains[0]} is not a {argument} page")
+        raise bad_request(
+            argument, notice("link.other_page", "This is another kind of page on {domain}.", domain=domains[0])
+        )
     return found[1]
+
+
+def _unpunctuated(found: re.Match[str]) -> str:
+    """Two dots are left, to be refused as a segment."""
+    return found[0] if found[0].endswith("/..") else found[0].rstrip(".,;:!?)]'*`")

@@ -4,6 +4,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, model_validator
 
+from mcp_core.notices import Notice, Reader, Warnings
+
 Money = int | float
 Currency = Literal["RUB", "CNY"]
 PriceCondition = Literal["card", "wallet", "club", "promo_code", "online_payment", "bonus", "subsidy"]
@@ -15,8 +17,8 @@ class Result(BaseModel):
 
     model_config = ConfigDict(defer_build=True, extra="forbid")
 
-    def as_dict(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_none=True)
+    def as_dict(self, reader: Reader = Reader.ASSISTANT) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True, context=reader)
 
     def as_json(self) -> str:
         return self.model_dump_json(exclude_none=True)
@@ -40,13 +42,13 @@ class Offer(Result):
     review_count: int | None = None
     seller: str | None = None
     sponsored: bool | None = None
-    unpriced: str | None = None  # why the site itself names no price: "negotiable", "from 5 500"
+    unpriced: Notice | None = None  # why the site itself names no price: "negotiable", "from 5 500"
     condition: Condition | None = None  # only where the site states it; "used" covers marked-down units
     min_order: int | None = None
     customs_duty: Money | None = None  # on top of the price
     cross_border: bool | None = None
     delivery_fee: Money | None = None
-    note: str | None = None
+    note: Notice | None = None
     # Only cards and comparisons show these two, which would swell a listing.
     colour: str | None = Field(default=None, exclude=True)
     image: str | None = Field(default=None, exclude=True)
@@ -74,14 +76,14 @@ class Variant(Result):
     price: Money | None = None
     conditional_price: Money | None = None
     in_stock: bool | None = None
-    note: str | None = None
+    note: Notice | None = None
 
 
 class Regional(Result):
     """A result whose prices depend on a place. The wrapper warns when it is not the place asked for."""
 
     region: str | None = None
-    warnings: list[str] = Field(default_factory=list)
+    warnings: Warnings = Field(default_factory=list)
 
 
 class Card(Regional, Offer):
@@ -92,6 +94,7 @@ class Card(Regional, Offer):
     description: str | None = None
     specs: dict[str, str] | None = None
     variants: list[Variant] | None = None
+    chosen: Variant | None = None  # the size that the link names, to which the price and the stock then belong
 
 
 class Offers(Regional):
@@ -120,7 +123,7 @@ class Reviews(Result):
     rating: float | None = None
     stars: dict[str, int] | None = None
     next_cursor: str | None = None
-    warnings: list[str] = Field(default_factory=list)
+    warnings: Warnings = Field(default_factory=list)
 
 
 class PricePoint(Result):
@@ -132,7 +135,7 @@ class PriceSeries(Result):
     """A site's own record of a product's prices, oldest first."""
 
     items: list[PricePoint]
-    warnings: list[str] = Field(default_factory=list)
+    warnings: Warnings = Field(default_factory=list)
 
 
 def offers_in(result: Result) -> list[Offer]:

@@ -1,16 +1,19 @@
-"""An Operation is one typed async function. Tools, commands, self-checks and the reference derive from it."""
+"""An Operation is one typed async function. Tools, self-checks and the reference derive from it."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from mcp_core.inputs import Inputs
 from mcp_core.models import Result
 
 if TYPE_CHECKING:
+    from mcp_core.runtime import Runtime
     from mcp_core.source import Source
+
+R = TypeVar("R", bound=Result)
 
 FIRST_HIT = "<the first row of the search probe>"  # a fixed id would be delisted one day
 
@@ -28,16 +31,17 @@ class View:
     """An MCP App that shows a tool's result."""
 
     uri: str
-    html: Callable[[], str]
+    html: Callable[["Runtime"], str]
+    data: Callable[[Result], dict[str, Any]]  # a result as the page takes it, which travels beside it in `_meta`
 
 
 @dataclass(eq=False)
-class Operation:
+class Operation(Generic[R]):
     """`function` takes a Fetch, or a Call if it only uses other operations, and then the tool's arguments."""
 
     source: "Source"
     name: str
-    function: Callable[..., Awaitable[Result]]
+    function: Callable[..., Awaitable[R]]
     description: str = ""  # the function's docstring by default
     probe: Probe | None = None
     cache: bool = True  # off for what is private, has effects, or is built from other operations

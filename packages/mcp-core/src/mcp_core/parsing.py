@@ -12,6 +12,7 @@ from pydantic.alias_generators import to_camel
 
 from mcp_core.errors import drift
 from mcp_core.models import Money
+from mcp_core.notices import notice
 from mcp_core.signatures import observe
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MOSCOW = timezone(timedelta(hours=3))
 LONGEST_DESCRIPTION = 3000
 LARGEST_AMOUNT = 10**13
+NOT_JSON = notice("drift.not_json", "The site's data is not the JSON that it used to be.")
 
 _AMOUNT = re.compile(
     r"(?:[₽¥￥] ?)?([1-9]\d{0,2}(?: \d{3})+|\d+)([.,]\d{1,2}|\.\d{2}0{2,})? ?(?:₽|руб\.?|р\.)?", re.ASCII
@@ -41,7 +43,9 @@ class Shape(BaseModel):
             return cls.model_validate(data)
         except ValidationError as error:
             paths = error_paths(error)
-            raise drift(f"The site's answer changed shape at {', '.join(paths)}.", paths) from None
+            raise drift(
+                notice("drift.shape", "The site's answer changed shape at {paths}.", paths=paths), paths
+            ) from None
 
 
 def error_paths(error: ValidationError) -> list[str]:
@@ -178,7 +182,7 @@ def load_json(source: str | bytes) -> Any:
     try:
         data = json.loads(source)
     except (ValueError, RecursionError):
-        raise drift("The site's answer is not the JSON that it used to be.") from None
+        raise drift(NOT_JSON) from None
     observe(data)
     return data
 
@@ -187,11 +191,11 @@ def json_after(page: str, marker: str) -> Any:
     """The JSON value that follows `marker`, a regular expression; a string that holds JSON is decoded again."""
     found = re.search(rf"(?:{marker})\s*", page)
     if not found:
-        raise drift("The page no longer holds its data where it used to.")
+        raise drift(notice("drift.no_data", "The page no longer holds its data where it used to."))
     try:
         data, _ = json.JSONDecoder().raw_decode(page, found.end())
     except (ValueError, RecursionError):
-        raise drift("The data in the page is not the JSON that it used to be.") from None
+        raise drift(NOT_JSON) from None
     if isinstance(data, str):
         return load_json(data)
     observe(data)

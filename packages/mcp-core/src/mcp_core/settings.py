@@ -1,27 +1,26 @@
 """Settings, read from environment variables."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from mcp_core.arguments import comma_list
 from mcp_core.errors import SettingsError
+from mcp_core.inputs import invalid_value
+from mcp_core.notices import notice
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-def _split(value: Any) -> Any:
-    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
-
-
 def _proxy(value: str) -> str:
     if not value.startswith(("http://", "https://", "socks5://", "socks5h://")):
-        raise ValueError("must start with http://, https://, socks5:// or socks5h://")
+        raise ValueError(notice("bad_proxy", "It must start with http://, https://, socks5:// or socks5h://."))
     return value
 
 
-CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(comma_list)]
 Proxy = Annotated[str, AfterValidator(_proxy)]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 
@@ -73,8 +72,8 @@ def load_settings(kind: type[S], prefix: str) -> S:
     try:
         return kind(_env_prefix=f"{prefix}_")
     except ValidationError as error:
-        problems = (f"{_variable(prefix, problem['loc'])}: {problem['msg']}" for problem in error.errors())
-        raise SettingsError("; ".join(problems)) from None
+        first, *others = (invalid_value(each).about(_variable(prefix, each["loc"])) for each in error.errors())
+        raise SettingsError(first.then(*others)) from None
 
 
 def _variable(prefix: str, location: tuple[int | str, ...]) -> str:

@@ -7,15 +7,17 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mcp_core.exchange import Response, Road
-from mcp_core.models import Currency, Result
+from mcp_core.models import Result
+from mcp_core.notices import Notice
 from mcp_core.operation import Operation
 from mcp_core.settings import SourceSettings
+from mcp_core.shop import ABILITIES, Shop
 
 if TYPE_CHECKING:
     from mcp_core.runtime import Runtime
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Result]])
-Route = Callable[["Runtime", Mapping[str, str]], Awaitable[str]]
+Route = Callable[["Runtime", Mapping[str, str]], Awaitable[Notice]]
 
 
 class Sign(Enum):
@@ -40,16 +42,6 @@ class Home:
     storage_headers: Mapping[str, str] = field(default_factory=dict)  # header -> the localStorage key with its value
 
 
-@dataclass(frozen=True)
-class Shop:
-    """Makes a source take part in comparisons, through its `search` and `card`."""
-
-    domains: tuple[str, ...]  # of the links that users paste
-    currency: Currency = "RUB"
-    only_when_named: str | None = None  # why a comparison leaves it out by default
-    image_hosts: tuple[str, ...] = ()  # where its photos are, for a view's content security policy
-
-
 @dataclass(eq=False, kw_only=True)
 class Source:
     name: str
@@ -70,14 +62,24 @@ class Source:
     home: Home | None = None
     shop: Shop | None = None
     settings: type[SourceSettings] = SourceSettings
-    routes: Mapping[str, Route] = field(default_factory=dict)  # HTTP path -> query to plain text; open to anyone
-    operations: list[Operation] = field(default_factory=list)
+    routes: Mapping[str, Route] = field(default_factory=dict)  # HTTP path -> query to a plain page; open to anyone
+    operations: list[Operation[Any]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.shop:
+            self.shop.name, self.shop.title = self.name, self.title
+
+    def __getitem__(self, tool: str) -> Operation[Any]:
+        return {operation.name: operation for operation in self.operations}[tool]
 
     def operation(self, *, name: str | None = None, **options: Any) -> Callable[[F], F]:
         """Makes a function the tool `<source>_<function>`. The options are those of `Operation`."""
 
         def register(function: F) -> F:
-            self.operations.append(Operation(self, name or f"{self.name}_{function.__name__}", function, **options))
+            operation = Operation(self, name or f"{self.name}_{function.__name__}", function, **options)
+            self.operations.append(operation)
+            if self.shop and function.__name__ in ABILITIES:
+                setattr(self.shop, function.__name__, operation)
             return function
 
         return register

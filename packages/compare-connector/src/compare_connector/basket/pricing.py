@@ -11,11 +11,11 @@ from compare_connector.basket.tools import Line
 from compare_connector.results import Compared, Comparison
 from compare_connector.shops import chosen_shops
 from compare_connector.source import settings_of
-from compare_connector.turns import in_turn
 from compare_connector.wishes import Perk, Wishes
 from mcp_core import Call, RynokError
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.cache import Cache
+from mcp_core.runtime.jobs import in_turn
 
 MOST_MATCHES = 100
 TIME_TO_FINISH = 1800
@@ -65,7 +65,7 @@ async def _quote(options: dict[str, Any], call: Call, numbered: tuple[int, Line]
 
 async def _matches(call: Call, arguments: dict[str, Any]) -> tuple[Comparison, list[Compared]]:
     async def compare(**changes: Any) -> Comparison:
-        return cast(Comparison, await call.invoke("compare_prices", arguments | changes))
+        return cast(Comparison, await call.invoke(call.runtime.operation("compare_prices"), **arguments | changes))
 
     comparison = await compare()
     offers = list(comparison.items)
@@ -81,7 +81,9 @@ def _still_true(comparison: Comparison, leaders: Sequence[Compared]) -> Iterator
     winner = comparison.cheapest
     is_bought = winner and leaders and (leaders[0].source, leaders[0].id) == (winner.source, winner.id)
     for warning in comparison.warnings:
-        if "only a conditional price is known" not in warning and (is_bought or "cheapest offer" not in warning):
+        if "only a conditional price is known" not in str(warning) and (
+            is_bought or "cheapest offer" not in str(warning)
+        ):
             yield warning
 
 

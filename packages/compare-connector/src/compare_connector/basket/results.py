@@ -2,6 +2,7 @@
 
 from mcp_core import Result
 from mcp_core.models import Money, PriceCondition
+from mcp_core.notices import Warnings
 
 
 class Purchase(Result):
@@ -43,7 +44,7 @@ class Unbought(Result):
 
 class Basket(Result):
     complete: bool  # every line was priced, and nothing left unread could cost less
-    warnings: list[str]
+    warnings: Warnings
     pending: list[Unbought] | None
     split: Split | None
     single: Single | None

@@ -11,7 +11,7 @@ from rich.table import Table
 from compare_connector.commands.options import add_demo_option, add_output_options, add_shopper_options, output_file
 from compare_connector.commands.table import Titles, titles_of
 from mcp_core import bad_request
-from mcp_core.cli.files import csv_rows
+from mcp_core.cli.files import OutputFile
 from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
 from mcp_core.runtime import Runtime
 
@@ -68,7 +68,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
         write_json(basket.as_dict())
     else:
         _show(basket, titles)
-    with csv_rows(out, COLUMNS) as write:
+    with OutputFile(out, overwrite=True).csv(COLUMNS) as write:
         for row in _sheet(basket, titles):
             write(row.get(column) for column in COLUMNS)
     console(stderr=True).print(plain(f"Saved {out}"), soft_wrap=True)

@@ -11,7 +11,7 @@ from compare_connector.commands.options import add_demo_option, add_output_optio
 from compare_connector.commands.table import standing_line
 from compare_connector.view import write_page
 from mcp_core import bad_request
-from mcp_core.cli.files import csv_rows
+from mcp_core.cli.files import OutputFile
 from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
 from mcp_core.runtime import Runtime
 
@@ -65,7 +65,7 @@ async def export(args: argparse.Namespace, runtime: Runtime) -> int:
     try:
         with store.reading(None if runtime.demo else folder / store.FILE) as database:
             rows = store.everything(database)
-            with csv_rows(args.file, (column[0] for column in rows.description)) as write:
+            with OutputFile(args.file, overwrite=True).csv(column[0] for column in rows.description) as write:
                 for row in rows:
                     write(row)
                     written += 1

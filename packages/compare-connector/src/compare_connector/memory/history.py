@@ -10,11 +10,11 @@ from compare_connector.memory.judging import CARD, FEWEST_DAYS, SHORTEST_RECORD,
 from compare_connector.memory.recall import Recall, day_of
 from compare_connector.memory.recorder import Recorder, region_key
 from compare_connector.results import Standing
-from compare_connector.shops import read_card
+from compare_connector.shops import read_card, shop_of_link
 from compare_connector.source import settings_of
 from mcp_core import Call, Card, Result, RynokError, Source, bad_request
-from mcp_core.links import shop_of_link
 from mcp_core.models import Currency, Money, PriceCondition
+from mcp_core.notices import Warnings
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 MOST_POINTS = 80
@@ -45,7 +45,7 @@ class PriceHistory(Result):
     region: str | None
     history: Standing
     items: list[Point]
-    warnings: list[str]
+    warnings: Warnings
     sample_data: bool | None
 
 

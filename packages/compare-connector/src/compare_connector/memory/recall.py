@@ -79,7 +79,7 @@ class Recall:
             return
         try:
             async with self.call.child().deadline(min(seconds, self.call.remaining - TIME_TO_ANSWER), title) as call:
-                series = cast(PriceSeries, await call.invoke(tool, {"product": product}))
+                series = cast(PriceSeries, await call.invoke(self.call.runtime.operation(tool), product=product))
         except RynokError as error:
             self.site_problem = f"The site's own history is left out. {error.message}"
             return

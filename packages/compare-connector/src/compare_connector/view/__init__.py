@@ -21,10 +21,10 @@ def page(result: Result | None = None) -> str:
 
 
 def write_page(path: Path, result: Result) -> None:
-    from mcp_core.cli.files import replacing
+    from mcp_core.cli.files import OutputFile
 
-    with replacing(path) as file:
+    with OutputFile(path, overwrite=True).text() as file:
         file.write(page(result))
 
 
-VIEW = View("ui://rynok/prices.html", page)
+VIEW = View("ui://rynok/prices.html", lambda runtime: page(), Result.as_dict)

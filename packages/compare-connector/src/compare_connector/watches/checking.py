@@ -5,7 +5,6 @@ import math
 from functools import partial
 
 from compare_connector.source import settings_of
-from compare_connector.turns import in_turn
 from compare_connector.watches import store
 from compare_connector.watches.keeping import answer, now, owner_of
 from compare_connector.watches.looking import Reading, failure, look
@@ -13,6 +12,7 @@ from compare_connector.watches.model import Event, Watches
 from compare_connector.watches.notifying import send_events
 from compare_connector.watches.rules import advance
 from mcp_core import Call, RynokError
+from mcp_core.runtime.jobs import in_turn
 
 TIME_TO_NOTIFY = 6
 TIME_TO_REPORT = 1

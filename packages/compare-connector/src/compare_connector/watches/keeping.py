@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
-from compare_connector.shops import chosen_shops
+from compare_connector.shops import chosen_shops, shop_of_link
 from compare_connector.source import settings_of
-from compare_connector.turns import in_turn
 from compare_connector.watches import store
 from compare_connector.watches.looking import Reading, failure, look
 from compare_connector.watches.model import State, Watches, Wish, shown
 from compare_connector.watches.rules import advance
 from mcp_core import Call, RynokError, bad_request
 from mcp_core.arguments import LONGEST_QUERY
-from mcp_core.links import shop_of_link
 from mcp_core.parsing import MOSCOW, money
+from mcp_core.runtime.jobs import in_turn
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 MOST_WATCHES = 50

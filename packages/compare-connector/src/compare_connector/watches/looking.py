@@ -5,11 +5,10 @@ from typing import cast
 
 from compare_connector.basket.confirming import Confirming, shortfall
 from compare_connector.results import Comparison
-from compare_connector.shops import read_card
+from compare_connector.shops import read_card, shop_of_link
 from compare_connector.watches.model import Seen, Status, Wish, place_of
 from compare_connector.wishes import Wishes
 from mcp_core import Call, Card, Offer, RynokError
-from mcp_core.links import shop_of_link
 from mcp_core.models import Money
 from mcp_core.parsing import money
 
@@ -39,7 +38,9 @@ async def look(call: Call, wish: Wish) -> Reading:
     if shop := shop_of_link(call.runtime.shops, wish.product, "product"):
         return _of_card(await read_card(call, shop, wish.product, "product"), wish)
     arguments = {"query": wish.product, "sources": wish.sources, "perks": wish.perks or [], "limit": MOST_MATCHES}
-    return await _of_comparison(call, cast(Comparison, await call.invoke("compare_prices", arguments)), wish)
+    return await _of_comparison(
+        call, cast(Comparison, await call.invoke(call.runtime.operation("compare_prices"), **arguments)), wish
+    )
 
 
 def _of_card(card: Card, wish: Wish) -> Reading:

@@ -7,6 +7,7 @@ from pydantic import Field
 from compare_connector.wishes import Perk
 from mcp_core import Result
 from mcp_core.models import Currency, Money, PriceCondition
+from mcp_core.notices import Warnings
 
 Status = Literal["on_sale", "sold_out", "no_offers", "no_price", "not_checked"]
 Reason = Literal["target_price", "drop_percent", "restock"]
@@ -77,7 +78,7 @@ class Watches(Result):
     items: list[Watch]
     remaining: int | None = None  # watches that this call had no time for
     undelivered: int | None = None  # events whose notification will be tried again
-    warnings: list[str] = Field(default_factory=list)
+    warnings: Warnings = Field(default_factory=list)
 
 
 def place_of(source: str, region: str | None) -> str:

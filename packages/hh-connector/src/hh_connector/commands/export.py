@@ -14,7 +14,7 @@ from hh_connector.market.search import EXPERIENCE, WorkFormat, compose, read_pag
 from hh_connector.market.sweep import Sweep
 from hh_connector.market.vacancies import Pay, Posting, posting_of, vacancy_search
 from mcp_core import Page, RynokError, bad_request
-from mcp_core.cli.files import csv_rows, replacing
+from mcp_core.cli.files import OutputFile
 from mcp_core.cli.terminal import Commands, add_command, patient_caller
 from mcp_core.inputs import Inputs
 from mcp_core.runtime import Runtime
@@ -128,10 +128,10 @@ def _unused(target: Path) -> Path:
 @contextmanager
 def _writer(path: Path) -> Iterator[Callable[[Posting], object]]:
     if path.suffix.lower() == ".csv":
-        with csv_rows(path, COLUMNS) as write:
+        with OutputFile(path, overwrite=True).csv(COLUMNS) as write:
             yield lambda posting: write(_cells(posting))
     else:
-        with replacing(path) as file:
+        with OutputFile(path, overwrite=True).text() as file:
             yield lambda posting: file.write(posting.as_json() + "\n")
 
 

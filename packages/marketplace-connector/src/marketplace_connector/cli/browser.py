@@ -51,7 +51,7 @@ def uses_profile(command_line: str, profile: Path) -> bool:
 
 
 def _home_page(runtime: Runtime, name: str) -> str:
-    pages = {known: f"https://{shop.shop.domains[0]}/" for known, shop in runtime.shops.items() if shop.shop}
+    pages = {known: f"https://{shop.domains[0]}/" for known, shop in runtime.shops.items()}
     pages |= {known: source.home.url for known, source in runtime.sources.items() if source.home}
     if name.lower() not in pages:
         raise bad_request("source", f"choose among {', '.join(sorted(pages))}")

@@ -1,5 +1,6 @@
-"""CSV that Russian Excel opens right, and in which no cell becomes a formula."""
+"""The one writer of the files that commands make. It never replaces a file unless the person said so."""
 
+import argparse
 import csv
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -7,38 +8,68 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from mcp_core.errors import RynokError
+from mcp_core.notices import Notice, Reader, notice, phrase
+
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-@contextmanager
-def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """A file that takes the place of `path` only once it is written whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("w", encoding=encoding, newline="") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help=phrase("replace the output file if it exists"))
 
 
-@contextmanager
-def csv_rows(path: Path, header: Iterable[str]) -> Iterator[Callable[[Iterable[object]], None]]:
-    """Yields a function that writes one row: UTF-8 with a BOM, semicolons and decimal commas."""
-    with replacing(path, "utf-8-sig") as file:
-        writer = csv.writer(file, delimiter=";")
+class OutputFile:
+    """Make it before the work that fills it, so that a bad path is refused at once."""
 
-        def write(row: Iterable[object]) -> None:
-            writer.writerow(map(_cell, row))
+    def __init__(self, path: Path, *, overwrite: bool) -> None:
+        self.path, self._overwrite = path.expanduser(), overwrite
+        if self.path.is_dir():
+            raise self._refusal(notice("file.is_folder", "This is a folder."))
+        if not self.path.parent.is_dir():
+            raise self._refusal(notice("file.no_folder", "There is no folder {folder}.", folder=self.path.parent))
+        if os.path.lexists(self.path) and not overwrite:
+            raise self._taken()
 
-        write(header)
-        yield write
+    @contextmanager
+    def text(self, encoding: str = "utf-8") -> Iterator[TextIO]:
+        """The file appears only once it is written whole."""
+        draft = self.path.with_name(f".{self.path.name}.{os.getpid()}.part")
+        try:
+            with draft.open("w", encoding=encoding, newline="") as file:
+                yield file
+            if not self._overwrite:
+                self.path.touch(exist_ok=False)  # one may have appeared during the work
+            draft.replace(self.path)
+        except FileExistsError:
+            raise self._taken() from None
+        finally:
+            draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def csv(self, header: Iterable[str]) -> Iterator[Callable[[Iterable[object]], None]]:
+        """Yields a function that writes one row as Russian Excel reads it: a BOM, semicolons and decimal commas."""
+        with self.text("utf-8-sig") as file:
+            writer = csv.writer(file, delimiter=";")
+
+            def write(row: Iterable[object]) -> None:
+                writer.writerow(map(_cell, row))
+
+            write(header)
+            yield write
+
+    def _taken(self) -> RynokError:
+        step = notice("next.overwrite", "Pass --overwrite to replace it, or choose another name.")
+        return self._refusal(notice("file.exists", "This file already exists."), step)
+
+    def _refusal(self, problem: Notice, step: Notice | None = None) -> RynokError:
+        return RynokError("bad_request", problem.about(str(self.path)), next_step=step)
 
 
 def _cell(value: object) -> str:
+    """No cell may become a formula."""
     if value is None:
         return ""
     if isinstance(value, int | float):
         return str(value).removesuffix(".0").replace(".", ",")
-    text = str(value)
+    text = value.words(Reader.PERSON) if isinstance(value, Notice) else str(value)
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -13,6 +13,7 @@ from rich.style import Style
 from rich.text import Text
 
 from mcp_core.models import Money, Offer
+from mcp_core.notices import Notice, Reader, phrase, words_for
 from mcp_core.parsing import https_url, text
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller, Progress
@@ -23,7 +24,7 @@ Command = Callable[[argparse.Namespace, Runtime], Awaitable[int]]  # returns the
 
 def add_command(commands: Commands, name: str, run: Command, summary: str, *examples: str) -> argparse.ArgumentParser:
     """A subcommand of `marketplace-mcp`. It may raise RynokError or OSError, which are shown without a traceback."""
-    epilog = "\n  marketplace-mcp ".join(["examples:", *examples]) if examples else None
+    epilog = "\n  marketplace-mcp ".join([phrase("examples:"), *examples]) if examples else None
     parser = commands.add_parser(
         name, help=summary, description=summary, epilog=epilog, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -37,7 +38,13 @@ def console(*, stderr: bool = False) -> Console:
 
 def plain(value: object, style: str = "") -> Text:
     """Outside text, without the control characters and markup through which it could drive the terminal."""
-    return Text(text("" if value is None else str(value)) or "", style)
+    said = value.words(Reader.PERSON) if isinstance(value, Notice) else value
+    return Text(text("" if said is None else str(said)) or "", style)
+
+
+def warn(screen: Console, warnings: Iterable[Notice]) -> None:
+    for warning in words_for(warnings, Reader.PERSON):
+        screen.print(plain(f"! {warning}", "yellow"), soft_wrap=True)
 
 
 def link(label: object, url: str | None) -> Text:
@@ -55,7 +62,18 @@ def amount(value: Money | None, currency: str = "RUB") -> str:
 
 
 def conditional(value: Money | None, condition: str | None, currency: str = "RUB") -> str:
-    return f"{amount(value, currency)} {(condition or 'conditional').replace('_', ' ')}" if value else ""
+    if not value:
+        return ""
+    price = amount(value, currency)
+    return {
+        "card": phrase("{price} card", price=price),
+        "wallet": phrase("{price} wallet", price=price),
+        "club": phrase("{price} club", price=price),
+        "promo_code": phrase("{price} promo code", price=price),
+        "online_payment": phrase("{price} online payment", price=price),
+        "bonus": phrase("{price} bonus", price=price),
+        "subsidy": phrase("{price} subsidy", price=price),
+    }.get(condition or "", phrase("{price} conditional", price=price))
 
 
 def stars(offer: Offer) -> str:
@@ -82,6 +100,6 @@ def patient_caller(message: str) -> Iterator[Caller]:
         task = bar.add_task(message, total=None)
 
         def show(step: Progress) -> None:
-            bar.update(task, description=text(step.message), completed=step.done, total=step.total)
+            bar.update(task, description=plain(step.message).plain, completed=step.done, total=step.total)
 
         yield Caller(on_progress=show, patient=True)

@@ -7,11 +7,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from mcp_core.errors import RynokError
-from mcp_core.models import Result
+from mcp_core.errors import Reason, RynokError
+from mcp_core.notices import Notice, Reader, notice
+from mcp_core.operation import Operation, R
 
 if TYPE_CHECKING:
-    from mcp_core.runtime import Runtime
+    from mcp_core.runtime.wrapper import Runtime
 
 TIME_TO_CONFIRM = 300
 TICK = 0.2
@@ -19,7 +20,7 @@ TICK = 0.2
 
 @dataclass(frozen=True)
 class Progress:
-    message: str
+    message: Notice
     done: float | None = None
     total: float | None = None
 
@@ -66,12 +67,12 @@ class Call:
         fields.update({"parents": [self]} | changes)
         return Call(self.runtime, self.caller, **fields)
 
-    async def invoke(self, tool: str, arguments: Mapping[str, Any]) -> Result:
+    async def invoke(self, operation: Operation[R], /, **arguments: Any) -> R:
         """Runs another operation, through the same wrapper and cache as a client's call."""
-        return await self.runtime.run(self.runtime.operation(tool), arguments, self)
+        return await self.runtime.run(operation, arguments, self)
 
     @asynccontextmanager
-    async def deadline(self, seconds: float, who: str) -> AsyncIterator["Call"]:
+    async def deadline(self, seconds: float, who: Notice | str) -> AsyncIterator["Call"]:
         try:
             async with asyncio.timeout(seconds) as self._timer:
                 yield self
@@ -80,7 +81,7 @@ class Call:
         finally:
             self._timer = None
 
-    def report(self, message: str, done: float | None = None, total: float | None = None) -> None:
+    def report(self, message: Notice, done: float | None = None, total: float | None = None) -> None:
         for listener in {call.caller.on_progress for call in self._lineage()}:
             if listener:
                 listener(Progress(message, done, total))
@@ -89,7 +90,7 @@ class Call:
         for call in self._lineage():
             call.requests += 1
 
-    async def wait_for_warm_up(self, task: asyncio.Task[None], message: str) -> None:
+    async def wait_for_warm_up(self, task: asyncio.Task[None], message: Notice) -> None:
         """The task belongs to the server: it goes on when this call runs out of time."""
         self.report(message)
         waiting: set[Call] = set()
@@ -106,22 +107,25 @@ class Call:
             call._warm_ups -= 1
         task.result()
 
-    async def confirm(self, question: str) -> bool | None:
+    async def confirm(self, question: Notice) -> bool | None:
         """The person's yes or no, or None if the client cannot ask. Call it before any effect: the call may rerun."""
         if self.caller.ask is None:
             return None
         started = time.monotonic()
         self._postpone(TIME_TO_CONFIRM)
         try:
-            return await self.caller.ask(question)
+            return await self.caller.ask(question.words(Reader.PERSON))
         finally:
             self._postpone(time.monotonic() - started - TIME_TO_CONFIRM)
 
-    def _late(self, seconds: float, who: str) -> RynokError:
+    def _late(self, seconds: float, who: Notice | str) -> RynokError:
         if not self._warm_ups:
-            return RynokError("timeout", f"{who} did not answer within {seconds:.3g} s.")
-        message = f"{who} is still warming up in Chrome."
-        return RynokError("timeout", message, reason="warming_up", next_step="Call again: the warm-up goes on.")
+            return RynokError(
+                "timeout", notice("late", "{who} did not answer within {seconds:.3g} s.", who=who, seconds=seconds)
+            )
+        message = notice("warming_up", "{who} is still warming up in Chrome.", who=who)
+        step = notice("next.warm_up", "Try again: the warm-up goes on.")
+        return RynokError("timeout", message, reason=Reason.WARMING_UP, next_step=step)
 
     def _postpone(self, seconds: float) -> None:
         for call in set(self._lineage()):

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from mcp_core.errors import RynokError
 from mcp_core.models import Result, offers_in
+from mcp_core.notices import notice, remarks
 from mcp_core.operation import FIRST_HIT, Operation, Probe
 from mcp_core.runtime.call import Call
 from mcp_core.signatures import moved, watching
@@ -17,7 +18,8 @@ MOST_PATHS = 400
 class Step(Result):
     tool: str
     status: Status
-    error: dict[str, Any] | None = None
+    error: RynokError | None = None
+    remarks: list[str] | None = None  # what the parser says about itself, which shoppers are spared
     moved: dict[str, list[str]] | None = None  # an expected path that is gone -> the paths that look like it
     expected: list[str] | None = None
     seen: list[str] | None = None
@@ -43,18 +45,18 @@ async def check_source(call: Call, source: Source, *, with_shapes: bool = False)
     for operation, probe in sorted(probes, key=lambda pair: FIRST_HIT in pair[1].arguments.values()):
         if FIRST_HIT in probe.arguments.values() and first_hit is None:
             continue
-        call.report(f"Checking {operation.name}")
+        call.report(notice("checking", "Checking {tool}", tool=operation.name))
         arguments = {name: first_hit if value == FIRST_HIT else value for name, value in probe.arguments.items()}
         step, result = await _probe(call, operation, probe, arguments)
         steps.append(step if with_shapes else step.model_copy(update={"expected": None, "seen": None}))
         if result and first_hit is None:
             first_hit = next((offer.url or offer.id for offer in offers_in(result)), None)
-        if step.status == "inconclusive" and step.error and step.error["code"] != "not_found":
+        if step.status == "inconclusive" and step.error and step.error.code != "not_found":
             break
     return SelfCheck(source=source.name, status=overall([step.status for step in steps]), steps=steps)
 
 
-def selfcheck_operation(source: Source) -> Operation:
+def selfcheck_operation(source: Source) -> Operation[SelfCheck]:
     async def selfcheck(call: Call) -> SelfCheck:
         return await check_source(call, source)
 
@@ -66,7 +68,7 @@ def selfcheck_operation(source: Source) -> Operation:
 
 
 async def _probe(
-    call: Call, operation: Operation, probe: Probe, arguments: dict[str, Any]
+    call: Call, operation: Operation[Any], probe: Probe, arguments: dict[str, Any]
 ) -> tuple[Step, Result | None]:
     seconds = min(call.remaining - TIME_TO_ANSWER, call.runtime.settings_of(operation.source).timeout + 1)
     with watching() as seen:
@@ -76,19 +78,19 @@ async def _probe(
         except RynokError as error:
             return _failed(operation, probe, error, seen), None
     if "query" in arguments and getattr(result, "items", None) == []:
-        nothing = RynokError("not_found", "A query that always has results found none.")
+        nothing = RynokError("not_found", notice("probe_empty", "A query that always has results found none."))
         return _failed(operation, probe, nothing, seen), None
-    return Step(tool=operation.name, status="success"), result
+    return Step(tool=operation.name, status="success", remarks=remarks(getattr(result, "warnings", ())) or None), result
 
 
-def _failed(operation: Operation, probe: Probe, error: RynokError, seen: set[str]) -> Step:
+def _failed(operation: Operation[Any], probe: Probe, error: RynokError, seen: set[str]) -> Step:
     if error.code != "parser_drift":
-        return Step(tool=operation.name, status="inconclusive", error=error.as_dict())
+        return Step(tool=operation.name, status="inconclusive", error=error)
     expected = list(dict.fromkeys([*probe.expects, *(error.details.get("paths") or ())]))
     return Step(
         tool=operation.name,
         status="drift_detected",
-        error=error.as_dict(),
+        error=error,
         moved=moved(expected, seen),
         expected=expected,
         seen=sorted(sorted(seen, key=len)[:MOST_PATHS]),

@@ -13,16 +13,19 @@ from typing import Any, Protocol, Self, TypeVar, cast
 
 from pydantic import ValidationError
 
-from mcp_core.cities import city_name, same_city
-from mcp_core.errors import RynokError, bad_request, drift
+from mcp_core.cities import city_name, other_region
+from mcp_core.errors import SEND_REPORT, Reason, RynokError, bad_request
+from mcp_core.links import link_host, link_in, on_domain
 from mcp_core.logs import log
 from mcp_core.models import Regional, Result, offers_in
-from mcp_core.operation import Operation
+from mcp_core.notices import Notice, notice, remarks
+from mcp_core.operation import Operation, R
 from mcp_core.parsing import error_paths
 from mcp_core.runtime.cache import Cache
 from mcp_core.runtime.call import AwaitingPerson, Call, Caller
 from mcp_core.runtime.shared_calls import SharedCalls
 from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings, load_settings
+from mcp_core.shop import Shop, Shops
 from mcp_core.source import Source
 from mcp_core.state.shared import SharedState
 from mcp_core.transport.channel import Transport
@@ -33,7 +36,7 @@ from mcp_core.transport.paging import require_prices
 
 T = TypeVar("T")
 
-SAMPLE_DATA = "Sample data: these goods, prices and links are fictional."
+SAMPLE_DATA = notice("sample_data", "Sample data: these goods, prices and links are fictional.")
 PARTIAL_TTL = 20
 PAGING_ARGUMENTS = ("limit", "cursor")
 
@@ -49,12 +52,13 @@ class Runtime:
         self,
         sources: Sequence[Source],
         *,
-        dropped: Mapping[str, str] | None = None,
+        dropped: Mapping[str, Notice] | None = None,
         transport: Transport | None = None,
         demo: bool = False,
     ) -> None:
         """With `demo`, the answers are sample data: nothing is stored, and no observer sees them."""
         self.sources = {source.name: source for source in sources}
+        self.shops = Shops({source.name: source.shop for source in sources if source.shop})
         self.dropped = dict(dropped or {})
         self.demo = demo
         self.settings = load_settings(RynokSettings, "RYNOK")
@@ -86,10 +90,6 @@ class Runtime:
     def pacer(self) -> Pacer:
         return Pacer(self.state)
 
-    @property
-    def shops(self) -> dict[str, Source]:
-        return {name: source for name, source in self.sources.items() if source.shop}
-
     def settings_of(self, source: Source) -> SourceSettings:
         if source.name not in self._source_settings:
             self._source_settings[source.name] = load_settings(source.settings, source.name)
@@ -106,16 +106,16 @@ class Runtime:
     def has(self, tool: str) -> bool:
         return tool in self._operations
 
-    def operation(self, tool: str) -> Operation:
+    def operation(self, tool: str) -> Operation[Any]:
         if tool not in self._operations:
-            raise bad_request("tool", f"there is no tool named {tool[:60]!r}")
+            raise no_tool(tool)
         return self._operations[tool]
 
     def begin(self, caller: Caller | None = None) -> Call:
         """The root of a client's call or of a command. It has no deadline; each operation under it has its own."""
         return Call(self, caller or Caller(), city=self.settings.city and city_name(self.settings.city))
 
-    async def call(self, operation: Operation, arguments: Mapping[str, Any], caller: Caller | None = None) -> Result:
+    async def call(self, operation: Operation[R], arguments: Mapping[str, Any], caller: Caller | None = None) -> R:
         """Runs an operation for a client, and logs one line. Arguments are not logged: they can be personal."""
         root, started, outcome = self.begin(caller), time.monotonic(), "cancelled"
         try:
@@ -129,7 +129,7 @@ class Runtime:
             milliseconds = (time.monotonic() - started) * 1000
             log.info("%s %s %.0f ms, %d requests", operation.name, outcome, milliseconds, root.requests)
 
-    async def run(self, operation: Operation, arguments: Mapping[str, Any], parent: Call) -> Result:
+    async def run(self, operation: Operation[R], arguments: Mapping[str, Any], parent: Call) -> R:
         """validate -> cache -> one deadline -> run -> check -> error mapping"""
         values = operation.inputs.validate(arguments)
         city = values.get("city") or parent.city
@@ -140,32 +140,32 @@ class Runtime:
         if not operation.cache or call.fresh:
             return await self._execute(operation, values, call)
         key = (call.identity, call.brief, call.most_pages, *(values.get(name) for name in PAGING_ARGUMENTS))
-        cached: Result | None = self.cache.get(key)
-        return cached or await self._shared_calls.join(
-            key, call, partial(self._execute_and_keep, key, operation, values)
-        )
+        run = partial(self._execute_and_keep, key, operation, values)
+        return cast(R, self.cache.get(key) or await self._shared_calls.join(key, call, run))
 
     async def _execute_and_keep(
-        self, key: tuple[Any, ...], operation: Operation, values: dict[str, Any], call: Call
-    ) -> Result:
+        self, key: tuple[Any, ...], operation: Operation[R], values: dict[str, Any], call: Call
+    ) -> R:
         result = await self._execute(operation, values, call)
         ttl = self.settings_of(operation.source).cache_ttl
         self.cache.put(key, result, min(ttl, PARTIAL_TTL) if call.partial else ttl)
         return result
 
-    async def _execute(self, operation: Operation, values: dict[str, Any], call: Call) -> Result:
+    async def _execute(self, operation: Operation[R], values: dict[str, Any], call: Call) -> R:
         source = operation.source
         try:
             async with call.deadline(self.settings_of(source).timeout, source.title):
                 context = call if operation.context_type is Call else Fetch(source, call)
-                result = await operation.function(context, **values)
+                result = await operation.function(context, **operation.inputs.grouped(values))
         except (RynokError, AwaitingPerson):
             raise
         except Exception as error:
             raise _unexpected(operation, error) from None
-        return self._checked(result, source, call) if source.shop else result
+        for remark in remarks(getattr(result, "warnings", ())):
+            log.info("%s: %s", operation.name, remark)
+        return self._checked(result, source.shop, call, values) if source.shop else result
 
-    def _checked(self, result: Result, source: Source, call: Call) -> Result:
+    def _checked(self, result: R, shop: Shop, call: Call, values: dict[str, Any]) -> R:
         if offers := offers_in(result):
             require_prices(offers)
             if not self.demo:
@@ -173,9 +173,7 @@ class Runtime:
         if not isinstance(result, Regional):
             return result
         added = [SAMPLE_DATA] if self.demo else []
-        if call.city and not same_city(result.region or "", call.city):
-            used = f"used {result.region}" if result.region else "did not say which region it used"
-            added.append(f"{source.title} {used}; prices and stock in {call.city} may differ.")
+        added += filter(None, [other_region(result.region, call.city), _about_links(shop, values)])
         return result.model_copy(update={"warnings": [*result.warnings, *added]}) if added else result
 
     def _tell_observers(self, result: Result) -> None:
@@ -193,11 +191,25 @@ class Runtime:
         return observers
 
 
-def _unexpected(operation: Operation, error: Exception) -> RynokError:
-    """A parser that trips has met data of another shape. Its message may quote that data, so it is left out."""
+def no_tool(name: str) -> RynokError:
+    return bad_request("tool", notice("no_tool", "This server has no tool named {name!r}.", name=name[:60]))
+
+
+def _about_links(shop: Shop, values: dict[str, Any]) -> Notice | None:
+    products = values.get("products") or [values.get("product") or ""]
+    if shop.abroad and any(on_domain(link_host(link_in(each, shop.domains)) or "", shop.abroad) for each in products):
+        return notice("link_from_abroad", "The link is for another country, but these prices and stock are Russia's.")
+    return None
+
+
+def _unexpected(operation: Operation[Any], error: Exception) -> RynokError:
+    """The exception's own message may quote personal data, so it is left out."""
     if log.isEnabledFor(logging.DEBUG):
         log.debug("%s", "".join(traceback.format_tb(error.__traceback__)))
     frame = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
-    paths = error_paths(error) if isinstance(error, ValidationError) else []
-    return drift(f"{operation.source.title} answered in a shape that {operation.name} cannot read ({where}).", paths)
+    message = notice(
+        "internal", "Rynok has met a bug of its own in {tool} ({where}).", tool=operation.name, where=where
+    )
+    paths = error_paths(error) if isinstance(error, ValidationError) else None
+    return RynokError("parser_drift", message, reason=Reason.INTERNAL, next_step=SEND_REPORT, paths=paths)

@@ -10,13 +10,14 @@ from typing import Any, Self
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 
+from mcp_core.notices import notice, phrase
 from mcp_core.runtime.call import AwaitingPerson, Progress
 
 BEAT = 1.0
 FIRST_STATELESS_PROTOCOL = "2026-07-28"
 YES_OR_NO = {
     "type": "object",
-    "properties": {"confirm": {"type": "boolean", "title": "Yes, do it"}},
+    "properties": {"confirm": {"type": "boolean", "title": phrase("Yes, do it")}},
     "required": ["confirm"],
 }
 
@@ -26,7 +27,7 @@ class Heartbeat:
 
     def __init__(self, context: ServerRequestContext[Any]) -> None:
         self._context = context
-        self._message = "Waiting for the site"
+        self._step = Progress(notice("waiting", "Waiting for the site"))
         self._task: asyncio.Task[None] | None = None
 
     def __enter__(self) -> Self:
@@ -39,8 +40,7 @@ class Heartbeat:
             self._task.cancel()
 
     def note(self, progress: Progress) -> None:
-        count = f" ({progress.done or 0:g} of {progress.total:g})" if progress.total else ""
-        self._message = progress.message + count
+        self._step = progress
 
     def _start(self) -> None:
         self._task = asyncio.create_task(self._beat())
@@ -48,7 +48,9 @@ class Heartbeat:
     async def _beat(self) -> None:
         with suppress(Exception):  # a client that has left needs no progress
             for beat in itertools.count(1):
-                await self._context.session.report_progress(beat, None, self._message)
+                step = self._step
+                count = f" ({step.done or 0:g}/{step.total:g})" if step.total else ""
+                await self._context.session.report_progress(beat, None, step.message.words() + count)
                 await asyncio.sleep(BEAT)
 
 

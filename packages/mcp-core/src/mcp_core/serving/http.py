@@ -16,9 +16,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from mcp_core import source
 from mcp_core.errors import RynokError, SettingsError
 from mcp_core.logs import log
+from mcp_core.notices import Reader, as_notice, notice, phrase
 from mcp_core.runtime import Runtime
+from mcp_core.serving.offering import Offering
 from mcp_core.serving.server import build_server
-from mcp_core.serving.start import Offering
 from mcp_core.settings import LOOPBACK, CommaList, Settings, load_settings
 from mcp_core.version import VERSION
 
@@ -62,7 +63,9 @@ class Gate:
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
         presented = _key_id(key.strip())
         if not sum(hmac.compare_digest(presented, known) for known in self._key_ids) or scheme.lower() != "bearer":
-            return PlainTextResponse("Send one of MCP_API_KEYS as a bearer token.", 401, {"WWW-Authenticate": "Bearer"})
+            return PlainTextResponse(
+                phrase("Send one of MCP_API_KEYS as a bearer token."), 401, {"WWW-Authenticate": "Bearer"}
+            )
         request.scope["rynok.key_id"] = presented
         return None
 
@@ -70,10 +73,16 @@ class Gate:
 def build_app(offering: Offering, settings: HttpSettings) -> ASGIApp:
     if settings.host not in LOOPBACK and not settings.api_keys and not settings.proxy_authenticates:
         raise SettingsError(
-            "MCP_HOST is not loopback, so set MCP_API_KEYS, or MCP_PROXY_AUTHENTICATES=1 if a proxy checks every client"
+            notice(
+                "http.no_keys",
+                "MCP_HOST is not loopback, so set MCP_API_KEYS, "
+                "or MCP_PROXY_AUTHENTICATES=1 if a proxy checks every client.",
+            )
         )
     if any(len(key) < SHORTEST_KEY for key in settings.api_keys):
-        raise SettingsError(f"MCP_API_KEYS: each key needs at least {SHORTEST_KEY} characters")
+        raise SettingsError(
+            notice("http.short_key", "Each of MCP_API_KEYS needs {least} characters.", least=SHORTEST_KEY)
+        )
     runtime = offering.runtime
     pages = {path: page for mounted in runtime.sources.values() for path, page in mounted.routes.items()}
     routes = [Route("/health", _health), *(Route(path, _plain_page(runtime, page)) for path, page in pages.items())]
@@ -92,7 +101,10 @@ async def serve_http(offering: Offering) -> None:
         family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         listener = socket.create_server((settings.host, settings.port), family=family, backlog=512)
     except OSError as error:
-        raise SettingsError(f"MCP_HOST, MCP_PORT: cannot listen on port {settings.port}: {error.strerror}") from None
+        problem = notice(
+            "http.no_port", "Cannot listen on port {port}: {cause}.", port=settings.port, cause=error.strerror
+        )
+        raise SettingsError(problem.about("MCP_HOST, MCP_PORT")) from None
     log.info("Serving MCP at http://%s:%d/mcp", settings.host, settings.port)
     config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=2)
     server = uvicorn.Server(config)
@@ -109,10 +121,11 @@ async def _health(request: Request) -> Response:
 def _plain_page(runtime: Runtime, page: source.Route) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         try:
-            text, status = await page(runtime, request.query_params), 200
+            said, status = await page(runtime, request.query_params), 200
         except RynokError as error:
-            text, status = f"{error.message} {error.next_step}", 400
-        return PlainTextResponse(text, status, {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
+            said, status = error.message.then(error.next_step), 400
+        headers = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
+        return PlainTextResponse(as_notice(said).words(Reader.PERSON), status, headers)
 
     return endpoint
 

@@ -4,36 +4,18 @@ import argparse
 import asyncio
 import gc
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from mcp_core.errors import SettingsError, Unavailable
+from mcp_core.errors import StartError
 from mcp_core.logs import log_to_stderr
-from mcp_core.operation import Operation
+from mcp_core.notices import phrase
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import Connector, discover, load
 from mcp_core.runtime.selfcheck import selfcheck_operation
+from mcp_core.serving.offering import Offering
 from mcp_core.version import VERSION
 
 OBJECTS_BETWEEN_COLLECTIONS = 20_000  # the usual 700 would walk one parsed page a dozen times
-
-
-@dataclass(frozen=True)
-class Prompt:
-    name: str
-    description: str
-    arguments: dict[str, str]  # name -> description; all are required
-    template: str  # with {name} for each argument
-
-
-@dataclass(frozen=True)
-class Offering:
-    """What one server shows to its clients."""
-
-    name: str
-    runtime: Runtime
-    tools: Sequence[Operation]
-    prompts: Sequence[Prompt] = ()
 
 
 def single_offering(connector: Connector, *, with_shops: bool = False) -> Offering:
@@ -49,7 +31,7 @@ def single_offering(connector: Connector, *, with_shops: bool = False) -> Offeri
 
 def serve(connector: Connector, *, with_shops: bool = False) -> None:
     """The whole of a `<source>-mcp` script. `with_shops` lets its operations invoke the installed marketplaces."""
-    parser = argparse.ArgumentParser(description="A Rynok MCP server. With no arguments it serves on stdio.")
+    parser = argparse.ArgumentParser(description=phrase("A Rynok MCP server. With no arguments it serves on stdio."))
     add_transport_options(parser)
     run_server(lambda: single_offering(connector, with_shops=with_shops), parser.parse_args().transport)
 
@@ -57,7 +39,7 @@ def serve(connector: Connector, *, with_shops: bool = False) -> None:
 def add_transport_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=f"Rynok {VERSION}")
     parser.add_argument(
-        "--transport", choices=["stdio", "http"], default="stdio", help="http serves /mcp on MCP_HOST:MCP_PORT"
+        "--transport", choices=["stdio", "http"], default="stdio", help=phrase("http serves /mcp on MCP_HOST:MCP_PORT")
     )
 
 
@@ -75,7 +57,7 @@ def run_server(offer: Callable[[], Offering], transport: str) -> None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
         asyncio.run(run(offering))
-    except (SettingsError, Unavailable) as error:
-        sys.exit(f"Cannot start: {error}")
+    except StartError as error:
+        sys.exit(phrase("Cannot start. {cause}", cause=error.message))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from mcp.server.stdio import stdio_server
 
+from mcp_core.serving.offering import Offering
 from mcp_core.serving.server import build_server
-from mcp_core.serving.start import Offering
 
 TIME_TO_TIDY = 3.5
 

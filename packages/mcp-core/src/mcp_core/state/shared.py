@@ -1,6 +1,6 @@
 """What one user's server processes must agree on: request slots, pauses and browser tabs.
 
-Nothing here is worth keeping, so a damaged file is replaced, and an unusable one gives way to memory.
+A damaged file is replaced. One that is only unusable for now is left, with its pauses, and memory stands in for it.
 """
 
 import asyncio
@@ -22,7 +22,13 @@ MIGRATIONS = [
         "CREATE TABLE slots (source TEXT PRIMARY KEY, free_at REAL NOT NULL)",
         "CREATE TABLE pauses (source TEXT, lane TEXT, until REAL NOT NULL, error TEXT, PRIMARY KEY (source, lane))",
         "CREATE TABLE tabs (target TEXT PRIMARY KEY, source TEXT, place TEXT, wall TEXT, stale_at REAL)",
-    )
+    ),
+    (
+        "DROP TABLE pauses",
+        """CREATE TABLE pauses (
+            source TEXT, lane TEXT, code TEXT NOT NULL, reason TEXT, seconds REAL NOT NULL, began REAL NOT NULL,
+            uptime REAL NOT NULL, PRIMARY KEY (source, lane))""",
+    ),
 ]
 
 
@@ -45,7 +51,7 @@ class SharedState:
                 name = getattr(error, "sqlite_errorname", "")
                 if name.startswith("SQLITE_BUSY") and time.monotonic() < give_up:
                     await asyncio.sleep(0.01)
-                elif name in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR") and not replaced:
+                elif name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")) and not replaced:
                     replaced = True
                     with suppress(OSError):
                         self._path.unlink()

@@ -10,8 +10,8 @@ from mcp import Client, types
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import Connector, load
 from mcp_core.runtime.selfcheck import selfcheck_operation
+from mcp_core.serving.offering import Offering
 from mcp_core.serving.server import build_server
-from mcp_core.serving.start import Offering
 from mcp_core.transport.channel import Transport
 
 

@@ -1,22 +1,24 @@
 """The boundary between Fetch and a transport, which tests and the demo replace."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import Request, Response, Road
-from mcp_core.runtime.call import Call
 from mcp_core.settings import SourceSettings
 from mcp_core.source import Source
+
+if TYPE_CHECKING:
+    from mcp_core.runtime.call import Call
 
 
 @dataclass(frozen=True)
 class Channel:
-    """One source's request on one road."""
+    """One call's way to one host of a source, on one road."""
 
     source: Source
     settings: SourceSettings
-    call: Call
+    call: "Call"
     road: Road
     host: str
     paced: bool = True

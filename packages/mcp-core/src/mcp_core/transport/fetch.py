@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Coroutine, Hashable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast
 
-from mcp_core.errors import RynokError, drift, not_found
+from mcp_core.errors import Reason, RynokError, drift, not_found
 from mcp_core.exchange import (
     ConnectionFault,
     Render,
@@ -16,18 +16,21 @@ from mcp_core.exchange import (
     redirect_loop,
     with_query,
 )
-from mcp_core.runtime.call import Call
+from mcp_core.notices import Notice, as_notice, notice
 from mcp_core.settings import SourceSettings
 from mcp_core.source import Sign, Source
 from mcp_core.transport.channel import Channel
-from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sign_of
+from mcp_core.transport.refusals import WALLS, left_to_person, redirected, refusal, server_trouble, sign_of
+
+if TYPE_CHECKING:
+    from mcp_core.runtime.call import Call
 
 T = TypeVar("T")
 S = TypeVar("S", bound=SourceSettings)
 
 ANY_STATUS: Container[int] = range(100, 600)
 RETRIED_STATUSES = (502, 503, 504)
-NEXT_ROAD_REASONS = ("blocked", "captcha", "login", "redirect_loop", "connection")
+NEXT_ROAD_REASONS = (Reason.BLOCKED, Reason.CAPTCHA, Reason.LOGIN, Reason.REDIRECT_LOOP, Reason.CONNECTION)
 MOST_HOPS = 8
 BACKOFF = 0.4
 LONGEST_EXTRA = 15
@@ -37,7 +40,7 @@ TIME_TO_ANSWER = 0.7  # kept back from optional work, so that what we have still
 class Fetch:
     """Allow-list, choice of road, pacing, pauses, retries, redirects and refusals, for one source and one call."""
 
-    def __init__(self, source: Source, call: Call) -> None:
+    def __init__(self, source: Source, call: "Call") -> None:
         self.source = source
         self.call = call
         self._settings = call.runtime.settings_of(source)
@@ -84,8 +87,8 @@ class Fetch:
         try:
             return await self._send_by(last, request)
         except RynokError as error:
-            if refused and error.reason == "no_browser":
-                error.message = f"{refused.message} {error.message}"
+            if refused and error.reason is Reason.NO_BROWSER:
+                error.message = refused.message.then(error.message)
             raise
 
     async def remember(
@@ -100,25 +103,25 @@ class Fetch:
         cache.put(key, made, usual and (ttl or usual))
         return made
 
-    async def optional(self, work: Awaitable[T], what: str, warnings: list[str]) -> T | None:
-        """An extra whose failure must not cost the answer: it becomes None and a warning."""
+    async def optional(self, work: Awaitable[T], failure: Notice | str, warnings: list[Notice]) -> T | None:
+        """An extra whose failure must not cost the answer: it becomes None, and `failure` a warning with the cause."""
         try:
             async with asyncio.timeout(min(LONGEST_EXTRA, self.call.remaining - TIME_TO_ANSWER)):
                 return await work
         except TimeoutError:
-            problem = "Time ran out."
+            problem = notice("out_of_time", "Time ran out.")
         except RynokError as error:
-            problem = error.message
-        warnings.append(f"Could not read {what}. {problem}")
+            problem = error.cause
+        warnings.append(as_notice(failure).then(problem))
         self.call.partial = True
         return None
 
-    async def details(self, work: Coroutine[Any, Any, T], what: str, warnings: list[str]) -> T | None:
+    async def details(self, work: Coroutine[Any, Any, T], failure: Notice | str, warnings: list[Notice]) -> T | None:
         """`optional`, for what has no bearing on the price or the stock. A comparison skips it."""
         if self.call.brief:
             work.close()
             return None
-        return await self.optional(work, what, warnings)
+        return await self.optional(work, failure, warnings)
 
     def _roads(self, request: Request) -> tuple[Road, ...]:
         return self.source.roads(request.host) or (Road.HTTPS,)  # `_admitted` refuses a host that has no road
@@ -127,8 +130,13 @@ class Fetch:
         if self.source.admit:
             return replace(request, connect_to=await self.source.admit(request.url))
         if not request.is_secure or not self.source.roads(request.host):
-            message = f"{self.source.title} pointed to an address outside its own hosts ({request.host})."
-            raise RynokError("transport_down", message, reason="foreign_host", retryable=False)
+            message = notice(
+                "foreign_host",
+                "{shop} pointed to an address outside its own hosts ({host}).",
+                shop=self.source.title,
+                host=request.host,
+            )
+            raise RynokError("transport_down", message, reason=Reason.FOREIGN_HOST, retryable=False)
         return request
 
     async def _send_by(self, road: Road, request: Request) -> Response:
@@ -187,9 +195,13 @@ class Fetch:
         if not strayed and (200 <= status < 300 or status in request.allow):
             return response
         if strayed or 300 <= status < 400:
-            raise RynokError("transport_down", f"{title} sent us to another page than we asked for.", reason="redirect")
+            raise redirected(title)
         if status in (404, 410) and request.missing:
             raise not_found(request.missing)
         if status < 500:
-            raise drift(f"{title} no longer accepts this request (HTTP {status}).")
-        raise RynokError("transport_down", f"{title} is having trouble (HTTP {status}).", reason="server_error")
+            raise drift(
+                notice(
+                    "drift.status", "{shop} no longer accepts this request (HTTP {status}).", shop=title, status=status
+                )
+            )
+        raise server_trouble(title, status)

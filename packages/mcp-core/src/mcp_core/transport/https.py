@@ -11,8 +11,9 @@ from urllib.request import getproxies, proxy_bypass
 import httpx
 from socksio import SOCKSError
 
-from mcp_core.errors import RynokError
+from mcp_core.errors import Reason, RynokError
 from mcp_core.exchange import ConnectionFault, Request, Response, too_large
+from mcp_core.notices import notice
 from mcp_core.transport.channel import Channel
 from mcp_core.version import VERSION
 
@@ -20,6 +21,7 @@ TIMEOUTS = httpx.Timeout(None, connect=10)  # the call's deadline covers the res
 POOLED = httpx.Limits(max_connections=100, max_keepalive_connections=20)
 # The pool knows a pinned connection by its address, and would hand one that was verified for one name to another.
 NO_REUSE = httpx.Limits(max_connections=100, max_keepalive_connections=0)
+DAMAGED = notice("damaged_body", "the answer is damaged")
 
 
 class _Way(NamedTuple):
@@ -78,9 +80,7 @@ class Https:
 def _way(request: Request, channel: Channel) -> _Way:
     """A proxy is given the name and resolves it itself, so only a direct connection can be pinned."""
     proxy = channel.settings.proxy or (_system_proxy(request.url) if request.connect_to else None)
-    extra_ca = getattr(
-        channel.settings, "extra_ca", None
-    )  # only the settings of a source that opens any address have it
+    extra_ca = getattr(channel.settings, "extra_ca", None)  # only a source that opens any address has it
     return _Way(proxy, extra_ca, pinned=bool(request.connect_to) and not proxy)
 
 
@@ -112,10 +112,12 @@ async def _decoded(answer: httpx.Response, host: str, limit: int) -> bytes:
 
 def _misconfigured(error: Exception) -> RynokError:
     if isinstance(error, OSError):
-        message, step = "The trusted certificates cannot be loaded.", "Check SSL_CERT_FILE and SSL_CERT_DIR."
+        message = notice("bad_roots", "The trusted certificates cannot be loaded.")
+        step = notice("next.roots", "Check SSL_CERT_FILE and SSL_CERT_DIR.")
     else:  # such as the socks4:// that Windows' own proxy settings turn into
-        message, step = "The system's proxy cannot be used.", "Set HTTPS_PROXY to an http:// or socks5:// address."
-    return RynokError("transport_down", message, reason="connection", retryable=False, next_step=step)
+        message = notice("bad_system_proxy", "The system's proxy cannot be used.")
+        step = notice("next.proxy", "Set HTTPS_PROXY to an http:// or socks5:// address.")
+    return RynokError("transport_down", message, reason=Reason.CONNECTION, retryable=False, next_step=step)
 
 
 def _fault(host: str, error: BaseException) -> RynokError:
@@ -124,11 +126,9 @@ def _fault(host: str, error: BaseException) -> RynokError:
     while cause and not isinstance(cause, ssl.SSLCertVerificationError):
         cause = cause.__cause__ or cause.__context__
     if not isinstance(cause, ssl.SSLCertVerificationError):
-        return ConnectionFault(host, "a damaged body" if isinstance(error, zlib.error) else type(error).__name__)
-    return RynokError(
-        "transport_down",
-        f"The certificate of {host} is not trusted: {cause.verify_message}.",
-        reason="certificate",
-        retryable=False,
-        next_step="If you trust its issuer, point SSL_CERT_FILE to a bundle that holds it.",
+        return ConnectionFault(host, DAMAGED if isinstance(error, zlib.error) else type(error).__name__)
+    message = notice(
+        "untrusted", "The certificate of {host} is not trusted: {why}.", host=host, why=cause.verify_message
     )
+    step = notice("next.issuer", "If you trust its issuer, point SSL_CERT_FILE to a bundle that holds it.")
+    return RynokError("transport_down", message, reason=Reason.CERTIFICATE, retryable=False, next_step=step)

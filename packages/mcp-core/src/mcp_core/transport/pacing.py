@@ -1,16 +1,18 @@
 """Gaps between requests and pauses after refusals, shared by all of the user's server processes."""
 
 import asyncio
-import json
 import random
 import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
-from mcp_core.errors import RynokError
+from mcp_core.errors import Code, Reason, RynokError
+from mcp_core.notices import notice
 from mcp_core.source import Source
 from mcp_core.state.shared import SharedState
+from mcp_core.transport.refusals import still_paused
 
 WHOLE_SOURCE = "*"
 
@@ -31,32 +33,61 @@ class Pacer:
         async with self._queues[source.name]:
             while wait := await self._state.change(lambda database: _take_slot(database, source, lane, gap)):
                 if not source.queue:
-                    raise RynokError("rate_limited", f"{source.title} was asked a moment ago.", retry_after=wait)
+                    message = notice("asked_lately", "{shop} was asked a moment ago.", shop=source.title)
+                    raise RynokError("rate_limited", message, retry_after=wait)
                 if wait > time_left():
-                    message = f"No time was left to wait for the next turn at {source.title}."
-                    raise RynokError("timeout", message, reason="queued", retry_after=wait)
+                    message = notice("queued", "No time was left to wait for a turn at {shop}.", shop=source.title)
+                    raise RynokError("timeout", message, reason=Reason.QUEUED, retry_after=wait)
                 await asyncio.sleep(wait)
 
     async def pause(self, source: Source, error: RynokError, lane: str = WHOLE_SOURCE) -> None:
-        """Until `error.retry_after` has passed, requests get this error without being sent."""
-        lane = WHOLE_SOURCE if error.code == "rate_limited" else lane
-        row = (source.name, lane, time.time() + (error.retry_after or 0), json.dumps(error.as_dict()))
-        statement = """INSERT INTO pauses VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-                       SET until = excluded.until, error = excluded.error WHERE excluded.until > until"""
-        await self._state.change(lambda database: database.execute(statement, row))
+        """Until `error.retry_after` has passed, requests fail with its code and reason without being sent."""
+        lane, seconds = WHOLE_SOURCE if error.code == "rate_limited" else lane, error.retry_after or 0
+        reason = error.reason if isinstance(error.reason, Reason) else None
+        row = (source.name, lane, error.code, reason, seconds, time.time(), time.monotonic())
 
-    async def resume(self, source: Source) -> int:
+        def extend(database: sqlite3.Connection) -> None:
+            if all(pause.left < seconds for pause in _pauses(database, source) if pause.lane == lane):
+                database.execute("REPLACE INTO pauses VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+        await self._state.change(extend)
+
+    async def resume(self, source: Source) -> bool:
         """Lifts the pauses that we chose ourselves, once their cause is gone. A site's rate limit stays."""
-        statement = "DELETE FROM pauses WHERE source = ? AND until > ? AND error NOT LIKE ?"
-        row = (source.name, time.time(), '{"code": "rate_limited"%')
-        return await self._state.change(lambda database: database.execute(statement, row).rowcount)
+
+        def lift(database: sqlite3.Connection) -> bool:
+            lanes = [(source.name, pause.lane) for pause in _pauses(database, source) if pause.code != "rate_limited"]
+            database.executemany("DELETE FROM pauses WHERE source = ? AND lane = ?", lanes)
+            return bool(lanes)
+
+        return await self._state.change(lift)
+
+
+class _Pause(NamedTuple):
+    left: float
+    lane: str
+    code: Code
+    reason: str | None
+
+
+def _pauses(database: sqlite3.Connection, source: Source) -> list[_Pause]:
+    """Those that still hold, the longest first."""
+    query = "SELECT seconds, began, uptime, lane, code, reason FROM pauses WHERE source = ?"
+    rows = database.execute(query, (source.name,))
+    pauses = (_Pause(seconds - _since(began, uptime), *rest) for seconds, began, uptime, *rest in rows)
+    return sorted((pause for pause in pauses if pause.left > 0), reverse=True)
+
+
+def _since(began: float, uptime: float) -> float:
+    """The clock can be set back. The machine's uptime cannot, but it stops during sleep and restarts at a reboot."""
+    now = time.monotonic()
+    return max(time.time() - began, now - uptime if now >= uptime else now)
 
 
 def _raise_if_paused(database: sqlite3.Connection, source: Source, lane: str) -> None:
-    query = "SELECT until, error FROM pauses WHERE source = ? AND lane IN (?, ?) AND until > ? ORDER BY until DESC"
-    now = time.time()
-    if row := database.execute(query, (source.name, lane, WHOLE_SOURCE, now)).fetchone():
-        raise RynokError(**json.loads(row[1]) | {"retry_after": row[0] - now})
+    for pause in _pauses(database, source):
+        if pause.lane in (lane, WHOLE_SOURCE):
+            raise still_paused(source, pause.code, Reason(pause.reason) if pause.reason else None, pause.left)
 
 
 def _take_slot(database: sqlite3.Connection, source: Source, lane: str, gap: float) -> float:

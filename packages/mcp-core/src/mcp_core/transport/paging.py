@@ -7,20 +7,23 @@ would skip and repeat rows whenever the site reshuffles it between two calls.
 import base64
 import itertools
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar, get_args
 
-from mcp_core.arguments import require_ordered_range
-from mcp_core.errors import RynokError, drift
+from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Sort, require_ordered_range
+from mcp_core.errors import bad_request, drift
+from mcp_core.inputs import Narrowed
 from mcp_core.models import Listing, Offer, Review, Reviews
+from mcp_core.notices import Notice, notice
 from mcp_core.transport.fetch import Fetch
 
 MOST_MARKS = 220  # two of any site's pages: the one being read, and the one before, which it may overlap
 MARK = 4
 TIME_FOR_A_PAGE = 3
+NEXT_PAGE_FAILED = notice("next_page_failed", "Could not read the next page.")
 
 
 class Row(Protocol):
@@ -40,8 +43,31 @@ class Page(Generic[R]):
     next: Any = None  # the token of the following page, only if the site says that there is one
     total: int | None = None
     region: str | None = None
-    warnings: Sequence[str] = ()
+    warnings: Sequence[Notice] = ()
     extra: dict[str, Any] = field(default_factory=dict)  # whatever else the first page tells the operation
+
+
+@dataclass(frozen=True)
+class ListOptions:
+    """The arguments of every list of goods. A tool takes them as `Annotated[ListOptions, supporting(...)]`."""
+
+    limit: Limit = 20
+    cursor: Cursor = None
+    sort: Sort = "popular"
+    price_min: PriceMin = None
+    price_max: PriceMax = None
+    city: City = None
+
+    async def listing(self, fetch: Fetch, read: Callable[[K], Awaitable[Page[Offer]]], *, first: K) -> Listing:
+        bounds: dict[str, Any] = {"sort": self.sort, "price_min": self.price_min, "price_max": self.price_max}
+        return await listing(fetch, read, first=first, limit=self.limit, cursor=self.cursor, **bounds)
+
+
+def supporting(*, sorts: Collection[str] = (), price_range: bool = False, city: bool = False) -> Narrowed:
+    """What the site can do. The rest is left out of the tool, and keeps its default."""
+    orders = tuple(sort for sort in get_args(Sort) if sort in sorts or sort == "popular")
+    lacking = [*([] if price_range else ["price_min", "price_max"]), *([] if city else ["city"])]
+    return Narrowed({"sort": Literal[orders] if sorts else None} | dict.fromkeys(lacking))
 
 
 async def paginate(
@@ -62,7 +88,7 @@ async def paginate(
     opening: Page[R] = await load(token)
     page: Page[R] = opening
     rows: list[R] = []
-    warnings: list[str] = []
+    warnings: list[Notice] = []
     for number in itertools.count(1):
         warnings += page.warnings
         unseen = _unseen(page.rows, given)
@@ -77,7 +103,7 @@ async def paginate(
         if token is None or len(rows) == limit or not may_go_on:
             break
         # With no row to show, a failure must not pass for "nothing found".
-        following = await fetch.optional(load(token), "the next page", warnings) if rows else await load(token)
+        following = await fetch.optional(load(token), NEXT_PAGE_FAILED, warnings) if rows else await load(token)
         if following is None:
             break
         page = following
@@ -125,7 +151,7 @@ def require_prices(offers: Sequence[Offer]) -> None:
     """Goods on sale with no price at all mean that the price has moved, not that there is none."""
     on_sale = any(offer.in_stock is not False and not offer.unpriced for offer in offers)
     if on_sale and not any(offer.shown_price for offer in offers):
-        raise drift("The site lists goods, but their prices are no longer where they used to be.")
+        raise drift(notice("drift.prices", "The site lists goods, but their prices are no longer where they were."))
 
 
 def _ordered(offers: Sequence[Offer], sort: str | None) -> list[Offer]:
@@ -164,5 +190,5 @@ def _decode(cursor: str | None, identity: str, first: int | str) -> tuple[Any, l
             return token, [marks[start : start + MARK] for start in range(0, len(marks), MARK)]
     except ValueError:
         pass
-    message = "cursor: it is damaged, or it came from a call with other arguments"
-    raise RynokError("bad_request", message, next_step="Repeat the earlier arguments exactly, or omit the cursor.")
+    problem = notice("bad_cursor", "It is damaged, or it came from a call with other arguments.")
+    raise bad_request("cursor", problem, notice("next.cursor", "Repeat the earlier arguments, or omit the cursor."))

@@ -3,11 +3,12 @@
 import time
 from email.utils import parsedate_to_datetime
 
-from mcp_core.errors import RynokError
+from mcp_core.errors import TURN_OFF_VPN, Code, Reason, RynokError
 from mcp_core.exchange import Response
+from mcp_core.notices import Notice, notice
 from mcp_core.source import Sign, Source
 
-WALLS = (Sign.CAPTCHA, Sign.LOGIN)
+WALLS = {Sign.CAPTCHA: Reason.CAPTCHA, Sign.LOGIN: Reason.LOGIN}
 REFUSING_STATUSES = frozenset({401, 403, 418, 439, 451, 498})
 LONGEST_PAUSE = 86_400
 
@@ -35,29 +36,64 @@ def refusal(source: Source, sign: Sign, response: Response) -> RynokError:
     stated = retry_after(response)
     pause = source.rest if stated is None else stated
     if sign is Sign.RATE_LIMITED or (response.status == 429 and sign not in WALLS):
-        return RynokError("rate_limited", f"{source.title} says that it is asked too often.", retry_after=pause)
-    what = {
-        Sign.CHECK: "wants a browser check that did not clear",
-        Sign.PASSING: "keeps sending a stand-in instead of an answer",
-        Sign.CAPTCHA: "asks for a captcha",
-        Sign.LOGIN: "asks for a login",
-    }.get(sign, "refused the request")
-    return RynokError(
-        "transport_down",
-        f"{source.title} {what} (HTTP {response.status}).",
-        reason=sign.name.lower() if sign in WALLS else "blocked",
-        retry_after=min(pause, 60) if sign is Sign.PASSING else pause,
-        next_step="Turn off any VPN or proxy, then wait. "
-        f"If the cause is gone, `marketplace-mcp resume {source.name}` ends the wait.",
-    )
+        return rate_limited(source, pause)
+    about = {"shop": source.title, "status": response.status}
+    message = {
+        Sign.CHECK: notice(
+            "refused.check", "{shop} wants a browser check that did not clear (HTTP {status}).", **about
+        ),
+        Sign.PASSING: notice(
+            "refused.stand_in", "{shop} keeps sending a stand-in for an answer (HTTP {status}).", **about
+        ),
+        Sign.CAPTCHA: notice("refused.captcha", "{shop} asks for a captcha (HTTP {status}).", **about),
+        Sign.LOGIN: notice("refused.login", "{shop} asks for a login (HTTP {status}).", **about),
+    }.get(sign, notice("refused", "{shop} refused the request (HTTP {status}).", **about))
+    reason, pause = WALLS.get(sign, Reason.BLOCKED), min(pause, 60) if sign is Sign.PASSING else pause
+    return RynokError("transport_down", message, reason=reason, retry_after=pause, next_step=_after_refusal(source))
+
+
+def rate_limited(source: Source, seconds: float) -> RynokError:
+    message = notice("rate_limited", "{shop} says that it is asked too often.", shop=source.title)
+    return RynokError("rate_limited", message, retry_after=seconds)
+
+
+def still_paused(source: Source, code: Code, reason: Reason | None, seconds: float) -> RynokError:
+    """The error for a request that is not sent, because of an earlier one's."""
+    if code == "rate_limited" and reason is None:
+        return rate_limited(source, seconds)
+    message = notice("paused", "{shop} refused an earlier request, so it is left alone for a while.", shop=source.title)
+    step = _after_refusal(source) if code == "transport_down" else None
+    return RynokError(code, message, reason=reason, retry_after=seconds, next_step=step)
 
 
 def left_to_person(source: Source, sign: Sign) -> RynokError:
-    need, action = ("a login", "sign in") if sign is Sign.LOGIN else ("a captcha", "pass the check")
-    return RynokError(
-        "auth_missing" if sign is Sign.LOGIN else "transport_down",
-        f"{source.title} asks for {need}, which only the person can give.",
-        reason=sign.name.lower(),
-        retryable=True,
-        next_step=f"Ask the person to {action} in the {source.title} tab that is open in Chrome, then call again.",
+    shop = source.title
+    if sign is Sign.LOGIN:
+        message = notice("wall.login", "{shop} asks for a login, which Rynok never gives.", shop=shop)
+        ask = notice("next.ask_login", "Ask the person to sign in, in Chrome's {shop} tab, then call again.", shop=shop)
+        own = notice("next.login", "Sign in, in Chrome's {shop} tab, then try again.", shop=shop)
+    else:
+        message = notice("wall.captcha", "{shop} asks for a captcha, which Rynok never solves.", shop=shop)
+        ask = notice(
+            "next.ask_captcha", "Ask the person to pass it in Chrome's {shop} tab, then call again.", shop=shop
+        )
+        own = notice("next.captcha", "Pass it in Chrome's {shop} tab, then try again.", shop=shop)
+    code: Code = "auth_missing" if sign is Sign.LOGIN else "transport_down"
+    return RynokError(code, message, reason=WALLS[sign], retryable=True, next_step=ask.for_assistant(own))
+
+
+def redirected(shop: str) -> RynokError:
+    message = notice("redirected", "{shop} sent us to another page than we asked for.", shop=shop)
+    return RynokError("transport_down", message, reason=Reason.REDIRECT)
+
+
+def server_trouble(shop: str, status: int) -> RynokError:
+    message = notice("server_trouble", "{shop} is having trouble (status {status}).", shop=shop, status=status)
+    return RynokError("transport_down", message, reason=Reason.SERVER_ERROR)
+
+
+def _after_refusal(source: Source) -> Notice:
+    end = notice(
+        "next.resume", "If the cause is gone, `marketplace-mcp resume {name}` ends the wait.", name=source.name
     )
+    return TURN_OFF_VPN.then(end)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import Render, Request, Response
+from mcp_core.notices import notice
 from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.channel import Channel
 from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
@@ -67,7 +68,9 @@ class Site:
             ownerless = replace(channel, call=channel.call.runtime.begin())
             self._warm_up = asyncio.create_task(self._warm(ownerless, park))
             self._warm_up.add_done_callback(lambda task: task.cancelled() or task.exception())
-        await channel.call.wait_for_warm_up(self._warm_up, f"Opening {self._source.title} in Chrome")
+        await channel.call.wait_for_warm_up(
+            self._warm_up, notice("chrome.opening", "Opening {shop} in Chrome", shop=self._source.title)
+        )
 
     async def _warm(self, channel: Channel, park: bool) -> None:
         try:

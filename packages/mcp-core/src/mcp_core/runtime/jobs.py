@@ -1,4 +1,4 @@
-"""A long list of look-ups, one at a time, for as long as the call lasts."""
+"""Work that can outlast a call."""
 
 import asyncio
 import math
@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from mcp_core import Call, RynokError
-from mcp_core.runtime.call import Progress
+from mcp_core.errors import RynokError
+from mcp_core.notices import Notice, notice
+from mcp_core.runtime.call import Call, Progress
 
 J = TypeVar("J")
 T = TypeVar("T")
@@ -27,14 +28,14 @@ async def in_turn(
     spare = min(spare, call.remaining / 4)
     whole = call.remaining - spare
     for done, job in enumerate(jobs):
-        call.report(f"{done + 1} of {len(jobs)}", done, len(jobs))
+        call.report(_count(done, len(jobs)), done, len(jobs))
         left = call.remaining - spare
         if left < whole * SHORTEST_TURN:
             return
         outcome: T | RynokError
         try:
             if done == 0 and math.isfinite(left):
-                async with call.child().deadline(left, "The marketplace") as inner:
+                async with call.child().deadline(left, notice("the_site", "The site")) as inner:
                     outcome = await ask(inner, job)
             else:
                 caller = replace(call.caller, on_progress=partial(_report, call, done, len(jobs)))
@@ -48,4 +49,8 @@ async def in_turn(
 
 
 def _report(call: Call, done: int, total: int, step: Progress) -> None:
-    call.report(f"{done + 1} of {total}: {step.message}", done, total)
+    call.report(step.message.about(_count(done, total)), done, total)
+
+
+def _count(done: int, total: int) -> Notice:
+    return notice("job_number", "{number} of {total}", number=done + 1, total=total)

@@ -1,0 +1,149 @@
+"""Messages as values. Only the server, the terminal and the view put them into words, and no code reads those words."""
+
+import gettext
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, SerializationInfo
+from pydantic_core import core_schema
+
+CATALOGUES = Path(__file__).with_name("locale")
+
+
+class Reader(Enum):
+    ASSISTANT = auto()  # a tool's result
+    PERSON = auto()  # the terminal, the view and notifications
+    MAINTAINER = auto()  # the log and `doctor`
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Made by `notice`, `counted` or `quoted`. Two are equal when their kinds and parameters are."""
+
+    kind: str
+    template: str
+    params: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    plural: str | None = None
+    parts: tuple["Notice", ...] = ()  # said one after another, in place of a template
+    subject: "Notice | str | None" = None
+    only_for: Reader | None = None
+    otherwise: "Notice | None" = None  # what the other readers are told
+
+    def then(self, *others: "Notice | None") -> "Notice":
+        return Notice(self.kind, "", self.params, parts=(self, *filter(None, others)))
+
+    def about(self, subject: "Notice | str") -> "Notice":
+        """Reads "subject: sentence", as for the name of an argument or a shop."""
+        return Notice(self.kind, "", self.params, parts=(self,), subject=subject)
+
+    def for_assistant(self, otherwise: "Notice | None" = None) -> "Notice":
+        """For advice that only a tool's caller can follow, such as "call again"."""
+        return replace(self, only_for=Reader.ASSISTANT, otherwise=otherwise)
+
+    def for_maintainers(self, otherwise: "Notice | None" = None) -> "Notice":
+        """For news of a parser, which a shopper can do nothing about."""
+        return replace(self, only_for=Reader.MAINTAINER, otherwise=otherwise)
+
+    def cleaned(self, clean: Callable[[str], str]) -> "Notice":
+        """With `clean` applied to all outside text in it, at any depth."""
+
+        def visit(value: Any) -> Any:
+            if isinstance(value, Notice):
+                return value.cleaned(clean)
+            if isinstance(value, tuple):
+                return tuple(map(visit, value))
+            return clean(value) if isinstance(value, str) else value
+
+        inner = {name: visit(getattr(self, name)) for name in ("parts", "subject", "otherwise")}
+        return replace(self, params={name: visit(value) for name, value in self.params.items()}, **inner)
+
+    def words(self, reader: Reader = Reader.ASSISTANT) -> str:
+        """Empty if it has nothing to say to this reader."""
+        if self.only_for not in (None, reader):
+            return self.otherwise.words(reader) if self.otherwise else ""
+        if self.parts:
+            said = " ".join(words_for(self.parts, reader))
+            return f"{_worded(self.subject, reader)}: {said}" if said and self.subject else said
+        if self.plural:
+            template = catalogue().npgettext(self.kind, self.template, self.plural, self.params["count"])
+        else:
+            template = catalogue().pgettext(self.kind, self.template)
+        return template.format_map({name: _worded(value, reader) for name, value in self.params.items()})
+
+    def __str__(self) -> str:
+        return self.words()
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        """A result holds the value, and its JSON holds the sentence."""
+        worded = core_schema.plain_serializer_function_ser_schema(
+            lambda value, info: value.words(reader_of(info)), info_arg=True, when_used="json"
+        )
+        return core_schema.no_info_plain_validator_function(as_notice, serialization=worded)
+
+
+def notice(kind: str, template: str, /, **params: Any) -> Notice:
+    """`template` is a literal whole sentence. A parameter is a number, text, a notice, or a list of those."""
+    return Notice(kind, template, {name: _plain(value) for name, value in params.items()})
+
+
+def counted(kind: str, singular: str, plural: str, /, *, count: int, **params: Any) -> Notice:
+    return replace(notice(kind, singular, count=count, **params), plural=plural)
+
+
+def quoted(text: str) -> Notice:
+    """Words that are not ours, such as a site's own remark."""
+    return Notice("quoted", "{text}", {"text": text})
+
+
+def as_notice(message: "Notice | str") -> Notice:
+    return message if isinstance(message, Notice) else quoted(message)
+
+
+def sentences(notices: Iterable[Notice | None]) -> Notice | None:
+    said = list(filter(None, notices))
+    return said[0].then(*said[1:]) if said else None
+
+
+def phrase(template: str, /, **params: Any) -> str:
+    """For code that is itself the edge: a heading, a line of help or of a command's output, in words at once."""
+    return catalogue().gettext(template).format_map({n: _worded(_plain(v), Reader.PERSON) for n, v in params.items()})
+
+
+def words_for(notices: Iterable[Notice], reader: Reader) -> list[str]:
+    return [said for each in notices if (said := each.words(reader))]
+
+
+def remarks(notices: Iterable[Notice]) -> list[str]:
+    """What these say to maintainers and not to shoppers."""
+    return [said for each in notices if (said := each.words(Reader.MAINTAINER)) != each.words(Reader.PERSON)]
+
+
+def reader_of(info: SerializationInfo) -> Reader:
+    return info.context or Reader.ASSISTANT
+
+
+@cache
+def catalogue() -> gettext.NullTranslations:
+    return gettext.translation("rynok", CATALOGUES, fallback=True)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Notice | str | int | float):
+        return value
+    return tuple(map(_plain, value)) if isinstance(value, Iterable) else str(value)
+
+
+def _worded(value: Any, reader: Reader) -> Any:
+    if isinstance(value, tuple):
+        return ", ".join(str(_worded(item, reader)) for item in value)
+    return value.words(reader) if isinstance(value, Notice) else value
+
+
+Warnings = Annotated[
+    list[Notice], PlainSerializer(lambda notices, info: words_for(notices, reader_of(info)), when_used="json")
+]

@@ -1,0 +1,83 @@
+"""A Shop is what a source declares in order to take part in comparisons."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+
+from mcp_core.errors import RynokError, bad_request, not_among
+from mcp_core.links import foreign_storefront, link_host, link_in, on_domain
+from mcp_core.models import Card, Currency, Listing, Offers, PriceCondition, PriceSeries, Reviews
+from mcp_core.notices import Notice, notice
+from mcp_core.operation import Operation
+
+ABILITIES = ("search", "card", "offers", "reviews", "history")
+
+
+@dataclass(eq=False)
+class Shop:
+    domains: tuple[str, ...]  # of the links that users paste, the main one first
+    _: KW_ONLY
+    abroad: tuple[str, ...] = ()  # those of them that sell the same articles in another country
+    currency: Currency = "RUB"
+    russian_title: str | None = None
+    aliases: tuple[str, ...] = ()  # what else people call it
+    perks: Mapping[str, PriceCondition] = field(default_factory=dict)  # "<source>_<word>" -> the price that it unlocks
+    classifieds: bool = False  # its ads are often second-hand without saying so
+    card_has_cheapest_seller: bool = False  # so `offers` can find nothing cheaper
+    only_when_named: Notice | None = None  # why a comparison leaves it out by default
+    image_hosts: tuple[str, ...] = ()  # where its photos are, for a view's content security policy
+
+    # The source fills these in. It declares an ability by having an operation of that name, and each is optional.
+    name: str = field(init=False)
+    title: str = field(init=False)
+    search: Operation[Listing] | None = field(init=False, default=None)
+    card: Operation[Card] | None = field(init=False, default=None)
+    offers: Operation[Offers] | None = field(init=False, default=None)  # the other sellers of a product
+    reviews: Operation[Reviews] | None = field(init=False, default=None)
+    history: Operation[PriceSeries] | None = field(init=False, default=None)
+
+    def answers_to(self, name: str) -> bool:
+        names = (self.name, self.title, self.russian_title or self.title, *self.aliases, *self.domains)
+        return _folded(name) in map(_folded, names)
+
+    def lacks(self, argument: str) -> RynokError:
+        """The error for asking it what it cannot do."""
+        return bad_request(argument, notice("shop_unable", "Rynok cannot read that on {shop}.", shop=self.title))
+
+
+class Shops(dict[str, Shop]):
+    """By source name."""
+
+    def find(self, name: str) -> Shop | None:
+        return self.get(name) or next((shop for shop in self.values() if shop.answers_to(name)), None)
+
+    def named(self, name: str, argument: str = "source") -> Shop:
+        if shop := self.find(name):
+            return shop
+        raise not_among(argument, list(self))
+
+    def link_in(self, text: str, argument: str) -> tuple[Shop, str] | None:
+        """None for words, such as "node.js". A link to a site that we cannot read is refused."""
+        domains = [domain for shop in self.values() for domain in shop.domains]
+        link = link_in(text, domains, argument)
+        host = link_host(link)
+        for shop in self.values():
+            if host and on_domain(host, shop.domains):
+                return shop, link
+        if re.search(r"(?i)^www\.|\w://", link) or (host and f"{host}/" in link.lower()):
+            unknown = notice("link.unknown_shop", "Give a product's link from one of: {shops}.", shops=list(self))
+            raise bad_request(argument, foreign_storefront(host, domains) or unknown)
+        return None
+
+    def of_product(self, product: str, name: str | None) -> Shop:
+        """A bare id is never looked up across shops: the same number is another product in each."""
+        if linked := self.link_in(product, "product"):
+            return linked[0]
+        if name or len(self) == 1:
+            return self.named(name or next(iter(self)))
+        problem = notice("id_without_source", "Give a link, or an id with `source`: {shops}.", shops=list(self))
+        raise bad_request("product", problem)
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
