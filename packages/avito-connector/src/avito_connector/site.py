@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_core import Home, Response, Road, Shop, Sign, Source
+from mcp_core import Home, Response, Road, Shop, Sign, Source, notice
 from mcp_core.links import find_id
 
 SITE = "https://www.avito.ru"
@@ -35,7 +35,13 @@ SOURCE = Source(
     rest=20 * 60,
     judge=judge,
     home=Home(f"{SITE}/"),
-    shop=Shop(DOMAINS, only_when_named="its ads are mostly for used goods", image_hosts=("*.img.avito.st",)),
+    shop=Shop(
+        DOMAINS,
+        russian_title="Авито",
+        classifieds=True,
+        only_when_named=notice("avito.mostly_used", "Its ads are mostly for used goods."),
+        image_hosts=("*.img.avito.st",),
+    ),
 )
 
 

@@ -27,7 +27,7 @@ SOURCE = Source(
     rest=300,
     judge=judge,
     home=Home(f"{SITE}/"),
-    shop=Shop(DOMAINS),
+    shop=Shop(DOMAINS, russian_title="Ситилинк", perks={"citilink_club": "club"}),
 )
 
 

@@ -28,7 +28,12 @@ SOURCE = Source(
     hosts={"www.detmir.ru": (Road.IMPERSONATE,), "api.detmir.ru": (Road.HTTPS,)},
     gap=1,
     judge=judge,
-    shop=Shop(DOMAINS, image_hosts=("*.detmir.st",)),
+    shop=Shop(
+        DOMAINS,
+        russian_title="Детский мир",
+        aliases=("детмир", "detskiy mir", "detskij mir"),
+        image_hosts=("*.detmir.st",),
+    ),
 )
 
 

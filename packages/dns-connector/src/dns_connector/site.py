@@ -31,7 +31,12 @@ SOURCE = Source(
     rest=300,
     judge=judge,
     home=Home(f"{SITE}/"),
-    shop=Shop(DOMAINS, image_hosts=("c.dns-shop.ru",)),
+    shop=Shop(
+        DOMAINS,
+        aliases=("днс", "dns shop"),
+        perks={"dns_online_payment": "online_payment"},
+        image_hosts=("c.dns-shop.ru",),
+    ),
 )
 
 

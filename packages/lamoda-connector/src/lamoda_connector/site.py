@@ -34,7 +34,7 @@ SOURCE = Source(
     rest=1200,
     judge=judge,
     home=Home(f"{SITE}/"),
-    shop=Shop(DOMAINS, image_hosts=("a.lmcdn.ru",)),
+    shop=Shop(DOMAINS, aliases=("ламода",), perks={"lamoda_club": "club"}, image_hosts=("a.lmcdn.ru",)),
 )
 
 

@@ -42,7 +42,13 @@ SOURCE = Source(
     rest=1200,
     judge=judge,
     home=Home(f"{SITE}/", settle=3),  # with the check itself, about the 4 s that the site needs
-    shop=Shop(DOMAINS, image_hosts=("main-cdn.sbermegamarket.ru",)),
+    shop=Shop(
+        DOMAINS,
+        russian_title="Мегамаркет",
+        aliases=("сбермегамаркет", "sbermegamarket"),
+        card_has_cheapest_seller=True,
+        image_hosts=("main-cdn.sbermegamarket.ru",),
+    ),
 )
 
 

@@ -37,7 +37,12 @@ SOURCE = Source(
     jitter=0.6,
     judge=judge,
     home=Home(f"{SITE}/", wait=45),
-    shop=Shop(DOMAINS, image_hosts=("*.ozone.ru", "*.ozonusercontent.com")),
+    shop=Shop(
+        DOMAINS,
+        aliases=("озон",),
+        perks={"ozon_card": "card"},
+        image_hosts=("*.ozone.ru", "*.ozonusercontent.com"),
+    ),
 )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_core import Home, Response, Road, RynokError, Shop, Sign, Source, bad_request, drift
+from mcp_core import Home, Response, Road, RynokError, Shop, Sign, Source, bad_request, drift, notice
 from mcp_core.exchange import with_query
 from mcp_core.links import link_host, parse_link
 from mcp_core.parsing import parse_html
@@ -47,7 +47,8 @@ SOURCE = Source(
     shop=Shop(
         DOMAINS,
         currency="CNY",
-        only_when_named="its prices are in yuan, and it needs a login",
+        aliases=("таобао", "tmall"),
+        only_when_named=notice("taobao.yuan_and_login", "Its prices are in yuan, and it needs a login."),
         image_hosts=("img.alicdn.com",),
     ),
 )

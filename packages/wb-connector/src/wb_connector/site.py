@@ -64,7 +64,12 @@ SOURCE = Source(
     headers=BROWSER_HEADERS,
     judge=judge,
     home=Home(f"{SITE}/", wait=60, cookie="x_wbaas_token", storage_headers={"deviceid": "wbx__sessionID"}),
-    shop=Shop(DOMAINS, image_hosts=("*.wbbasket.ru",)),
+    shop=Shop(
+        DOMAINS,
+        aliases=("вб", "вайлдберриз", "вайлдберис", "валберис"),
+        perks={"wb_wallet": "wallet"},
+        image_hosts=("*.wbbasket.ru",),
+    ),
     settings=WbSettings,
 )
 

@@ -32,7 +32,13 @@ SOURCE = Source(
     headers=BROWSER_HEADERS | {"Referer": f"{SITE}/"},
     judge=judge,
     home=Home(f"{SITE}/"),
-    shop=Shop(DOMAINS, image_hosts=("avatars.mds.yandex.net",)),
+    shop=Shop(
+        DOMAINS,
+        russian_title="Яндекс Маркет",
+        aliases=("яндекс", "маркет", "ям", "ym"),
+        perks={"yandex_pay": "card"},
+        image_hosts=("avatars.mds.yandex.net",),
+    ),
 )
 
 
