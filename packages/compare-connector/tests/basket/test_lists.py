@@ -11,7 +11,7 @@ def read(tmp_path):
     def run(content, suffix=".csv", encoding="utf-8"):
         path = tmp_path / f"list{suffix}"
         path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-        return [(line.query, line.quantity) for line in read_list(path)]
+        return [(line.query, line.quantity) for line in read_list(path).lines]
 
     return run
 

@@ -4,7 +4,7 @@ import re
 
 from pydantic import ValidationError
 
-from compare_connector.basket.tools import MOST_OF_ONE, Line
+from compare_connector.basket.model import MOST_OF_ONE, Line
 
 NAME = r"(?:наименование|название)(?: товара)?|товары?|продукты?|запрос|что купить"
 NAME += r"|query|(?:product|item)s?(?: name)?|name|title"

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
@@ -20,8 +21,9 @@ from compare_connector.basket.lines import (
     typed,
     unbulleted,
 )
-from compare_connector.basket.tools import MOST_LINES, Line
+from compare_connector.basket.model import MOST_LINES, Line
 from mcp_core import RynokError
+from mcp_core.notices import Notice
 from mcp_core.parsing import text
 
 LARGEST_FILE = 2**18
@@ -39,7 +41,12 @@ Cells = list[str]
 Rows = Sequence[tuple[int, Cells]]
 
 
-def read_list(path: Path) -> list[Line]:
+class ShoppingList(NamedTuple):
+    lines: list[Line]
+    warnings: list[Notice]
+
+
+def read_list(path: Path) -> ShoppingList:
     try:
         lines = [line_of(*entry) for entry in _entries(_decoded(path), is_csv=path.suffix.lower() == ".csv")]
         if not 0 < len(lines) <= MOST_LINES:
@@ -47,7 +54,7 @@ def read_list(path: Path) -> list[Line]:
     except (Unreadable, csv.Error) as error:
         advice = "Write a product on each line as `name; quantity`, or head a table's columns Товар and Количество."
         raise RynokError("bad_request", f"{path.name}: {error}.", next_step=advice) from None
-    return lines
+    return ShoppingList(lines, [])
 
 
 def _decoded(path: Path) -> str:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from compare_connector.basket.model import Line
 from compare_connector.basket.results import Basket, Purchase, Single, Split, Unbought
-from compare_connector.basket.tools import Line
 from compare_connector.results import Compared
 from mcp_core.models import Money
 from mcp_core.parsing import money

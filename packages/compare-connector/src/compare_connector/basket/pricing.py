@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, cast
 
 from compare_connector.basket.confirming import Confirming, pays, shortfall
+from compare_connector.basket.model import Line
 from compare_connector.basket.planning import Quote, plan, purchase_of, total_for
 from compare_connector.basket.results import Basket
-from compare_connector.basket.tools import Line
 from compare_connector.results import Compared, Comparison
 from compare_connector.shops import chosen_shops
 from compare_connector.source import settings_of

@@ -2,23 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
+from compare_connector.basket.model import MOST_LINES, Line
 from compare_connector.prices import Perks, Sources
 from compare_connector.source import SOURCE
 from mcp_core import Call, Result
-from mcp_core.arguments import LONGEST_LINK, City, Words
-
-MOST_LINES = 20
-MOST_OF_ONE = 999
-
-
-class Line(BaseModel):
-    model_config = ConfigDict(defer_build=True, extra="forbid", coerce_numbers_to_str=True)
-
-    query: Annotated[str, Words] = Field(description="Words or a link", max_length=LONGEST_LINK)
-    quantity: int = Field(default=1, description="Packs; 1 by default", ge=1, le=MOST_OF_ONE)
-
+from mcp_core.arguments import City
 
 OrJustWords = BeforeValidator(lambda line: {"query": line} if isinstance(line, str) else line)
 

@@ -54,7 +54,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     from compare_connector.basket.lists import read_list
     from compare_connector.basket.pricing import price_basket
 
-    lines, out = read_list(args.file), args.out or args.file.with_suffix(".prices.csv")
+    lines, out = read_list(args.file).lines, args.out or args.file.with_suffix(".prices.csv")
     if out.exists() and out.samefile(args.file):
         raise bad_request("--out", "is the list itself")
     given = {"items": lines, "sources": args.shops, "city": args.city, "perks": args.perks}
