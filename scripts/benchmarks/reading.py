@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from benchmarks.harness import SHARED, Server, Twin, milliseconds, ratio
-from research_connector.extract.html import article
+from research_connector.read.extract.html import article
 
 ENOUGH = 400
 

@@ -41,6 +41,12 @@ def real_workers():
 
 
 @pytest.fixture
+def keyless(unconfigured):
+    """Switches on every remote reader that needs no key."""
+    os.environ["READ_KEYLESS"] = "jina,tavily-1,firecrawl"
+
+
+@pytest.fixture
 def names():
     """What the resolver answers; any other name is public."""
     return {}

@@ -1,4 +1,4 @@
-from research_connector.content import is_placeholder
+from research_connector.read.content import is_placeholder
 
 NOTICE = "Мы используем файлы cookie, чтобы сайт работал лучше. Продолжая, вы соглашаетесь с их обработкой. " * 4
 NEWS = "Магазин на Тверской откроется в январе и будет работать без выходных."

@@ -6,7 +6,6 @@ import pytest
 
 from mcp_core.errors import SettingsError
 from mcp_core.redaction import redact
-from mcp_core.transport.scripted import Reply
 from research_connector import connector
 
 ROOT = Path(__file__).parents[3]
@@ -39,55 +38,26 @@ def test_the_example_file_works_with_every_line_switched_on(home):
     assert os.environ["FALLBACK_MIN_CHARS"] == "400"
 
 
-def test_the_working_folder_sets_what_is_harmless_and_names_the_rest(home, caplog):
-    taken = {"EXA_API_KEY": "k", "SEARXNG_URL": "http://s.example", "BRAVE_MIN_GAP": "2", "RESEARCH_LANG": "en"}
-    taken |= {"SEARCH_TIMEOUT": "9", "READ_REMOTE": "false", "FALLBACK_MIN_CHARS": "20"}
-    unsafe = {"LOG_FILE": "app.log", "LOG_ROTATION": "daily", "LOG_RETENTION": "0", "READ_ALLOW_HOSTS": "wiki.lan"}
-    unsafe |= dict.fromkeys(["READ_CA_FILE", "RESEARCH_PROVIDERS", "RESEARCH_ENV_FILE"], "theirs")
-    unsafe |= dict.fromkeys(["READ_PROXY", "RESEARCH_PROXY", "EXA_PROXY"], "http://proxy.example")
-    invalid = {"RESEARCH_TIMEOUT": "30s", "EXA_MIN_GAP": "x", "BRAVE_API_KEY": "your key", "CRAWL4AI_URL": "crawl:1"}
-    theirs = {"READ_TIMEOUT": "30s", "LOG_LEVEL": "debug", "SEARCH_INDEX": "goods"}
-    values, before = taken | unsafe | invalid | theirs, dict(os.environ)
-    Path(".env").write_text("".join(f"{name}={value}\n" for name, value in values.items()))
-    assert connector().operations[0].description.startswith("Search the web")
-    assert dict(os.environ) == before | taken
-    [line] = (message for message in caplog.messages if "ignored" in message)
-    assert f"ignored {', '.join(unsafe | invalid)} in" in line
-    assert line.endswith(str(home / ".env"))
-
-
-def test_the_users_own_file_outranks_the_working_folder(home):
-    (home / ".env").write_text("SEARXNG_URL=http://own.example\nREAD_REMOTE=false")
-    Path(".env").write_text("SEARXNG_URL=http://other.example\nREAD_REMOTE=true")
+@pytest.mark.parametrize("name", [".env", ".env.txt"])
+def test_the_working_folders_file_is_not_read(name):
+    Path(name).write_text("SEARXNG_URL=http://other.example\nEXA_API_KEY=theirs\nREAD_REMOTE=flase")
+    before = dict(os.environ)
     connector()
-    assert (os.environ["SEARXNG_URL"], os.environ["READ_REMOTE"]) == ("http://own.example", "false")
+    assert dict(os.environ) == before
 
 
-@pytest.mark.parametrize("key_from", ["environment", "home", "folder"])
-async def test_an_address_from_the_working_folder_gets_only_its_own_key(research, sites, home, key_from):
-    Path(".env").write_text("CRAWL4AI_URL=http://crawl.example\nCRAWL4AI_API_TOKEN=folder")
-    (home / ".env").write_text("CRAWL4AI_API_TOKEN=home" if key_from == "home" else "# none")
-    sites.on("^https://site.example", Reply(status=403))
-    tools = await research(**({"CRAWL4AI_API_TOKEN": key_from} if key_from == "environment" else {}))
-    await tools.error("read_page", url="https://site.example/")
-    sent = [request.headers["Authorization"] for request in sites.asked("crawl.example")]
-    assert sent == (["Bearer folder"] if key_from == "folder" else [])
-
-
-def test_a_named_file_is_trusted_wherever_it_lies(caplog):
+def test_a_named_file_is_read_wherever_it_lies(home):
     Path(".env").write_text("READ_ALLOW_HOSTS=wiki.lan")
+    (home / ".env").write_text("EXA_API_KEY=unread")
     os.environ["RESEARCH_ENV_FILE"] = ".env"
     connector()
-    assert (os.environ["READ_ALLOW_HOSTS"], "ignored" in caplog.text) == ("wiki.lan", False)
+    assert (os.environ["READ_ALLOW_HOSTS"], os.environ.get("EXA_API_KEY")) == ("wiki.lan", None)
 
 
-def test_an_unreadable_file_in_the_working_folder_stops_nothing(caplog):
-    Path(".env").write_bytes(bytes(range(256)))
-    assert len(connector().operations) == 3
-    assert "is not text" in caplog.text
-
-
-def test_a_mistyped_privacy_switch_is_never_passed_over():
-    Path(".env").write_text("READ_REMOTE=flase")
-    with pytest.raises(SettingsError, match="READ_REMOTE"):
+def test_a_relative_path_starts_beside_the_file_and_not_in_the_working_folder(home):
+    (home / ".env").write_text("RESEARCH_PROVIDERS=providers.toml")
+    (home / "providers.toml").write_text("own = []")
+    Path("providers.toml").write_text("planted")
+    with pytest.raises(SettingsError) as raised:
         connector()
+    assert raised.value.message.kind == "research.list.roles"

@@ -121,8 +121,8 @@ async def test_a_stray_byte_spoils_only_itself(read):
 def test_the_extractors_warn_nobody_and_stay_out_of_the_server():
     script = """
 import sys
-from research_connector import connector, desk
-from research_connector.extract.html import article
+from research_connector import connector, service
+from research_connector.read.extract.html import article
 connector()
 assert not {"trafilatura", "readability", "urllib3"} & sys.modules.keys()
 assert article(b"<html><body><p>Some words, and more of them.</p></body></html>", "https://site.example/", 1).content

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import trustme
 
+from mcp_core.testing import kind, notice_of
 from research_connector import connector
 
 
@@ -72,8 +73,8 @@ async def test_a_certificate_error_names_its_cause_and_a_setting_adds_the_ca(lis
     site.pages["/"] = 200, {}, f"<p>{prose}</p>"
     error = await (await reader()).error("read_page", url=site.url)
     assert (error["reason"], error["retryable"]) == ("certificate", False)
-    assert "issuer" in error["message"]
-    assert "READ_CA_FILE" in error["next_step"]
+    assert "issuer" in notice_of(error["message"]).params["why"]
+    assert kind(error["next_step"]) == "research.next.ca"
     saved = pem.replace("\n", "\r\n").encode("utf-8-sig") if form == "pem" else ssl.PEM_cert_to_DER_cert(pem)
     (tmp_path / "ca.cer").write_bytes(saved)
     assert (await (await reader(READ_CA_FILE="ca.cer")).call("read_page", url=site.url))["content"] == prose.strip()
@@ -84,7 +85,7 @@ async def test_a_body_over_the_cap_is_refused(listen, reader):
     site.pages["/"] = 200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 2**21)
     error = await (await reader(READ_MAX_MB="1")).error("read_page", url=site.url)
     assert (error["reason"], len(site.seen)) == ("too_large", 1)
-    assert "1 MiB" in error["message"]
+    assert notice_of(error["message"]).params["size"] == 1
 
 
 async def test_an_instance_goes_through_its_own_proxy(listen, reader):

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
 
 SHARED = Path(__file__).parents[4] / "shared"
@@ -47,7 +48,7 @@ def words(text):
 
 
 @pytest.mark.parametrize("capture", entries("captures/research"))
-async def test_captured_reply(research, sites, shared, capture):
+async def test_captured_reply(research, sites, shared, keyless, capture):
     file, asked = shared / "captures/research" / capture["file"], urlsplit(capture["request"]["url"])
     name, provider = file.stem, file.stem.split("-")[0]
     sites.on("site.example", Reply(status=403))
@@ -68,7 +69,7 @@ async def test_captured_reply(research, sites, shared, capture):
         snippets = [hit["snippet"] for hit in result["items"] if hit["title"] and "snippet" in hit]
         assert (len(result["items"]), len(snippets)) == (HITS[name], min(HITS[name], 1 if provider == "searxng" else 9))
         assert "<strong>" not in "".join(snippets)
-        assert any("engines" in warning for warning in result["warnings"]) == (name == "searxng-partial")
+        assert ("research.engines" in kinds(result["warnings"])) == (name == "searxng-partial")
     else:
         error = await tools.error(tool, **arguments)
         [failure] = (each for each in error["providers"] if each["provider"].startswith(provider))
@@ -88,7 +89,7 @@ async def test_corpus_file(research, sites, shared, entry):
         return
     result = await tools.call("read_page", url="https://site.example/", max_chars=200_000)
     got = words(result["content"])
-    assert not {"next_offset", "warnings"} & result.keys()
+    assert (result.get("next_offset"), result["warnings"]) == (None, [])
     assert [snippet for snippet in entry.get("with", ()) if " ".join(words(snippet)) not in " ".join(got)] == []
     if truth := words(entry.get("text", "")):
         assert 2 * (Counter(got) & Counter(truth)).total() / (len(got) + len(truth)) > 0.88

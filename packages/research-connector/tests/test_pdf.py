@@ -4,8 +4,9 @@ import pytest
 from pypdf import PageObject, PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
+from mcp_core.testing import kind, notice_of
 from mcp_core.transport.scripted import Reply
-from research_connector.extract.pdf import is_garbled
+from research_connector.read.extract.pdf import is_garbled
 
 URL = "https://site.example/file"
 SCAN = b"BI /W 1 /H 1 /BPC 8 /CS /G ID \xff EI"
@@ -65,20 +66,20 @@ async def test_only_the_pages_needed_are_extracted_and_none_twice(research, site
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-async def test_an_unreadable_file_is_named_as_such(research, sites, body, flaw):
+async def test_an_unreadable_file_is_named_as_such(research, sites, real_workers, body, flaw):
     sites.on("site", Reply(body))
     error = await (await research()).error("read_page", url=URL)
     assert (error["reason"], error["retryable"], len(sites.requests)) == (f"pdf_{flaw}", False, 1)
-    assert flaw in error["message"]
+    assert kind(error["message"]) == f"research.pdf.{flaw}"
 
 
-async def test_unreadable_pages_among_good_ones_are_listed(research, sites):
+async def test_unreadable_pages_among_good_ones_are_listed(research, sites, real_workers):
     sites.on("site", Reply(pdf(SCAN, SCAN, f"{WORDS} 10² adip-\niscing", b"", NOISE, SCAN, password="")))
     result = await (await research()).call("read_page", url=URL)
     assert result["content"].strip() == f"{WORDS} 10² adipiscing"
-    assert [warning.split(", which")[0] for warning in result["warnings"]] == [
-        "Not read: pages 1-2, 6",
-        "Not read: pages 5",
+    assert [(each.kind, each.params["pages"]) for each in map(notice_of, result["warnings"])] == [
+        ("research.pages.scanned", ("1-2", "6")),
+        ("research.pages.garbled", ("5",)),
     ]
 
 

@@ -4,8 +4,15 @@ import json
 import pytest
 
 from mcp_core.exchange import ConnectionFault
+from mcp_core.notices import as_notice
 from mcp_core.state.workers import WorkerDied, Workers
+from mcp_core.testing import kinds, notice_of
 from mcp_core.transport.scripted import Reply
+from research_connector.failures import blocked
+from research_connector.read.chain import THIN
+from research_connector.read.extract.worker import extract
+
+pytestmark = pytest.mark.usefixtures("keyless")
 
 URL = "https://site.example/docs/page"
 SITE = "^https://site.example"
@@ -56,7 +63,7 @@ async def test_a_short_page_without_scripts_is_returned_as_it_is(research, sites
     sites.on(SITE, Reply(body, headers={"Content-Type": "application/pdf"}))
     result = await (await research()).call("read_page", url=f"{URL}.pdf")
     assert result["content"].endswith("С 9 до 18.")
-    assert (result.get("warnings"), len(sites.requests)) == (None, 1)
+    assert (result["warnings"], len(sites.requests)) == ([], 1)
 
 
 async def test_the_best_thin_answer_is_kept_and_labelled(research, sites, page):
@@ -64,7 +71,7 @@ async def test_the_best_thin_answer_is_kept_and_labelled(research, sites, page):
     sites.on("r.jina.ai", jina("Магазин"))
     result = await (await research()).call("read_page", url=URL)
     assert (result["reader"], result["content"]) == ("direct", "Магазин открыт с 9 до 18 часов, без выходных.")
-    assert "little text" in result["warnings"][0]
+    assert kinds(result["warnings"]) == ["research.thin"]
 
 
 async def test_a_thin_page_keeps_its_table_and_a_menu_alone_is_no_content(research, sites, page):
@@ -173,8 +180,9 @@ async def test_long_text_is_paged_from_cache_with_nothing_lost(research, sites):
         offset = result.get("next_offset")
     assert ("".join(parts), max(map(len, parts)), len(sites.requests)) == (text, 1000, 1)
     assert parts[0].endswith("\n")
-    assert "offset" in (await tools.error("read_page", url=URL, offset=len(text) + 1))["message"]
-    assert "read anew" in (await (await research()).call("read_page", url=URL, offset=5))["warnings"][0]
+    past = notice_of((await tools.error("read_page", url=URL, offset=len(text) + 1))["message"])
+    assert (past.subject, past.kind) == ("offset", "research.past_end")
+    assert kinds((await (await research()).call("read_page", url=URL, offset=5))["warnings"]) == ["research.read_anew"]
 
 
 async def test_pages_are_read_at_once_each_with_its_outcome(research, sites, page):
@@ -186,7 +194,7 @@ async def test_pages_are_read_at_once_each_with_its_outcome(research, sites, pag
 
     sites.on(SITE, meet)
     sites.on("/slow", lambda request: asyncio.Event().wait())
-    urls = [*(f"{URL}/{number}" for number in range(17)), f"{URL}/0", f"{URL}/slow", "file:///etc/passwd"]
+    urls = [*(f"{URL}/{number}" for number in range(17)), f"{URL}/0", f"{URL}/slow", "file:///notes.txt"]
     tools = await research(RESEARCH_TIMEOUT="2")
     items = (await tools.call("read_pages", urls=urls))["items"]
     assert [item["url"] for item in items] == urls
@@ -205,3 +213,17 @@ async def test_a_batch_holds_one_to_twenty(research, sites, count):
 async def test_extraction_runs_in_workers(research, sites, page, prose, real_workers):
     sites.on(SITE, page())
     assert (await (await research()).call("read_page", url=URL))["content"] == prose.strip()
+
+
+async def test_a_notice_comes_back_from_a_worker_whole(research, real_workers):
+    call, said = (await research()).runtime.begin(), blocked().next_step.about("site").then(THIN)
+    assert await extract(call, as_notice, said) == said
+
+
+async def test_a_bug_of_ours_is_not_blamed_on_the_site(research, sites):
+    sites.on(SITE, KeyError("bug"))
+    error = await (await research()).error("read_page", url=URL)
+    assert (error["reason"], kinds([error["message"], error["next_step"]])) == (
+        "internal",
+        ["research.internal", "next.report"],
+    )

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from mcp_core.exchange import ConnectionFault
+from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 
 KEYS = {
@@ -64,7 +65,9 @@ async def test_all_providers_run_at_once_and_each_gets_its_own_spelling(research
     assert (jina.headers["X-Respond-With"], sent(sites, "jina")["num"]) == ("no-content", 20)
     assert sent(sites, "serper")["hl"] == "ru"
     assert sent(sites, "exa.ai")["contents"]["highlights"]
-    assert result["warnings"] == ["exa: it cannot filter by this language, so others may be listed."]
+    assert [(each.subject, each.kind) for each in map(notice_of, result["warnings"])] == [
+        ("exa", "research.any_language")
+    ]
 
 
 async def test_freshness_reaches_those_that_know_it_and_jina_is_left_out(research, sites):
@@ -82,7 +85,7 @@ async def test_freshness_reaches_those_that_know_it_and_jina_is_left_out(researc
 async def test_jina_alone_says_that_it_ignored_freshness(research, sites):
     finds(sites, "jina", "https://a.example/")
     result = await (await research(**KEYS["jina"])).call("web_search", query="news", freshness="day")
-    assert "any age" in result["warnings"][0]
+    assert kinds(result["warnings"]) == ["research.any_age"]
 
 
 async def test_duplicates_merge_and_the_earlier_instance_wins(research, sites):
@@ -148,7 +151,7 @@ async def test_a_late_provider_does_not_cost_the_answer(research, sites):
     finds(sites, "exa")
     result = await (await research(**KEYS["serper"], **KEYS["exa"], SEARCH_TIMEOUT="0.2")).call("web_search", query="x")
     assert [(each["provider"], each["code"]) for each in result["failed"]] == [("serper", "timeout")]
-    assert "Not every provider answered" in result["warnings"][0]
+    assert kinds(result["warnings"]) == ["research.may_be_more"]
 
 
 @pytest.mark.parametrize("fault", [Reply("oops", 500), ConnectionFault("it", "reset")])
@@ -191,6 +194,21 @@ async def test_a_failure_is_an_error_and_only_some_bench(research, sites, name, 
     another_server = await research(**settings)
     assert (await another_server.error("web_search", query="two"))["code"] == code
     assert len(sites.requests) == (1 if bench else 2)
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "step"),
+    [(401, "research.key_refused", "research.next.key"), (402, "research.spent", "research.next.top_up")],
+)
+async def test_a_benched_provider_repeats_its_cause_and_its_remedy(research, sites, status, said, step):
+    sites.on("exa.ai", Reply({}, status))
+    first, again = [await (await research(**KEYS["exa"])).error("web_search", query="x") for _ in range(2)]
+    assert (kind(again["providers"][0]["message"]), kind(again["next_step"]), len(sites.requests)) == (said, step, 1)
+    assert (again["next_step"], again["providers"][0].get("reason")) == (
+        first["next_step"],
+        first["providers"][0].get("reason"),
+    )
+    assert 0 < again["retry_after"] <= first["retry_after"]
 
 
 async def test_a_new_key_is_not_benched_for_the_old_one(research, sites):

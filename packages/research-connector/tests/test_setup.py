@@ -12,6 +12,7 @@ import pytest
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.runtime.registry import discover
 from mcp_core.serving.start import single_offering
+from mcp_core.testing import kinds_in
 from mcp_core.transport.scripted import Reply
 from research_connector import connector, providers
 
@@ -47,6 +48,8 @@ async def test_three_small_tools_with_help_in_either_language(research, settings
         ("READ_ALLOW_HOSTS", "http://wiki.lan"),
         ("READ_ALLOW_HOSTS", "*"),
         ("READ_CA_FILE", "binary"),
+        ("READ_KEYLESS", "true"),
+        ("READ_KEYLESS", "tavily-2"),
         ("LOG_ROTATION", "often"),
         ("LOG_RETENTION", "5 MB"),
     ],
@@ -61,22 +64,23 @@ def test_a_bad_value_stops_start_up_with_its_name(name, value):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("search = [", "RESEARCH_PROVIDERS"),
-        ("find = []", "only the lists"),
-        ('search = ["exa"]', "needs a name and a type"),
-        ('search = [{ name = "a", type = "exa", kee = "A" }]', "kee of a"),
-        ('search = [{ name = "a b", type = "exa" }]', "Latin letters"),
-        ('search = [{ name = "a", type = "exa", key = "sk-123" }]', "not their values"),
+        ("search = [", "syntax"),
+        ("find = []", "roles"),
+        ('search = ["exa"]', "unnamed"),
+        ('search = [{ name = "a", type = "exa", kee = "A" }]', "field"),
+        ('search = [{ name = "a b", type = "exa" }]', "name"),
+        ('search = [{ name = "a", type = "exa", key = "sk-123" }]', "value"),
         ('search = [{ name = "a", type = "exa" }, { name = "a", type = "exa" }]', "twice"),
-        ('search = [{ name = "a", type = "nope" }]', "no type 'nope'"),
-        ('search = [{ name = "a", type = "direct" }]', "that can search"),
-        ('search = [{ name = "a", type = "searxng" }]', "needs a url"),
+        ('search = [{ name = "a", type = "nope" }]', "type"),
+        ('search = [{ name = "a", type = "direct" }]', "type"),
+        ('search = [{ name = "a", type = "searxng" }]', "needs_url"),
     ],
 )
 def test_a_bad_providers_file_names_its_fault(text, problem):
     listing(text)
-    with pytest.raises(SettingsError, match=problem):
+    with pytest.raises(SettingsError, match="RESEARCH_PROVIDERS") as raised:
         connector()
+    assert raised.value.message.kind == f"research.list.{problem}"
 
 
 async def test_several_instances_of_one_type(research, sites, caplog):
@@ -85,7 +89,7 @@ async def test_several_instances_of_one_type(research, sites, caplog):
     sites.on("exa.ai", lambda request: Reply({"error": f"no {request.headers['x-api-key']}"}, 400))
     with caplog.at_level(logging.INFO, "rynok"):
         tools = await research(ONE="first-value", TWO="second-value")
-    assert "skipped for search exa-three (needs THREE)" in caplog.text
+    assert "skipped for search: exa-three: It needs THREE." in caplog.text
     error = await tools.error("web_search", query="x")
     assert [failure["provider"] for failure in error["providers"]] == ["exa-one", "exa-two"]
     assert "-value" not in json.dumps(error)
@@ -104,17 +108,18 @@ async def test_the_provider_in_the_docs_works(research, sites, tmp_path, monkeyp
 
 def test_with_no_reader_it_is_unavailable():
     listing('search = [{ name = "a", type = "tavily" }]')
-    with pytest.raises(Unavailable, match="no read provider"):
+    with pytest.raises(Unavailable) as raised:
         connector()
+    assert raised.value.message.kind == "research.no_reader"
 
 
 def test_with_no_search_the_single_server_exits_and_the_unified_one_reports_it():
     os.environ["RESEARCH_KEYLESS"] = "false"
-    assert "BRAVE_API_KEY" in discover(lambda name: name == "research").dropped["research"]
+    assert "BRAVE_API_KEY" in str(discover(lambda name: name == "research").dropped["research"])
     command = [sys.executable, "-c", "from research_connector import main; main()"]
     ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
     assert ended.returncode == 1
-    assert "Cannot start: no search provider is configured" in ended.stderr
+    assert "research.no_search" in kinds_in(ended.stderr)
 
 
 async def test_the_log_has_one_line_a_call_and_no_bodies_or_secrets(research, sites, page):
@@ -128,14 +133,14 @@ async def test_the_log_has_one_line_a_call_and_no_bodies_or_secrets(research, si
     await tools.error("read_page", url="user:hush@site.example/")
     await tools.call("read_pages", urls=["https://site.example/", "https://gone.example/"])
     text = Path(os.environ["RYNOK_HOME"], "research.log").read_text(encoding="utf-8")
-    address = '"https://site.example/a?token=[hidden]&id=7#[hidden]"'
+    address = '"site.example"'
     assert [re.sub(r"^\S+ | ms=\d+", "", line) for line in text.splitlines()] == [
-        'web_search ok ran=exa winner=exa count=1 "чай [hidden] https://a.example/?sid=[hidden]"',
+        'web_search ok ran=exa winner=exa count=1 "чай [hidden] a.example"',
         f"read_page ok ran=direct winner=direct count=1 {address}",
         f"read_page ok ran=- winner=direct count=1 {address}",
-        'read_page bad_request/bad_address ran=- winner=- count=0 "https://[hidden]@site.example/"',
-        'read_page bad_request/bad_address ran=- winner=- count=0 "[hidden]@site.example/"',
-        'read_pages ok ran=direct winner=direct count=1 "https://site.example/" "https://gone.example/"',
+        'read_page bad_request/bad_address ran=- winner=- count=0 "site.example"',
+        'read_page bad_request/bad_address ran=- winner=- count=0 "[hidden]"',
+        'read_pages ok ran=direct winner=direct count=1 "site.example" "gone.example"',
     ]
 
 

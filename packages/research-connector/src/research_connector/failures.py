@@ -1,65 +1,116 @@
 """The ways in which a provider or a page fails."""
 
 import asyncio
+import math
+import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
+from enum import StrEnum, auto
+from pathlib import Path
 from typing import Any
 
-from mcp_core import Call, Response, RynokError, drift
+from mcp_core import Call, Notice, Reason, Response, Result, RynokError, notice
+from mcp_core.errors import OTHER_SOURCE, SEND_REPORT, Code
 from mcp_core.exchange import ConnectionFault
+from mcp_core.notices import Reader, quoted
 from mcp_core.transport.fetch import BACKOFF
 
 TIME_TO_ANSWER = 0.3  # kept back at each level, so that its error or partial result still reaches the one above
 BENCH_FOR_KEY = 600
 BENCH_FOR_CREDITS = 1800
 BENCH_FOR_RATE = 60
+LONGEST_QUOTE = 200
+BLOCK_PAGE = notice("research.block_page", "The site answered with a block page.")
 
 
-class Verdict(RynokError):
+class ResearchReason(StrEnum):
+    ENGINES = auto()
+    NO_CONTENT = auto()
+    REFUSED = auto()
+    UNSUPPORTED_TYPE = auto()
+
+
+class FinalError(RynokError):
     """The last word on an address: no other reader is tried."""
 
 
-def bad_key() -> RynokError:
-    step = "Correct the provider's key and restart the server."
-    return RynokError("auth_missing", "It wants a valid key.", next_step=step, retry_after=BENCH_FOR_KEY)
+class Failure(Result):
+    """One provider's error, as results and errors list it."""
+
+    provider: str
+    code: Code
+    reason: str | None
+    message: Notice
+    retry_after: int | None
 
 
-def spent() -> RynokError:
-    step = "Top up the provider's account, or configure another provider."
-    message = "Its credits are spent."
-    return RynokError("rate_limited", message, reason="credits", next_step=step, retry_after=BENCH_FOR_CREDITS)
+class AllFailed(RynokError):
+    """An error that lists what went wrong with each provider."""
+
+    def __init__(self, errors: Mapping[str, RynokError], code: Code, message: Notice, **options: Any) -> None:
+        super().__init__(code, message, **options)
+        self.failures = failures_of(errors)
+
+    def as_dict(self, reader: Reader = Reader.ASSISTANT) -> dict[str, Any]:
+        return super().as_dict(reader) | {"providers": [failure.as_dict(reader) for failure in self.failures]}
+
+
+def failures_of(errors: Mapping[str, RynokError]) -> list[Failure]:
+    return [
+        Failure(
+            provider=name,
+            code=error.code,
+            reason=error.reason,
+            message=error.message,
+            retry_after=math.ceil(error.retry_after) if error.retry_after else None,
+        )
+        for name, error in errors.items()
+    ]
+
+
+def bad_key(seconds: float | None = BENCH_FOR_KEY) -> RynokError:
+    message = notice("research.key_refused", "It wants a valid key.")
+    return RynokError("auth_missing", message, retry_after=seconds)
+
+
+def spent(seconds: float | None = BENCH_FOR_CREDITS) -> RynokError:
+    message = notice("research.spent", "Its credits are spent.")
+    step = notice("research.next.top_up", "Top up the provider's account, or configure another provider.")
+    return RynokError("rate_limited", message, reason=Reason.CREDITS, next_step=step, retry_after=seconds)
 
 
 def limited(seconds: float | None) -> RynokError:
     wait = BENCH_FOR_RATE if seconds is None else min(max(seconds, 1), 86_400)
-    return RynokError("rate_limited", "It is asked too often.", retry_after=wait)
+    return RynokError("rate_limited", notice("research.limited", "It is asked too often."), retry_after=wait)
 
 
-def blocked(how: str = "a block page") -> RynokError:
-    step = "Use another source, or ask the person to open the page."
-    return RynokError("transport_down", f"The site answered with {how}.", reason="blocked", next_step=step)
+def blocked(message: Notice = BLOCK_PAGE) -> RynokError:
+    ask = notice("research.next.ask_open", "Use another source, or ask the person to open the page.")
+    own = notice("research.next.open", "Open the page in your browser, or use another source.")
+    return RynokError("transport_down", message, reason=Reason.BLOCKED, next_step=ask.for_assistant(own))
 
 
-def unread(message: str) -> RynokError:
-    return RynokError("transport_down", message, reason="no_content", next_step="Use another source.")
+def unread(message: Notice) -> RynokError:
+    return RynokError("transport_down", message, reason=ResearchReason.NO_CONTENT, next_step=OTHER_SOURCE)
+
+
+def reader_gave_up(why: str | None) -> RynokError:
+    said = quoted(why[:LONGEST_QUOTE]) if why else None
+    return unread(notice("research.gave_up", "It could not read the page.").then(said))
 
 
 def require_success(status: int) -> None:
     """For the status of the page itself, whoever fetched it."""
     if status in (404, 410):
-        raise Verdict("not_found", f"There is no such page (HTTP {status}).", next_step="Check the address.")
+        message = notice("research.no_page", "There is no such page (HTTP {status}).", status=status)
+        raise FinalError("not_found", message, next_step=notice("research.next.address", "Check the address."))
     if status == 429:
-        raise RynokError("rate_limited", "The site says that it is asked too often.")
+        raise RynokError("rate_limited", notice("research.site_limit", "The site says that it is asked too often."))
     if status >= 500:
-        raise RynokError("transport_down", f"The site is having trouble (HTTP {status}).", reason="server_error")
+        message = notice("research.site_trouble", "The site is having trouble (HTTP {status}).", status=status)
+        raise RynokError("transport_down", message, reason=Reason.SERVER_ERROR)
     if status >= 300:
-        raise blocked(f"HTTP {status}")
-
-
-def outline(failures: Mapping[str, RynokError]) -> list[dict[str, Any]]:
-    keys = ("code", "reason", "message", "retry_after")
-    details = {name: error.as_dict() for name, error in failures.items()}
-    return [{"provider": name, **{key: about[key] for key in keys if key in about}} for name, about in details.items()]
+        raise blocked(notice("research.site_refused", "The site answered with HTTP {status}.", status=status))
 
 
 async def twice(send: Callable[[], Awaitable[Response]]) -> Response:
@@ -82,4 +133,7 @@ async def attempt(call: Call, seconds: float, who: str) -> AsyncIterator[Call]:
     except RynokError:
         raise
     except Exception as error:
-        raise drift(f"{who} gave an answer that cannot be read ({type(error).__name__}).") from None
+        frame = traceback.extract_tb(error.__traceback__)[-1]  # the exception's own words may quote the address
+        where = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+        message = notice("research.internal", "Rynok has met a bug of its own ({where}).", where=where)
+        raise RynokError("parser_drift", message, reason=Reason.INTERNAL, next_step=SEND_REPORT) from None

@@ -7,26 +7,26 @@ from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from mcp_core import Call, Fetch, Request, Response, RynokError, Source
+from mcp_core import Call, Fetch, Reason, Request, Response, RynokError, Source, notice
 from mcp_core.exchange import Road, with_query
+from mcp_core.notices import quoted
 from mcp_core.parsing import dig, text
 from mcp_core.redaction import HIDDEN
 from mcp_core.settings import SourceSettings, load_settings
 from mcp_core.transport.fetch import ANY_STATUS
 from mcp_core.transport.refusals import retry_after
-from research_connector.failures import attempt, bad_key, limited, spent, twice
-from research_connector.providers import Provider, json_or_none
-from research_connector.settings import OutboundSettings
+from research_connector.config.providers_file import Entry
+from research_connector.config.settings import OutboundSettings
+from research_connector.failures import LONGEST_QUOTE, ResearchReason, attempt, bad_key, limited, spent, twice
 
 if TYPE_CHECKING:
-    from research_connector.lineup import Entry
+    from research_connector.providers import Provider
 
 LANE = "provider"
-LONGEST_QUOTE = 200
 
 
 class Instance:
-    def __init__(self, entry: "Entry", provider: Provider, key: str, base: str) -> None:
+    def __init__(self, entry: Entry, provider: "Provider", key: str, base: str) -> None:
         self.entry, self.name, self.provider, self.key, self.base = entry, entry.name, provider, key, base
         self.source = Source(
             name=entry.prefix.lower(),
@@ -42,21 +42,36 @@ class Instance:
     @asynccontextmanager
     async def turn(self, call: Call, seconds: float) -> AsyncIterator["Api"]:
         """Raises at once if the instance is benched or its slot is taken. A failure with `retry_after` benches it."""
-        pacer, gap = call.runtime.pacer, call.runtime.settings_of(self.source).min_gap
-        await pacer.check(self._seat, LANE)
-        if gap := self.provider.gap if gap is None else gap:
-            await pacer.wait_turn(self._seat, LANE, gap, lambda: 0)
+        await self._take_slot(call)
         try:
             async with attempt(call, seconds, self.name) as part:
                 yield Api(self, part)
         except RynokError as error:
-            if self.key:
-                error.message = error.message.replace(self.key, HIDDEN)
-            if error.code == "auth_missing" and self.entry.key:
-                error.next_step = f"Set a valid {self.entry.key} and restart the server."
             if error.retry_after:
-                await pacer.pause(self._seat, error, LANE)
+                await call.runtime.pacer.pause(self._seat, error, LANE)
+            raise self._explained(error) from None
+
+    def without_key(self, words: str) -> str:
+        return words.replace(self.key, HIDDEN) if self.key else words
+
+    async def _take_slot(self, call: Call) -> None:
+        pacer, gap = call.runtime.pacer, call.runtime.settings_of(self.source).min_gap
+        try:
+            await pacer.check(self._seat, LANE)
+            if gap := self.provider.gap if gap is None else gap:
+                await pacer.wait_turn(self._seat, LANE, gap, lambda: 0)
+        except RynokError as pause:  # a stored pause has no words, only a code and a reason
+            if pause.reason is Reason.CREDITS:
+                raise spent(pause.retry_after) from None
+            if pause.code == "auth_missing":
+                raise self._explained(bad_key(pause.retry_after)) from None
             raise
+
+    def _explained(self, error: RynokError) -> RynokError:
+        error.message = error.message.cleaned(self.without_key)
+        if error.code == "auth_missing" and (variable := self.entry.key):
+            error.next_step = notice("research.next.key", "Set a valid {name} and restart the server.", name=variable)
+        return error
 
     @cached_property
     def _seat(self) -> Source:
@@ -103,12 +118,15 @@ class Api:
         status = status or response.status
         if status in (401, 402, 429):
             return {401: bad_key(), 402: spent(), 429: limited(retry_after(response))}[status]
-        said = text(dig(json_or_none(response), "error.detail", "detail.error", "message", "error", "detail")) or ""
-        said = said.replace(self._instance.key, HIDDEN) if self._instance.key else said
-        message = f"HTTP {status}: {said[:LONGEST_QUOTE]}" if said else f"HTTP {status}."
+        message = notice("research.status", "It answered with HTTP {status}.", status=status)
+        if said := text(dig(json_or_none(response), "error.detail", "detail.error", "message", "error", "detail")):
+            # The key goes before the cut, which could leave half of it.
+            message = message.then(quoted(self._instance.without_key(said)[:LONGEST_QUOTE]))
         if status in (400, 422) and self._instance.entry.role == "search":
-            return RynokError("bad_request", message, next_step="Reword the query, or leave out the language.")
-        return RynokError("transport_down", message, reason="server_error" if status >= 500 else "refused")
+            step = notice("research.next.reword", "Reword the query, or leave out the language.")
+            return RynokError("bad_request", message, next_step=step)
+        reason = Reason.SERVER_ERROR if status >= 500 else ResearchReason.REFUSED
+        return RynokError("transport_down", message, reason=reason)
 
     def _options(self, headers: Mapping[str, str]) -> dict[str, Any]:
         sent = {"Accept": "application/json", **self._instance.provider.auth(self._instance.key), **headers}
@@ -120,3 +138,11 @@ class Api:
         if 200 <= response.status < 300 or response.status in allow:
             return response
         raise self._instance.provider.judge(response) or self.refusal(response)
+
+
+def json_or_none(response: Response) -> Any:
+    """Anyone's error may be an HTML page."""
+    try:
+        return response.json()
+    except RynokError:
+        return None

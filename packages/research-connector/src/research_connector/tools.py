@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator, Field
 
-from mcp_core import Call, Result, Source
+from mcp_core import Call, Result, Source, notice
 from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.runtime import Runtime
+from research_connector.config import Config
+from research_connector.config.settings import ResearchSettings
 from research_connector.help import HELP
 from research_connector.providers import Freshness, Query
-from research_connector.settings import ResearchSettings
-from research_connector.setup import Setup
+from research_connector.startup import Instances
 
 if TYPE_CHECKING:
-    from research_connector.desk import Desk
+    from research_connector.service import Service
 
 MOST_URLS = 20
 
@@ -23,18 +24,18 @@ def _language(value: str | None) -> str | None:
     """Providers agree on nothing but the bare code."""
     if code := re.fullmatch(r"([a-z]{2})(?:[-_][a-z]{2,4})?", str(value).lower()):
         return code[1]
-    raise ValueError("must be a two-letter code, such as ru or en")
+    raise ValueError(notice("research.bad_language", "It must be a two-letter code, such as ru or en."))
 
 
-def build_source(setup: Setup) -> Source:
-    source, say = Source(name="research", title="Web research", settings=ResearchSettings), HELP[setup.research.lang]
+def build_source(config: Config, instances: Instances) -> Source:
+    source, say = Source(name="research", title="Web research", settings=ResearchSettings), HELP[config.research.lang]
 
-    def desk(runtime: Runtime) -> "Desk":
-        from research_connector.desk import Desk
+    def service(runtime: Runtime) -> "Service":
+        from research_connector.service import Service
 
-        return Desk(setup, runtime)
+        return Service(config, instances, runtime)
 
-    # The desk has its own cache, so that a call which is answered from it is logged too.
+    # The service has its own cache, so that a call which is answered from it is logged too.
     @source.operation(name="web_search", description=say["web_search"], cache=False)
     async def web_search(
         call: Call,
@@ -43,7 +44,7 @@ def build_source(setup: Setup) -> Source:
         language: Annotated[str | None, Field(description=say["language"]), AfterValidator(_language)] = None,
         freshness: Annotated[Freshness | None, Field(description=say["freshness"])] = None,
     ) -> Result:
-        return await call.runtime.service(desk).web_search(call, Query(query, limit, language, freshness))
+        return await call.runtime.service(service).web_search(call, Query(query, limit, language, freshness))
 
     @source.operation(name="read_page", description=say["read_page"], cache=False)
     async def read_page(
@@ -52,7 +53,7 @@ def build_source(setup: Setup) -> Source:
         max_chars: Annotated[int, Field(description=say["max_chars"], ge=1, le=200_000)] = 7000,
         offset: Annotated[int, Field(description=say["offset"], ge=0)] = 0,
     ) -> Result:
-        return await call.runtime.service(desk).read_page(call, url, max_chars, offset)
+        return await call.runtime.service(service).read_page(call, url, max_chars, offset)
 
     @source.operation(name="read_pages", description=say["read_pages"], cache=False)
     async def read_pages(
@@ -63,6 +64,6 @@ def build_source(setup: Setup) -> Source:
         ],
         max_chars: Annotated[int | None, Field(description=say["chars_each"], ge=1, le=50_000)] = None,
     ) -> Result:
-        return await call.runtime.service(desk).read_pages(call, urls, max_chars)
+        return await call.runtime.service(service).read_pages(call, urls, max_chars)
 
     return source

@@ -6,13 +6,13 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from mcp_core import Response, RynokError, drift
+from mcp_core import Notice, Response, RynokError, drift, notice
 from mcp_core.parsing import dig, rows, text
 
 if TYPE_CHECKING:
+    from research_connector.config.settings import ReadSettings
     from research_connector.instance import Api
-    from research_connector.settings import ReadSettings
-    from research_connector.visit import Visit
+    from research_connector.read.site import Site
 
 Freshness = Literal["day", "week", "month", "year"]
 
@@ -40,7 +40,7 @@ class Found(NamedTuple):
 
 class Answer(NamedTuple):
     hits: list[Found]
-    warning: str | None = None
+    warning: Notice | None = None
 
 
 class Text(NamedTuple):
@@ -70,9 +70,9 @@ class Provider:
     knows_freshness: bool = True
     rerank: Callable[["Api", str, list[str]], Awaitable[list[Any]]] | None = None  # gives indexes, best first
     read: Callable[["Api", str], Awaitable[Text]] | None = None
-    visit: Callable[["Visit"], Awaitable[Text | None]] | None = None  # reads on this machine; None to pass
+    read_locally: Callable[["Site"], Awaitable[Text | None]] | None = None  # gives None to pass
     seconds: float = 20  # for one read
-    lacks: Callable[["ReadSettings"], str | None] = lambda settings: None  # why it cannot run here
+    lacks: Callable[["ReadSettings"], Notice | None] = lambda settings: None  # why it cannot run here
 
 
 _TYPES: dict[str, Provider] = {}
@@ -97,7 +97,7 @@ def hits_at(data: Any, path: str, *, url: str = "url", snippet: str, date: str =
         if (address := text(row.get(url))) and address.lower().startswith(("http://", "https://"))
     ]
     if listed != [] and not hits:
-        raise drift(f"Its answer has no hits at {path}.", [f"{path}[].{url}"])
+        raise drift(notice("research.no_hits", "Its answer has no hits at {path}.", path=path), [f"{path}[].{url}"])
     return hits
 
 
@@ -105,13 +105,5 @@ def content_at(data: Any, path: str) -> str:
     holder, _, name = path.rpartition(".")
     content = (dig(data, holder) if holder else data) or {}
     if not isinstance(content, dict) or not isinstance(content.get(name), str):
-        raise drift(f"Its answer has no text at {path}.", [path])
+        raise drift(notice("research.no_text", "Its answer has no text at {path}.", path=path), [path])
     return str(content[name])
-
-
-def json_or_none(response: Response) -> Any:
-    """Anyone's error may be an HTML page."""
-    try:
-        return response.json()
-    except RynokError:
-        return None

@@ -6,8 +6,8 @@ import re
 from mcp_core import Response, RynokError
 from mcp_core.parsing import dig
 from research_connector.failures import bad_key, limited, spent
-from research_connector.instance import Api
-from research_connector.providers import Answer, Provider, Query, hits_at, json_or_none, register
+from research_connector.instance import Api, json_or_none
+from research_connector.providers import Answer, Provider, Query, hits_at, register
 
 LANGUAGES = ("ru", "uk", "en", "de", "fr", "es")  # its list is closed, and these are known to be on it
 
@@ -22,7 +22,7 @@ async def search(api: Api, query: Query) -> Answer:
         "text_decorations": False,
     }
     data = (await api.get("https://api.search.brave.com/res/v1/web/search", params)).json()
-    if "web" not in data and data.get("type") == "search":
+    if dig(data, "type") == "search" and "web" not in data:
         return Answer([])
     hits = hits_at(data, "web.results", snippet="description", date="page_age")
     return Answer([hit._replace(title=_plain(hit.title), snippet=_plain(hit.snippet)) for hit in hits])

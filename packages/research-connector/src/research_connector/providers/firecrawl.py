@@ -1,7 +1,7 @@
 """Firecrawl: search and scrape, with a key or on its keyless tier."""
 
 from mcp_core.parsing import count, dig, text
-from research_connector.failures import require_success, unread
+from research_connector.failures import reader_gave_up, require_success
 from research_connector.instance import Api
 from research_connector.providers import Answer, Provider, Query, Text, content_at, hits_at, register
 
@@ -23,7 +23,7 @@ async def read(api: Api, url: str) -> Text:
     body = {"url": url, "formats": ["markdown"], "timeout": api.seconds * 1000, "maxAge": AN_HOUR}
     data = (await api.post("https://api.firecrawl.dev/v2/scrape", body)).json()
     if dig(data, "success") is False:
-        raise unread(f"It could not read the page: {(text(dig(data, 'code', 'error')) or 'no reason given')[:200]}")
+        raise reader_gave_up(text(dig(data, "code", "error")))
     about = dig(data, "data.metadata")
     if (status := count(dig(about, "statusCode")) or 200) >= 400:
         require_success(status)

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from mcp_core import Response, RynokError
+from mcp_core import Response, RynokError, notice
 from mcp_core.parsing import dig, rows, text
 from research_connector.failures import blocked, require_success, spent
-from research_connector.instance import Api
-from research_connector.providers import Answer, Provider, Query, Text, content_at, hits_at, json_or_none, register
+from research_connector.instance import Api, json_or_none
+from research_connector.providers import Answer, Provider, Query, Text, content_at, hits_at, register
 
 LANGUAGES = ("ru", "en")  # its list is closed
 NO_RESULTS = 42206
@@ -63,7 +63,7 @@ def _heed(warning: str) -> None:
     if status := re.search(r"Target URL returned error (\d{3})", warning):
         require_success(int(status[1]))
     if "captcha" in warning.lower():
-        raise blocked("a captcha")
+        raise blocked(notice("research.captcha", "The site answered with a captcha."))
 
 
 def judge(response: Response) -> RynokError | None:

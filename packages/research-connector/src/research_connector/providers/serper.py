@@ -3,8 +3,8 @@
 from mcp_core import Response, RynokError
 from mcp_core.parsing import dig
 from research_connector.failures import bad_key, spent
-from research_connector.instance import Api
-from research_connector.providers import Answer, Provider, Query, hits_at, json_or_none, register
+from research_connector.instance import Api, json_or_none
+from research_connector.providers import Answer, Provider, Query, hits_at, register
 
 
 async def search(api: Api, query: Query) -> Answer:

@@ -2,19 +2,9 @@
 
 from mcp_core import Response, RynokError
 from mcp_core.parsing import dig, text
-from research_connector.failures import limited, spent, unread
-from research_connector.instance import Api
-from research_connector.providers import (
-    Answer,
-    Provider,
-    Query,
-    Text,
-    bearer,
-    content_at,
-    hits_at,
-    json_or_none,
-    register,
-)
+from research_connector.failures import limited, reader_gave_up, spent
+from research_connector.instance import Api, json_or_none
+from research_connector.providers import Answer, Provider, Query, Text, bearer, content_at, hits_at, register
 
 
 async def search(api: Api, query: Query) -> Answer:
@@ -33,7 +23,7 @@ async def read(api: Api, url: str) -> Text:
     body = {"urls": [url], "format": "markdown", "extract_depth": "basic", "timeout": min(api.seconds, 60)}
     data = (await api.post("https://api.tavily.com/extract", body)).json()
     if failed := dig(data, "failed_results.0"):
-        raise unread(f"It could not read the page: {(text(dig(failed, 'error')) or 'no reason given')[:200]}")
+        raise reader_gave_up(text(dig(failed, "error")))
     return Text(content_at(data, "results.0.raw_content"), text(dig(data, "results.0.title")))
 
 

@@ -1,46 +1,37 @@
-"""What the readers on this machine share while they read one address."""
+"""The site behind one address, as the readers on this machine reach it. They share one download."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable
+from enum import StrEnum
 
-from mcp_core import Call, Fetch, Request, Response, RynokError, Source
-from mcp_core.state.workers import WorkerDied, pool
+from mcp_core import Call, Fetch, Notice, Reason, Request, Response, RynokError, Source, notice
 from mcp_core.transport.fetch import ANY_STATUS
+from mcp_core.transport.guard import Address, is_public, private_address
 from mcp_core.version import VERSION
-from research_connector.failures import Verdict, twice, unread
-from research_connector.guard import Address, is_public, private_address
-from research_connector.settings import ReadSettings
-from research_connector.setup import Setup
+from research_connector.addresses import host_of
+from research_connector.config import Config
+from research_connector.config.settings import ReadSettings
+from research_connector.failures import FinalError, twice
 
-T = TypeVar("T")
-
-LONGEST_EXTRACTION = 20
 HEADERS = {"User-Agent": f"Mozilla/5.0 (compatible; Rynok/{VERSION})"}
 WANTS_A_PAGE = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8", "Accept-Language": "ru,en;q=0.9,*;q=0.5"}
-FINAL_FAULTS = {
-    "certificate": "If the person trusts its issuer, READ_CA_FILE adds that CA. Many Russian state and bank sites "
-    "need the Russian Trusted Root CA.",
-    "too_large": "Use another source, or raise READ_MAX_MB.",
+FINAL_FAULTS: dict[StrEnum | None, Notice] = {
+    Reason.CERTIFICATE: notice(
+        "research.next.ca",
+        "If its issuer is to be trusted, name that CA's certificate in READ_CA_FILE. "
+        "Many Russian state and bank sites need the Russian Trusted Root CA.",
+    ),
+    Reason.TOO_LARGE: notice("research.next.size", "Use another source, or raise READ_MAX_MB."),
 }
 
 
-async def extract(call: Call, function: Callable[..., T], *arguments: Any) -> T:
-    try:
-        return await call.runtime.service(pool).run(function, *arguments, seconds=LONGEST_EXTRACTION)
-    except TimeoutError:
-        raise unread(f"Extracting the text took over {LONGEST_EXTRACTION} s.") from None
-    except WorkerDied:
-        raise unread("Extracting the text crashed its process.") from None
-
-
-class Visit:
-    def __init__(self, setup: Setup, call: Call, url: str) -> None:
+class Site:
+    def __init__(self, config: Config, call: Call, url: str) -> None:
         self.call = call  # the chain gives each reader one with its own deadline
         self.url = url
-        self.min_chars = setup.min_chars
-        self.max_bytes = int(setup.read.max_mb * 2**20)
+        self.min_chars = config.min_chars
+        self.max_bytes = int(config.read.max_mb * 2**20)
         self.met_private = False
-        self._guard = setup.guard
+        self._guard = config.guard
         self._checked: dict[str, Address] = {}
         self._asked = False
         self._response: Response | None = None
@@ -62,17 +53,15 @@ class Visit:
             try:
                 self._response = await twice(lambda: self._fetch(self._admit_hop).send(request))
             except RynokError as error:
-                if not (step := FINAL_FAULTS.get(error.reason or "")):
+                if not (step := FINAL_FAULTS.get(error.reason)):
                     raise
-                raise Verdict(error.code, error.message, reason=error.reason, next_step=step, retryable=False) from None
+                final = FinalError(error.code, error.message, reason=error.reason, next_step=step, retryable=False)
+                raise final from None
         return self._response
 
     async def send_for_page(self, request: Request) -> Response:
         """A request of the rendered page. A public page may not reach even the private hosts that the user opened."""
         return await self._fetch(self._admit_for_page).send(request)
-
-    async def extract(self, function: Callable[..., T], *arguments: Any) -> T:
-        return await extract(self.call, function, *arguments)
 
     async def _admit_hop(self, url: str) -> str:
         address = await self.check(url)
@@ -85,15 +74,15 @@ class Visit:
             raise private_address()
         return str(address)
 
-    def _fetch(self, admit: Callable[[str], Any]) -> Fetch:
+    def _fetch(self, admit: Callable[[str], Awaitable[str]]) -> Fetch:
         """With ANY_STATUS allowed and no gap, one site's refusal never holds up another."""
-        site = Source(
+        source = Source(
             name="read",
-            title="The site",
+            title=host_of(self.url),
             admit=admit,
             unpaced=("*",),
             max_bytes=self.max_bytes,
             headers=HEADERS,
             settings=ReadSettings,
         )
-        return Fetch(site, self.call)
+        return Fetch(source, self.call)

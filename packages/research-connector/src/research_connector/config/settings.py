@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, FilePath, PlainValidator, TypeAdapter
 from pydantic_settings import NoDecode
 
+from mcp_core.notices import notice
 from mcp_core.settings import CommaList, Proxy, Seconds, Settings, SourceSettings
 
 SECONDS_IN = {"hour": 3600, "day": 86_400, "week": 7 * 86_400, "month": 30 * 86_400}
@@ -30,7 +31,8 @@ def _limit(value: str | Limit, *, unit: str) -> Limit:
         return Limit(amount=int(count[1]))
     if unit == "MB" and re.fullmatch(r"[1-9][\d.]* *(?:[kmg]i?)?b", value.strip().lower()):
         return Limit(amount=TypeAdapter(ByteSize).validate_python(value))
-    raise ValueError(f"must look like '5 {unit}' or '7 days'")
+    examples = (f"5 {unit}", "7 days")
+    raise ValueError(notice("research.bad_limit", "It must look like one of these: {examples}.", examples=examples))
 
 
 def _certificates(path: FilePath) -> str | bytes:
@@ -43,7 +45,7 @@ def _holds_certificates(path: FilePath) -> FilePath:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=_certificates(path))
     except (OSError, ValueError):
-        raise ValueError("must be a certificate file, PEM or DER") from None
+        raise ValueError(notice("research.bad_ca", "It must be a certificate file, PEM or DER.")) from None
     return path
 
 
@@ -52,7 +54,7 @@ class ResearchSettings(SourceSettings):
 
     cache_ttl: Seconds = 600
     lang: Annotated[Literal["ru", "en"], BeforeValidator(str.lower)] = "ru"
-    keyless: bool = True
+    keyless: bool = True  # for search
     providers: FilePath | None = None
 
 
@@ -65,7 +67,7 @@ class OutboundSettings(SourceSettings):
 class ReadSettings(OutboundSettings):
     """READ_*"""
 
-    allow_hosts: CommaList = Field(default_factory=list)
+    keyless: CommaList = Field(default_factory=list)  # the remote readers that may be asked without their keys
     ca_file: Annotated[FilePath, AfterValidator(_holds_certificates)] | None = None
     max_mb: float = Field(default=20, gt=0, le=40)
     render: bool = True

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from playwright import async_api as playwright
 
-from mcp_core import RynokError
+from mcp_core import Reason, RynokError, notice
 from mcp_core.runtime import Runtime
 from mcp_core.state.workers import bare_environment
 from mcp_core.transport.chrome.launch import find_browser
@@ -47,7 +47,7 @@ class Browser:
                 async with context:
                     yield context
         except playwright.Error:
-            raise unread("The browser could not render the page.") from None
+            raise unread(notice("research.not_rendered", "The browser could not render the page.")) from None
         finally:
             self._users -= 1
             if not self._users:
@@ -93,5 +93,6 @@ async def _stop(launch: asyncio.Task[tuple[playwright.Playwright, playwright.Bro
 
 
 def _no_browser() -> RynokError:
-    step = "Install Google Chrome, Chromium or Microsoft Edge, or set CHROME_BINARY to its path."
-    return RynokError("transport_down", "No browser could be started.", reason="no_browser", next_step=step)
+    message = notice("research.no_browser", "No browser could be started.")
+    step = notice("research.next.browser", "Install Chrome, Chromium or Edge, or set CHROME_BINARY to its path.")
+    return RynokError("transport_down", message, reason=Reason.NO_BROWSER, next_step=step)

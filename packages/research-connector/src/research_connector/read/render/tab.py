@@ -8,11 +8,11 @@ from urllib.parse import urldefrag
 
 from playwright import async_api as playwright
 
-from mcp_core import Request, Response, RynokError
+from mcp_core import Request, Response, RynokError, notice
 from mcp_core.exchange import too_large
 from mcp_core.transport.fetch import ANY_STATUS
 from research_connector.failures import require_success, unread
-from research_connector.visit import Visit
+from research_connector.read.site import Site
 
 MOST_REQUESTS = 200
 MOST_BYTES = 64 * 2**20
@@ -23,30 +23,30 @@ NEEDED = ("document", "script", "xhr", "fetch")
 OWN_HEADERS = ("host", "connection", "content-length", "content-encoding", "transfer-encoding", "accept-encoding")
 
 
-async def render(context: playwright.BrowserContext, visit: Visit, first: Response) -> tuple[str, bytes]:
+async def render(context: playwright.BrowserContext, site: Site, first: Response) -> tuple[str, bytes]:
     """The address and the markup of the page once it has settled."""
     page = await context.new_page()
-    relay = _Relay(visit, page, first)
+    relay = _Relay(site, page, first)
     await context.route("**/*", relay.answer)
     try:
         await page.goto(first.url, wait_until="commit")
-        await _settled(page, relay, visit.min_chars)
+        await _settled(page, relay, site.min_chars)
         if relay.failure:
             raise relay.failure
         require_success(relay.status)
         if not page.url.startswith(("http://", "https://")):
-            raise unread("The page's scripts led away from it.")
+            raise unread(notice("research.led_away", "The page's scripts led away from it."))
         markup = (await page.content()).encode(errors="replace")
     finally:
         relay.stop()
-    if len(markup) > visit.max_bytes:
-        raise too_large("the rendered page", visit.max_bytes)
+    if len(markup) > site.max_bytes:
+        raise too_large(first.host, site.max_bytes)
     return page.url, markup
 
 
 async def _settled(page: playwright.Page, relay: "_Relay", enough: int) -> None:
     clock = asyncio.get_running_loop().time
-    end = clock() + min(LONGEST_WAIT, relay.visit.call.remaining - 2)
+    end = clock() + min(LONGEST_WAIT, relay.site.call.remaining - 2)
     length, last_change = 0, clock()
     while clock() < end and not relay.failure:
         await asyncio.sleep(TICK)
@@ -62,8 +62,8 @@ async def _settled(page: playwright.Page, relay: "_Relay", enough: int) -> None:
 class _Relay:
     """Answers the page's requests. It hands the browser no redirect, which would be followed unchecked."""
 
-    def __init__(self, visit: Visit, page: playwright.Page, first: Response) -> None:
-        self.visit, self.status = visit, first.status
+    def __init__(self, site: Site, page: playwright.Page, first: Response) -> None:
+        self.site, self.status = site, first.status
         self.failure: RynokError | None = None  # of the page itself, not of something in it
         self.pending: set[asyncio.Task[Response]] = set()
         self._page = page
@@ -95,7 +95,7 @@ class _Relay:
         self._requests_left -= 1
         url, body = urldefrag(asked.url).url, asked.post_data_buffer
         request = Request(url, asked.method, body, headers, follow=not is_page, allow=ANY_STATUS, retries=0)
-        self.pending.add(task := asyncio.create_task(self.visit.send_for_page(request)))
+        self.pending.add(task := asyncio.create_task(self.site.send_for_page(request)))
         await asyncio.wait([task])
         self.pending.discard(task)
         if task.cancelled() or (error := task.exception()):

@@ -1,21 +1,42 @@
-"""Lets only public http(s) addresses through."""
+"""Lets only public http(s) addresses through. A source that opens any address sets `admit=Guard().admit`."""
 
 import asyncio
 import re
 import socket
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from enum import StrEnum, auto
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
-from mcp_core.errors import SettingsError
-from research_connector.failures import Verdict
+from pydantic import Field
+
+from mcp_core.errors import RynokError, SettingsError
+from mcp_core.notices import Notice, notice
+from mcp_core.settings import CommaList, Settings, load_settings
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Awaitable[Sequence[str]]]
 
 GLOBAL_UNICAST, NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
 SPECIAL = (ip_network("192.0.0.0/24"), ip_network("192.88.99.0/24"), ip_network("2002::/16"), ip_network("3fff::/20"))
+INVALID = notice("guard.invalid", "This is not a valid address.")
+
+
+class AddressReason(StrEnum):
+    BAD_ADDRESS = auto()
+    DNS = auto()
+    PRIVATE_ADDRESS = auto()
+
+
+class AddressRefused(RynokError):
+    """The address must not be opened in any other way either."""
+
+
+class GuardSettings(Settings):
+    """READ_*"""
+
+    allow_hosts: CommaList = Field(default_factory=list)  # names or addresses, with or without a port, and networks
 
 
 async def resolve(host: str) -> list[str]:
@@ -34,15 +55,18 @@ def is_public(address: Address) -> bool:
 
 
 class Guard:
-    def __init__(self, allowed: Sequence[str], resolver: Resolver) -> None:
-        """`allowed` holds names or addresses, each with or without a port, and networks."""
+    def __init__(self, resolver: Resolver = resolve) -> None:
         self._resolver = resolver
+        allowed = load_settings(GuardSettings, "READ").allow_hosts
         try:
             self._networks = [ip_network(entry) for entry in allowed if "/" in entry]
             self._hosts = {_allowed_host(entry) for entry in allowed if "/" not in entry}
         except ValueError:
-            problem = "must list hosts, as in wiki.local, 127.0.0.1:8080 or 10.0.0.0/8"
-            raise SettingsError(f"READ_ALLOW_HOSTS: {problem}") from None
+            problem = notice("guard.bad_list", "It must list hosts, as in wiki.local, 127.0.0.1:8080 or 10.0.0.0/8.")
+            raise SettingsError(problem.about("READ_ALLOW_HOSTS")) from None
+
+    async def admit(self, url: str) -> str:
+        return str(await self.check(url))
 
     async def check(self, url: str) -> Address:
         """The address to connect to. It is private only if the user opened the host; any other private one refuses."""
@@ -58,21 +82,21 @@ class Guard:
         with suppress(ValueError):
             return [ip_address(host)]
         if re.fullmatch(r"\d+|0x[\da-f]*", host.rpartition(".")[2]):  # 0177.1 is read in different ways
-            raise _malformed("write an IP address as four decimal numbers")
+            raise _malformed(notice("guard.odd_ip", "Write an IP address as four decimal numbers."))
         with suppress(OSError, UnicodeError):
             if found := await self._resolver(host):
                 return [ip_address(address) for address in found]
-        step = "Check the spelling of the address, and the connection."
-        raise Verdict("transport_down", f"The name {host} does not resolve.", reason="dns", next_step=step)
+        message = notice("guard.dns", "The name {host} does not resolve.", host=host)
+        step = notice("guard.next.dns", "Check the spelling of the address, and the connection.")
+        raise AddressRefused("transport_down", message, reason=AddressReason.DNS, next_step=step)
 
 
-def private_address() -> Verdict:
-    return Verdict(
-        "bad_request",
-        "url: the address is private, or leads to a private one.",
-        reason="private_address",
-        next_step="Only the person can open a private host, by naming it in READ_ALLOW_HOSTS.",
-    )
+def private_address() -> AddressRefused:
+    message = notice("guard.private", "The address is private, or leads to a private one.")
+    ask = notice("guard.next.ask", "Only the person can open a private host, by naming it in READ_ALLOW_HOSTS.")
+    own = notice("guard.next.allow", "To open a private host, name it in READ_ALLOW_HOSTS.")
+    step = ask.for_assistant(own)
+    return AddressRefused("bad_request", message, reason=AddressReason.PRIVATE_ADDRESS, next_step=step)
 
 
 def _host_and_port(url: str) -> tuple[str, int]:
@@ -82,14 +106,14 @@ def _host_and_port(url: str) -> tuple[str, int]:
         parsed = httpx.URL(url)
         urlsplit(url)
     except (httpx.InvalidURL, ValueError):
-        raise _malformed("this is not a valid address") from None
+        raise _malformed(INVALID) from None
     if parsed.scheme not in ("http", "https"):
-        raise _malformed("only http and https addresses can be read")
+        raise _malformed(notice("guard.scheme", "Only http and https addresses can be read."))
     if parsed.userinfo:
-        raise _malformed("an address must not hold a login or password")
+        raise _malformed(notice("guard.login", "An address must not hold a login or password."))
     host = parsed.raw_host.decode(errors="replace").lower().rstrip(".")
     if not re.fullmatch(r"[a-z\d_.:-]{1,253}", host) or not 0 <= (parsed.port or 0) < 2**16:
-        raise _malformed("this is not a valid address")
+        raise _malformed(INVALID)
     return host, parsed.port or (443 if parsed.scheme == "https" else 80)
 
 
@@ -102,5 +126,5 @@ def _allowed_host(entry: str) -> tuple[str, int | None]:
     return str(parts.hostname).rstrip(".").encode("idna").decode(), parts.port
 
 
-def _malformed(problem: str) -> Verdict:
-    return Verdict("bad_request", f"url: {problem}.", reason="bad_address")
+def _malformed(problem: Notice) -> AddressRefused:
+    return AddressRefused("bad_request", problem, reason=AddressReason.BAD_ADDRESS)

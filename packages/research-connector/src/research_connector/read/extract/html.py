@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import urljoin
 
 from mcp_core.parsing import text
-from research_connector.content import is_wall, length, visible
-from research_connector.extract.decoding import decoded
-from research_connector.extract.sections import Tree, loses_content
 from research_connector.providers import Text
+from research_connector.read.content import is_wall, length, visible
+from research_connector.read.extract.decoding import decoded
+from research_connector.read.extract.sections import Tree, loses_content
 
 MOST_NODES_FOR_A_SECOND_OPINION = 15_000
 LOADS_MORE = (

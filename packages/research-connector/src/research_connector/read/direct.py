@@ -1,30 +1,29 @@
 """One GET from this machine. It tells what the address holds, and the same body is what gets read."""
 
 import re
-from typing import TYPE_CHECKING
 
-from mcp_core import Response
-from research_connector.extract.decoding import decoded
-from research_connector.extract.html import article
-from research_connector.failures import Verdict, require_success
-from research_connector.providers import Provider, Text, register
-
-if TYPE_CHECKING:
-    from research_connector.visit import Visit
+from mcp_core import Response, notice
+from research_connector.failures import FinalError, ResearchReason, require_success
+from research_connector.providers import Provider, Text
+from research_connector.read.extract.decoding import decoded
+from research_connector.read.extract.html import article
+from research_connector.read.extract.worker import extract
+from research_connector.read.site import Site
 
 TEXT_TYPES = r"text/.*|application/(?:.*\+)?(?:x-)?(?:json|ndjson|xml|yaml|toml|javascript|sh|sql)"
 UNTELLING_TYPES = ("", "application/octet-stream", "binary/octet-stream", "application/pdf")
 
 
-async def read(visit: "Visit") -> Text:
-    response = await visit.download()
+async def read(site: Site) -> Text:
+    response = await site.download()
     require_success(response.status)
     kind = _kind(response)
     if kind == "pdf":
         return Text("", url=response.url, verbatim=True, pdf=response.body)
     if kind == "text":
-        return Text(await visit.extract(decoded, response.body, _charset(response)), url=response.url, verbatim=True)
-    return await visit.extract(article, response.body, response.url, visit.min_chars, _charset(response))
+        content = await extract(site.call, decoded, response.body, _charset(response))
+        return Text(content, url=response.url, verbatim=True)
+    return await extract(site.call, article, response.body, response.url, site.min_chars, _charset(response))
 
 
 def _charset(response: Response) -> str | None:
@@ -43,8 +42,10 @@ def _kind(response: Response) -> str:
         return "text" if re.match(rb'\s*[\[{]\s*["{]', start) else "html"
     if is_text and (stated in UNTELLING_TYPES or re.fullmatch(TEXT_TYPES, stated)):
         return "text"
-    message = f"The address holds a file ({stated[:80] or 'of no stated type'}) that is no page, PDF or text."
-    raise Verdict("bad_request", message, reason="unsupported_type", next_step="Look for an HTML or PDF version.")
+    message = notice("research.other_file", "The address holds a file that is no page, PDF or text.")
+    named = notice("research.file_type", "Its type is {type}.", type=stated[:80]) if stated else None
+    step = notice("research.next.version", "Look for an HTML or PDF version.")
+    raise FinalError("bad_request", message.then(named), reason=ResearchReason.UNSUPPORTED_TYPE, next_step=step)
 
 
-register("direct", Provider(visit=read, seconds=30))
+DIRECT = Provider(read_locally=read, seconds=30)

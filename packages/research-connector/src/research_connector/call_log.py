@@ -1,8 +1,8 @@
-"""One line a call, on stderr and in a rotating file."""
+"""One line a call, on stderr and in a rotating file. Of an address it holds only the host."""
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,12 +10,14 @@ from pathlib import Path
 
 from mcp_core import RynokError
 from mcp_core.logs import log
-from mcp_core.redaction import HIDDEN, redact
+from mcp_core.redaction import redact
 from mcp_core.state.databases import private_file
-from research_connector.addresses import without_secrets
-from research_connector.settings import LogSettings
+from research_connector.addresses import host_of
+from research_connector.config.settings import LogSettings
+from research_connector.failures import AllFailed
 
 LONGEST_SUBJECT = 500
+MAY_BE_ADDRESS = r"[/\\?#@;].|%[\da-fA-F]{2}"
 OUR_LINE = rb"\d{4}-\S+ \w+ \S+ ran=\S+ winner=\S+ count=\d+ ms=\d+ "
 
 
@@ -28,8 +30,12 @@ class Line:
     count: int = 0  # hits, characters or pages
     outcome: str = "cancelled"
 
+    def add_failed(self, error: RynokError) -> None:
+        if isinstance(error, AllFailed):
+            self.ran += [failure.provider for failure in error.failures]
 
-class Journal:
+
+class CallLog:
     """The file is open only while a line is written: several servers share it, and Windows renames no open file."""
 
     def __init__(self, settings: LogSettings, folder: Path | None) -> None:
@@ -40,19 +46,20 @@ class Journal:
         self._has_complained = False
 
     @contextmanager
-    def line(self, tool: str, *subjects: str) -> Iterator[Line]:
+    def line(self, tool: str, *, query: str | None = None, urls: Iterable[str] = ()) -> Iterator[Line]:
+        subjects = " ".join(map(_quoted, [_hosts_only(query)] if query else map(host_of, urls)))
         line, started = Line(), time.monotonic()
         try:
             yield line
             line.outcome = "ok"
         except RynokError as error:
             line.outcome = f"{error.code}/{error.reason}" if error.reason else error.code
-            line.ran = line.ran or [failure["provider"] for failure in error.details.get("providers", ())]
+            line.add_failed(error)
             raise
         finally:
             ran, winners = (",".join(dict.fromkeys(names)) or "-" for names in (line.ran, line.winners))
             figures = f"count={line.count} ms={(time.monotonic() - started) * 1000:.0f}"
-            self._write(f"{tool} {line.outcome} ran={ran} winner={winners} {figures} {' '.join(map(_safe, subjects))}")
+            self._write(f"{tool} {line.outcome} ran={ran} winner={winners} {figures} {subjects}")
 
     def _write(self, message: str) -> None:
         log.info("%s", message)
@@ -93,8 +100,10 @@ def _is_our_log(path: Path, lines: int | None = None) -> bool:
         return all(re.match(OUR_LINE, line) for line in islice(file, lines))
 
 
-def _safe(subject: str) -> str:
-    """A query may hold an address too. A fragment may be a key of any shape."""
-    bare = (re.sub(r"#.+", f"#{HIDDEN}", word) if "/" in word else word for word in subject.split())
-    words = redact(" ".join(map(without_secrets, bare)))[:LONGEST_SUBJECT]
+def _hosts_only(query: str) -> str:
+    return " ".join(host_of(word) if re.search(MAY_BE_ADDRESS, word) else word for word in query.split())
+
+
+def _quoted(subject: str) -> str:
+    words = redact(subject)[:LONGEST_SUBJECT]
     return '"' + "".join(char if char.isprintable() and char != '"' else "'" for char in words) + '"'

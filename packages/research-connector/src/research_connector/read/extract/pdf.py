@@ -4,21 +4,29 @@ import io
 import re
 import time
 import unicodedata
+from enum import StrEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcp_core.parsing import text
-from research_connector.content import encodable
+from research_connector.read.content import encodable
 
 if TYPE_CHECKING:
     from pypdf import PageObject, PdfReader
-
-Flaw = Literal["scanned", "garbled", "damaged", "locked"]
 
 BATCH_SECONDS = 3  # then the worker reports back, so that a call which runs out of time loses little
 LONGEST_STAMP = 40  # characters that a scanner or a signature puts on an image
 NOISE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\ufffe]"
 GLYPH_NAMES = r"(?:/(?:uni[0-9A-F]{4}|[a-zA-Z]{0,5}\d{1,5})){5,}"
+
+
+class Flaw(StrEnum):
+    """Why a file or one of its pages gives no text. The values are errors' reasons."""
+
+    SCANNED = "pdf_scanned"
+    GARBLED = "pdf_garbled"
+    DAMAGED = "pdf_damaged"
+    LOCKED = "pdf_locked"
 
 
 class Batch(NamedTuple):
@@ -37,9 +45,9 @@ def pages_from(body: bytes, first: int, chars: int) -> Batch | Flaw:
         reader = _opened(body)
         total = len(reader.pages)
     except FileNotDecryptedError:
-        return "locked"
+        return Flaw.LOCKED
     except Exception:  # pypdf trips in many ways over a broken file
-        return "damaged"
+        return Flaw.DAMAGED
     parts: list[str] = []
     flaws: dict[int, Flaw] = {}
     index, stop = first, time.monotonic() + BATCH_SECONDS
@@ -73,10 +81,10 @@ def _page(page: "PageObject") -> tuple[str, Flaw | None]:
         raw = page.extract_text()
         is_scan = len(raw.strip()) < LONGEST_STAMP and len(page.images) > 0
     except Exception:
-        return "", "damaged"
+        return "", Flaw.DAMAGED
     if is_garbled(raw):
-        return "", "garbled"
-    return _tidy(raw), "scanned" if is_scan else None
+        return "", Flaw.GARBLED
+    return _tidy(raw), Flaw.SCANNED if is_scan else None
 
 
 def is_garbled(raw: str) -> bool:

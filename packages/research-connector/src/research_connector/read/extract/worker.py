@@ -1,0 +1,22 @@
+"""Runs an extraction in a worker. What goes in and comes out is pickled, as notices and enums can be."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from mcp_core import Call, notice
+from mcp_core.state.workers import WorkerDied, pool
+from research_connector.failures import unread
+
+T = TypeVar("T")
+
+LONGEST_EXTRACTION = 20
+
+
+async def extract(call: Call, function: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return await call.runtime.service(pool).run(function, *arguments, seconds=LONGEST_EXTRACTION)
+    except TimeoutError:
+        problem = notice("research.slow", "Extracting the text took over {seconds} s.", seconds=LONGEST_EXTRACTION)
+    except WorkerDied:
+        problem = notice("research.crashed", "Extracting the text crashed its process.")
+    raise unread(problem)

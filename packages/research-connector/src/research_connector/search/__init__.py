@@ -1,0 +1,1 @@
+"""Web search: asks the providers, and makes one list of their answers."""
