@@ -20,7 +20,7 @@ PRIVATE = notice("research.kept.private", "Remote readers were not asked: the ad
 ROUTED = notice("research.kept.route", "Remote readers were not asked: the part after # chooses the page.")
 NO_TIME = notice("research.kept.late", "No time was left for the other readers.")
 THIN = notice("research.thin", "The page gave little text. It may be short, or show the rest only in a browser.")
-USE_RENDER = notice("research.next.render", "A page that needs scripts takes the render extra and a browser.")
+USE_RENDER = notice("research.next.render", "To run its scripts, Rynok needs the render extra and a browser.")
 
 
 class Chain:
