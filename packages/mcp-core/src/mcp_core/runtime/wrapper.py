@@ -23,6 +23,7 @@ from mcp_core.operation import Operation, R
 from mcp_core.parsing import error_paths
 from mcp_core.runtime.cache import Cache
 from mcp_core.runtime.call import AwaitingPerson, Call, Caller
+from mcp_core.runtime.jobs import Jobs
 from mcp_core.runtime.shared_calls import SharedCalls
 from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings, load_settings
 from mcp_core.shop import Shop, Shops
@@ -64,6 +65,7 @@ class Runtime:
         self.settings = load_settings(RynokSettings, "RYNOK")
         self.chrome = load_settings(ChromeSettings, "CHROME")
         self.cache = Cache()
+        self.jobs = Jobs(self)
         self.transport = transport or Network(self)
         self._operations = {operation.name: operation for source in sources for operation in source.operations}
         self._source_settings = {source.name: load_settings(source.settings, source.name) for source in sources}
@@ -75,11 +77,12 @@ class Runtime:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        """Services go first, since one may have a request to finish."""
+        """Services go first, since one may have a request to finish. Jobs go last, since they can go on without us."""
         try:
             await self._closing.aclose()
         finally:
             await self.transport.aclose()
+            await self.jobs.wait()
             self.state.close()
 
     @cached_property
