@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -21,29 +22,29 @@ def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
 class OutputFile:
     """Make it before the work that fills it, so that a bad path is refused at once."""
 
-    def __init__(self, path: Path, *, overwrite: bool) -> None:
-        self.path, self._overwrite = path.expanduser(), overwrite
+    def __init__(self, path: Path, *, overwrite: bool, keep_partial: bool = False) -> None:
+        """With `keep_partial`, what a failed run has written stays in `draft`, a new file such as NAME.partial.csv."""
+        self.path, self._overwrite, self._keep_partial = path.expanduser(), overwrite, keep_partial
         if self.path.is_dir():
             raise self._refusal(notice("file.is_folder", "This is a folder."))
         if not self.path.parent.is_dir():
             raise self._refusal(notice("file.no_folder", "There is no folder {folder}.", folder=self.path.parent))
         if os.path.lexists(self.path) and not overwrite:
             raise self._taken()
+        self.draft = self.path.with_name(f".{self.path.name}.{os.getpid()}.part")
 
     @contextmanager
     def text(self, encoding: str = "utf-8") -> Iterator[TextIO]:
         """The file appears only once it is written whole."""
-        draft = self.path.with_name(f".{self.path.name}.{os.getpid()}.part")
+        if self._keep_partial:
+            self.draft = self._new_partial()
         try:
-            with draft.open("w", encoding=encoding, newline="") as file:
+            with self.draft.open("w", encoding=encoding, newline="") as file:
                 yield file
-            if not self._overwrite:
-                self.path.touch(exist_ok=False)  # one may have appeared during the work
-            draft.replace(self.path)
-        except FileExistsError:
-            raise self._taken() from None
+            self._put_in_place()
         finally:
-            draft.unlink(missing_ok=True)
+            if not self._keep_partial:
+                self.draft.unlink(missing_ok=True)
 
     @contextmanager
     def csv(self, header: Iterable[str]) -> Iterator[Callable[[Iterable[object]], None]]:
@@ -56,6 +57,26 @@ class OutputFile:
 
             write(header)
             yield write
+
+    def _new_partial(self) -> Path:
+        numbers, partial = itertools.count(2), self.path.with_stem(f"{self.path.stem}.partial")
+        while True:
+            try:
+                partial.touch(exist_ok=False)
+                return partial
+            except FileExistsError:
+                partial = self.path.with_stem(f"{self.path.stem}.partial-{next(numbers)}")
+
+    def _put_in_place(self) -> None:
+        try:
+            if not self._overwrite:
+                self.path.touch(exist_ok=False)  # one may have appeared during the work
+            self.draft.replace(self.path)
+        except FileExistsError:
+            raise self._taken() from None
+        except PermissionError:
+            step = notice("next.close_file", "Close it if it is open in a program such as Excel, and try again.")
+            raise self._refusal(notice("file.in_use", "This file cannot be replaced."), step) from None
 
     def _taken(self) -> RynokError:
         step = notice("next.overwrite", "Pass --overwrite to replace it, or choose another name.")
