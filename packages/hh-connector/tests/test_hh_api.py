@@ -8,6 +8,7 @@ from mcp import types
 
 from hh_connector.api.registry import tools_of, toolsets
 from mcp_core.exchange import ConnectionFault
+from mcp_core.testing import kinds_in
 from mcp_core.transport.scripted import Reply
 
 GUARDED_READS = {"hh_resume", "hh_negotiation_messages", "hh_my_resume_views"}
@@ -133,7 +134,8 @@ async def test_the_person_has_the_last_word(hh, sites, samples, era, agrees):
 async def test_a_write_is_never_repeated(hh, sites, tool, fault):
     sites.on("/resumes", fault)
     error = await (await hh(toolsets="resumes,extended", timeout=0.5)).error(tool, resume_id="abc", confirm=True)
-    assert "may have been applied" in error["message"]
+    assert "hh.maybe_applied" in kinds_in(error["message"])
+    assert error["reason"] == "may_have_been_applied"
     assert (error["retryable"], len(sites.requests)) == (False, 1)
 
 

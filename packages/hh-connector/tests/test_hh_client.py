@@ -5,6 +5,7 @@ import pytest
 
 from hh_connector import source
 from mcp_core.exchange import ConnectionFault
+from mcp_core.testing import kind as kind_of
 from mcp_core.transport.scripted import Reply
 
 NOW = {"Retry-After": "0"}
@@ -13,25 +14,25 @@ NOW = {"Retry-After": "0"}
 @pytest.mark.parametrize(
     ("status", "kind", "value", "code", "hint"),
     [
-        (403, "oauth", "token_expired", "auth_missing", "HH_TOKEN"),
-        (403, "forbidden", "token_revoked", "auth_missing", "HH_TOKEN"),
-        (403, "oauth", "user_auth_expected", "auth_missing", "hh_login"),
-        (403, "forbidden", None, "permission_denied", "hh_auth_status"),
-        (403, "api_access_payment", "action_must_be_payed", "permission_denied", "Buy"),
-        (400, "bad_user_agent", "blacklisted", "auth_missing", "HH_UA_EMAIL"),
-        (400, "bad_argument", "duplicate", "bad_request", "Correct"),
-        (404, "not_found", None, "not_found", "Check the id"),
-        (409, "conflict", None, "bad_request", "current state"),
-        (429, "resumes", "view_limit_exceeded", "rate_limited", "today"),
-        (418, "teapot", None, "parser_drift", "doctor"),
-        (500, "oops", None, "transport_down", "later"),
+        (403, "oauth", "token_expired", "auth_missing", "hh.next.own_token"),
+        (403, "forbidden", "token_revoked", "auth_missing", "hh.next.own_token"),
+        (403, "oauth", "user_auth_expected", "auth_missing", "hh.next.call_login"),
+        (403, "forbidden", None, "permission_denied", "hh.next.call_status"),
+        (403, "api_access_payment", "action_must_be_payed", "permission_denied", "hh.next.buy"),
+        (400, "bad_user_agent", "blacklisted", "auth_missing", "hh.next.email"),
+        (400, "bad_argument", "duplicate", "bad_request", "next.argument"),
+        (404, "not_found", None, "not_found", "next.id"),
+        (409, "conflict", None, "bad_request", "hh.next.read_state"),
+        (429, "resumes", "view_limit_exceeded", "rate_limited", "hh.next.not_today"),
+        (418, "teapot", None, "parser_drift", "next.other_source"),
+        (500, "oops", None, "transport_down", "next.connection"),
     ],
 )
 async def test_refusals_are_explained_and_not_retried(hh, sites, samples, status, kind, value, code, hint):
     sites.on("/vacancies", samples.refusal(status, kind, value))
     error = await (await hh()).error("hh_vacancy_search")
     assert (error["code"], error["hh_code"], error["request_id"]) == (code, "/".join(filter(None, [kind, value])), "r1")
-    assert hint in error["next_step"]
+    assert kind_of(error["next_step"]) == hint
     assert not error["description_ru"].isascii()
     assert len(sites.requests) == 1
 
@@ -41,8 +42,7 @@ async def test_anonymous_search_says_how_to_get_a_token_and_a_firewall_does_not(
     tools = await hh(token="")
     error = await tools.error("hh_vacancy_search")
     assert error["code"] == "auth_missing"
-    assert "Anonymous" in error["message"]
-    assert "dev.hh.ru" in error["next_step"]
+    assert (kind_of(error["message"]), kind_of(error["next_step"])) == ("hh.no_token", "hh.next.register")
     assert (await tools.error("hh_vacancy_search"))["reason"] == "blocked"
 
 
@@ -92,7 +92,8 @@ async def test_a_long_retry_after_holds_for_every_server_but_a_daily_quota_for_n
     one, other = await hh(toolsets="resumes"), await hh()
     assert (await one.error("hh_resume_search"))["retryable"] is False
     assert (await one.error("hh_resume_search"))["retry_after"] == 600
-    assert (await other.error("hh_vacancy_search"))["code"] == "rate_limited"
+    paused = await other.error("hh_vacancy_search")
+    assert (paused["code"], paused["description_ru"]) == ("rate_limited", "Слишком много запросов.")
     assert len(sites.requests) == 2
 
 

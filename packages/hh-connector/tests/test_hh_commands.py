@@ -8,6 +8,7 @@ import socket
 import time
 from datetime import UTC, datetime
 from pathlib import Path
+from unittest.mock import Mock
 from urllib.parse import parse_qsl
 
 import httpx
@@ -19,6 +20,7 @@ from hh_connector.access.store import Pair, Store
 from hh_connector.commands import register
 from mcp_core import RynokError
 from mcp_core.errors import Unavailable
+from mcp_core.notices import Reader
 from mcp_core.runtime import Runtime
 from mcp_core.transport.scripted import Reply
 
@@ -68,6 +70,12 @@ def dated(sites, samples):
     return serve
 
 
+async def refusal_of(command):
+    with pytest.raises(RynokError) as refused:
+        await command
+    return refused.value
+
+
 def files():
     return [path.name for path in Path().iterdir()]
 
@@ -98,14 +106,14 @@ async def test_an_export_goes_past_the_cap(run, dated, sites, option, expected):
 
 async def test_what_cannot_be_reached_is_said_and_the_file_is_marked(run, dated, capsys):
     dated([1000] * 2050 + [DAY])
-    assert await run("export -o all.jsonl") == 1
-    assert "only 2001 of the 2051" in capsys.readouterr().out
+    assert (await refusal_of(run("export -o all.jsonl"))).message.kind == "hh.short_export"
+    assert "all.partial.jsonl: 2001 of 2051" in capsys.readouterr().out
     assert (files(), len(ids("all.partial.jsonl"))) == (["all.partial.jsonl"], 2001)
 
 
 async def test_ignored_dates_do_not_cause_endless_splitting(run, sites, samples, listed):
     listed([samples.job(number) for number in range(2100)])
-    assert await run("export -o all.jsonl") == 1
+    assert (await refusal_of(run("export -o all.jsonl"))).message.kind == "hh.short_export"
     assert len(sites.requests) == 22
 
 
@@ -114,28 +122,59 @@ async def test_a_failure_keeps_old_files_and_the_rows_so_far(run, sites, dated):
     sites.on("page=2", Reply(status=500))
     for name in ("all.jsonl", "all.partial.jsonl"):
         Path(name).write_text("old")
-    with pytest.raises(RynokError, match="trouble"):
-        await run("export -o all.jsonl --overwrite")
+    assert (await refusal_of(run("export -o all.jsonl --overwrite"))).message.kind == "hh.trouble"
     assert Path("all.jsonl").read_text() == Path("all.partial.jsonl").read_text() == "old"
     assert len(ids("all.partial-2.jsonl")) == 200
+
+
+async def test_ctrl_c_keeps_the_old_file_and_the_rows_so_far(run, sites, dated):
+    dated(range(250))
+    Path("all.jsonl").write_text("old")
+    export = asyncio.create_task(run("export -o all.jsonl --overwrite"))
+    sites.on("page=2", lambda request: asyncio.sleep(9, export.cancel()))
+    await asyncio.wait([export])
+    assert (export.cancelled(), Path("all.jsonl").read_text(), len(ids("all.partial.jsonl"))) == (True, "old", 200)
+
+
+async def test_a_file_that_appears_during_the_export_is_replaced_only_on_request(run, sites, samples):
+    def search(request):
+        Path("all.jsonl").write_text("mine")
+        return samples.page([samples.job(1)], request)
+
+    sites.on("/vacancies", search)
+    assert (await refusal_of(run("export -o all.jsonl"))).message.kind == "file.exists"
+    assert (Path("all.jsonl").read_text(), ids("all.partial.jsonl")) == ("mine", [1])
+    assert await run("export -o all.jsonl --overwrite") == 0
+    assert (ids("all.jsonl"), sorted(files())) == ([1], ["all.jsonl", "all.partial.jsonl"])
+
+
+async def test_a_file_that_excel_holds_costs_no_rows(run, samples, listed, monkeypatch):
+    listed([samples.job(1)])
+    monkeypatch.setattr(Path, "replace", Mock(side_effect=PermissionError))
+    assert (await refusal_of(run("export -o all.jsonl --overwrite"))).message.kind == "file.in_use"
+    assert ids("all.partial.jsonl") == [1]
+
+
+async def test_a_person_is_shown_what_an_assistant_finds_in_an_errors_fields(run, sites, samples):
+    sites.on("/vacancies", samples.refusal(403, "x", "captcha_required", fallback_url="https://hh.ru/check"))
+    for line, shown in (("--area Киров", "1866"), ("", "https://hh.ru/check")):
+        assert shown in (await refusal_of(run(f"export -o a.csv {line}"))).next_step.words(Reader.PERSON)
 
 
 @pytest.mark.parametrize(
     ("line", "problem"),
     [
-        ("-o a.xlsx", "must end in"),
-        ("-o old.csv", "--overwrite"),
-        ("-o no/a.csv", "folder"),
-        ("-o a.csv --days 0", "days"),
-        ("-o a.csv", "dev.hh.ru"),
+        ("-o a.xlsx", "hh.bad_suffix"),
+        ("-o old.csv", "file.exists"),
+        ("-o no/a.csv", "file.no_folder"),
+        ("-o a.csv --days 31", "quoted"),
+        ("-o a.csv", "hh.no_token"),
     ],
 )
 async def test_a_refused_export_leaves_no_file(run, sites, samples, line, problem):
     sites.on("/vacancies", samples.refusal(403, "forbidden"))
     Path("old.csv").touch()
-    with pytest.raises(RynokError) as refused:
-        await run(f"export {line}")
-    assert problem in refused.value.message + refused.value.next_step
+    assert (await refusal_of(run(f"export {line}"))).message.kind == problem
     assert files() == ["old.csv"]
 
 
@@ -172,8 +211,7 @@ async def test_login_falls_back_to_a_pasted_address(run, sites, settings, applic
 
 async def test_login_with_nothing_pasted_fails(run, application, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO())
-    with pytest.raises(RynokError, match="nothing was pasted"):
-        await run("login --paste --no-browser")
+    assert (await refusal_of(run("login --paste --no-browser"))).message.kind == "hh.nothing_pasted"
 
 
 async def test_a_new_application_token_on_request(run, sites, application, store):
@@ -194,5 +232,6 @@ async def test_status_and_logout_with_a_dead_token(run, sites, samples, store, c
 
 
 async def test_commands_need_the_source(run):
-    with pytest.raises(Unavailable, match="not mounted"):
+    with pytest.raises(Unavailable) as refused:
         await run("status", connectors=())
+    assert refused.value.message.kind == "hh.not_mounted"

@@ -5,6 +5,7 @@ import pytest
 
 from hh_connector import source
 from mcp_core.errors import SettingsError
+from mcp_core.testing import notice_of
 from mcp_core.transport.scripted import Reply
 
 
@@ -92,7 +93,7 @@ async def test_paging_stops_at_the_cap_and_says_so(hh, samples, listed):
         page = await tools.call("hh_vacancy_search", limit=100, cursor=page["next_cursor"])
         seen += [row["id"] for row in page["items"]]
     assert seen == [str(number) for number in range(2000)]
-    assert "first 2000 of 2100" in page["warnings"][0]
+    assert notice_of(page["warnings"][0]).params == {"most": 2000, "total": 2100}
 
 
 @pytest.mark.parametrize(
@@ -148,7 +149,19 @@ async def test_lookup_reads_suggests_trees_and_dictionaries_without_a_token(hh, 
     assert not any("Authorization" in request.headers for request in sites.requests)
 
 
-async def test_the_self_check_tells_drift_from_a_block(hh, sites):
+async def test_without_a_token_the_self_check_says_only_that(hh, sites):
+    (step,) = (await (await hh(token="")).call("hh_selfcheck"))["steps"]
+    assert (step["error"]["code"], step["error"].get("reason"), sites.requests) == ("auth_missing", None, [])
+
+
+async def test_the_self_check_gives_the_reason_when_a_token_is_turned_down(hh, sites, samples):
+    sites.on("/vacancies", samples.refusal(403, "oauth", "token_revoked"))
+    (step,) = (await (await hh()).call("hh_selfcheck"))["steps"]
+    assert (step["error"]["code"], step["error"]["reason"]) == ("auth_missing", "login")
+
+
+async def test_the_self_check_tells_drift_from_a_block(hh, sites, samples, listed):
+    listed([samples.job(1)])
     sites.on("/suggests/areas", {"items": [{"id": "1", "text": "М"}]}, {"items": [{"id": "1"}]}, Reply("<p>", 403))
     tools = await hh()
     statuses = [(await tools.call("hh_selfcheck"))["status"] for _ in range(3)]

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 
 
@@ -47,28 +48,26 @@ async def test_only_comparable_pay_is_pooled(hh, market):
         "gross_or_net_unknown": 1,
     }
     assert [stats[key] for key in ("vacancies", "with_pay", "sample", "percent_of_vacancies")] == [20, 11, 5, 25]
-    assert "Fewer than 30" in stats["warnings"][0]
+    assert kinds(stats["warnings"]) == ["hh.few_vacancies"]
 
 
 async def test_gross_joins_net_only_on_request_and_says_so(hh, market):
     stats = await (await hh()).call("hh_salary_stats", query="повар", tax_percent=13)
     assert "gross" not in stats
     assert stats["net"]["by_experience"]["1-3"]["q3"] == (3 * 200_000 + 261_000) / 4
-    assert "flat 13%" in stats["method"]
+    assert notice_of(stats["method"]).parts[1].params == {"tax": 13}
 
 
 async def test_a_sample_and_a_failed_page_are_stated(hh, sites, samples, listed):
     listed([samples.job(number, 1000 + number) for number in range(450)])
     tools = await hh()
     stats = await tools.call("hh_salary_stats", role="повар", sample=150)
-    assert (stats["sample"], stats["warnings"]) == (
-        150,
-        ["Only the newest 150 of the 450 vacancies that state pay were read."],
-    )
+    assert (stats["sample"], kinds(stats["warnings"])) == (150, ["hh.newest_only"])
+    assert notice_of(stats["warnings"][0]).params == {"read": 150, "total": 450}
     sites.on("page=3", Reply(status=500))
     stats = await tools.call("hh_salary_stats", role="повар")
     assert stats["sample"] == 300
-    assert "Could not read the next page" in stats["warnings"][0]
+    assert kind(stats["warnings"][0]) == "hh.no_next_page"
 
 
 async def test_nothing_found_moved_pay_and_no_subject_differ(hh, sites, samples, listed):
@@ -89,7 +88,7 @@ async def test_skills_are_counted_once_a_vacancy_and_a_second_call_goes_on(hh, s
     first = await tools.call("hh_skills", query="повар")
     assert first["items"] == [{"skill": "SQL", "count": 3, "percent": 100}, {"skill": "Git", "count": 2, "percent": 67}]
     assert (first["vacancies"], first["sample"], first["with_skills"]) == (7, 4, 3)
-    assert "Read 4 of 6" in first["warnings"][1]
+    assert notice_of(first["warnings"][1]).params == {"read": 4, "total": 6}
     sites.requests.clear()
     assert (await tools.call("hh_skills", query="повар"))["sample"] == 5
     assert len(sites.requests) == 1

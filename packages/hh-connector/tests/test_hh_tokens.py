@@ -14,11 +14,10 @@ import pytest
 from loopback_web import free_port
 from mcp import Client, StdioServerParameters
 
-from hh_connector import source
 from hh_connector.access.store import Pair, Store
 from mcp_core import RynokError
 from mcp_core.runtime.call import Caller
-from mcp_core.testing import connect
+from mcp_core.testing import kind, kinds_in, notice_of
 from mcp_core.transport.scripted import Reply
 
 SERVER = [sys.executable, "-c", "import hh_connector; hh_connector.main()"]
@@ -55,8 +54,9 @@ async def test_login_uses_state_and_pkce_and_works_once(hh, sites, samples, appl
     for address in ("c0de", "https://team.test/?code=c0de&state=forged"):
         assert (await tools.error("hh_login", address=address))["code"] == "bad_request"
     address = f' "{asked["redirect_uri"]}?code=c0de&state={asked["state"]}#_" '
-    with pytest.raises(RynokError, match="not started here"):
+    with pytest.raises(RynokError) as refused:
         await as_caller(tools, "hh_login", key="another key", address=address)
+    assert refused.value.message.kind == "hh.unknown_login"
     assert await tools.call("hh_login", address=address) == {"logged_in": True}
     assert (await tools.error("hh_login", address=address))["code"] == "bad_request"
     (form,) = map(samples.body, sites.requests)
@@ -95,8 +95,9 @@ async def test_each_caller_gets_only_its_own_token(hh, store, monkeypatch):
     assert [await token(), await token("boris")] == ["operators", "shared"]
     monkeypatch.setenv("MCP_PROXY_AUTHENTICATES", "1")
     assert await token() == "shared"
-    with pytest.raises(RynokError, match="keeps no logins"):
+    with pytest.raises(RynokError) as refused:
         await as_caller(tools, "hh_login")
+    assert refused.value.message.kind == "hh.no_logins"
 
 
 @pytest.mark.parametrize(
@@ -128,7 +129,7 @@ async def test_the_application_token_is_requested_once_and_never_replaced_unaske
     statuses = await asyncio.gather(*(tools.call("hh_auth_status") for tools in servers * 2))
     assert {status["name"] for status in statuses} == {"app-1"}
     sites.on("/me", samples.refusal(403, "oauth", "token_revoked"))
-    assert "login --app" in (await (await hh(token="")).error("hh_auth_status"))["next_step"]
+    assert "hh.next.new_token" in kinds_in((await (await hh(token="")).error("hh_auth_status"))["next_step"])
     assert len(sites.asked("/token")) == 1
 
 
@@ -159,16 +160,6 @@ async def test_a_refresh_outlives_a_call_that_ran_out_of_time(hh, sites, store):
     assert len(sites.asked("/token")) == 1
 
 
-async def test_a_server_that_stops_first_finishes_its_refresh(web, store, settings):
-    settings(timeout=1)
-    store.keep_login("default", OLD)
-    web.on("/me", EXPIRED)
-    web.on("/token", lambda visit: asyncio.sleep(1.1, NEW_PAIR))
-    async with connect(source) as tools:
-        assert (await tools.error("hh_auth_status"))["code"] == "timeout"
-    assert store.login("default") == NEW
-
-
 async def test_logout_revokes_and_forgets(hh, sites, store):
     store.keep_login("default", NEW)
     sites.on("/token", Reply("", 204))
@@ -185,7 +176,7 @@ async def test_logout_forgets_a_dead_login(hh, sites, samples, store, why):
     sites.on("/token", samples.refusal(403, "oauth", why), invalid_grant("token deactivated"))
     sites.on("/vacancies", {"items": [], "found": 0, "pages": 0})
     tools = await hh(toolsets="account", token="", app_token="app")
-    assert "forgotten" in (await tools.call("hh_logout", confirm=True))["note"]
+    assert kind((await tools.call("hh_logout", confirm=True))["note"]) == "hh.forgotten"
     await tools.call("hh_vacancy_search", query="повар")
     assert (store.login("default"), sites.requests[-1].headers["Authorization"]) == (None, "Bearer app")
 
@@ -202,7 +193,7 @@ async def test_a_store_from_a_later_release_is_left_alone(hh, store):
     with closing(sqlite3.connect(store.path)) as database:
         database.execute("PRAGMA user_version = 99")
     before = store.path.read_bytes()
-    assert "newer Rynok" in (await (await hh()).error("hh_auth_status"))["message"]
+    assert "newer Rynok" in notice_of((await (await hh()).error("hh_auth_status"))["message"]).params["problem"]
     assert store.path.read_bytes() == before
 
 

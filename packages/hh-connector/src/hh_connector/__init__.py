@@ -9,9 +9,8 @@ from mcp_core.settings import load_settings
 
 __all__ = ["main", "source"]
 
-# Their answers depend on the caller's token, so they stay out of the result cache, which all callers share.
+# Like the search, these depend on the caller's token, so they stay out of the result cache, which all callers share.
 PER_CALLER = (
-    vacancies.vacancy_search,
     vacancies.vacancy,
     employers.employer_search,
     employers.employer,
@@ -34,6 +33,8 @@ def source() -> Source:
         settings=HhSettings,
         routes={"/oauth/callback": login.callback},
     )
+    search_probe = Probe({"query": "менеджер", "limit": 1}, ("found", "pages", "items[].id", "items[].name"))
+    hh.operation(cache=False, probe=search_probe)(vacancies.vacancy_search)
     for function in PER_CALLER:
         hh.operation(cache=False)(function)
     hh.operation(probe=Probe({"kind": "area", "query": "Москва"}, ("items[].id", "items[].text")))(lookup.lookup)

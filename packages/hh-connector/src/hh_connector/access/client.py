@@ -10,17 +10,18 @@ from typing import Any, Self, TypeVar
 from hh_connector.access.credentials import OWN_PROFILE, Credential, profile_of
 from hh_connector.access.errors import refusal, says
 from hh_connector.access.exchange import api_request, exchange
-from hh_connector.access.tokens import Tokens
+from hh_connector.access.meanings import GET_A_TOKEN, NO_TOKEN, HhReason
+from hh_connector.access.store import Store
+from hh_connector.access.tokens import application_token, refreshed_token
 from hh_connector.settings import ONE_WORD, HhSettings
-from mcp_core import Fetch, Request, Response, RynokError, bad_request
+from mcp_core import Fetch, Reason, Request, Response, RynokError, bad_request, notice
 from mcp_core.exchange import with_query
 from mcp_core.transport.paging import Page, R, paginate
 
 T = TypeVar("T")
 
 TIME_TO_EXPLAIN = 0.3  # kept back from a write, whose timeout must not read "try again"
-MAYBE_APPLIED = "may_have_been_applied"
-AFTER_SENDING = ("connection", "too_large", "redirect_loop", "server_error")
+AFTER_SENDING = (Reason.CONNECTION, Reason.TOO_LARGE, Reason.REDIRECT_LOOP, Reason.SERVER_ERROR)
 
 
 class Client:
@@ -31,6 +32,9 @@ class Client:
     @classmethod
     async def open(cls, fetch: Fetch) -> Self:
         client = cls(fetch, await _credential(fetch))
+        if fetch.call.fresh and not client.credential.token:
+            # A self-check. hh.ru turns strangers away in several ways, and none of them is a fault to report.
+            raise RynokError("auth_missing", NO_TOKEN.message, next_step=GET_A_TOKEN, description_ru=NO_TOKEN.russian)
         # Pages are cached under the call's identity, and one token's pages are not for another.
         fetch.call.identity += f" {client.credential.fingerprint}"
         return client
@@ -51,7 +55,7 @@ class Client:
         response = await self._exchange(request)
         profile = profile_of(self.fetch.call.caller) if self.credential.origin == "login" else None
         if profile and says(response, "token_expired"):
-            token = await Tokens.of(self.fetch).refreshed(self.fetch, profile, self.credential.token)
+            token = await refreshed_token(self.fetch, profile, self.credential.token)
             self.credential = replace(self.credential, token=token)
             response = await self._exchange(request)
         return _accepted(response, self.credential)
@@ -76,17 +80,17 @@ async def _exchange_once(fetch: Fetch, request: Request) -> Response:
             raise refusal(response, None)
         return response
     except TimeoutError:
-        failure = RynokError("timeout", "hh.ru did not answer in time.")
+        failure = RynokError("timeout", notice("hh.late", "hh.ru did not answer in time."))
     except RynokError as error:
         if error.reason not in AFTER_SENDING:
             raise
         failure = error
     raise RynokError(
         failure.code,
-        f"{failure.message} The request may have been applied.",
-        reason=MAYBE_APPLIED,
+        failure.message.then(notice("hh.maybe_applied", "The request may have been applied.")),
+        reason=HhReason.MAY_HAVE_BEEN_APPLIED,
         retryable=False,
-        next_step="Do not repeat it. First check, with a reading tool or on hh.ru, whether it took effect.",
+        next_step=notice("hh.next.check_first", "Do not repeat it until you have checked whether it took effect."),
         **failure.details,
     )
 
@@ -106,19 +110,19 @@ async def _credential(fetch: Fetch) -> Credential:
         return Credential("none")
     if token := _header(fetch, "X-HH-Token"):
         return Credential("header", token, account)
-    if profile and (pair := Tokens.of(fetch).store.login(profile)):
+    if profile and (pair := Store.of(fetch).login(profile)):
         return Credential("login", pair.access_token, account)
     if is_owner and settings.token:
         return Credential("HH_TOKEN", settings.token, account)
     if settings.app_token:
         return Credential("HH_APP_TOKEN", settings.app_token)
     if settings.client_id or settings.client_secret:
-        return Credential("application", await Tokens.of(fetch).application_token(fetch))
+        return Credential("application", await application_token(fetch))
     return Credential("none")
 
 
 def _header(fetch: Fetch, name: str) -> str | None:
     value = fetch.call.caller.headers.get(name.lower(), "").strip()
     if value and not re.fullmatch(ONE_WORD, value):
-        raise bad_request(name, "must be one word of Latin letters, digits and signs")
+        raise bad_request(name, notice("hh.bad_header", "It must be one word of Latin letters, digits and signs."))
     return value or None

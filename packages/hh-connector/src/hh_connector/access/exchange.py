@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from hh_connector.access.errors import refusal
-from mcp_core import Fetch, Request, Response, RynokError
+from hh_connector.access.meanings import TOO_OFTEN
+from mcp_core import Fetch, Request, Response, RynokError, notice
 from mcp_core.exchange import with_query
 from mcp_core.transport.fetch import ANY_STATUS
 from mcp_core.transport.refusals import retry_after
@@ -30,10 +31,13 @@ async def exchange(fetch: Fetch, request: Request) -> Response:
         try:
             return await _unless_throttled(fetch, request, backoff=2**attempt)
         except RynokError as error:
-            wait = error.retry_after if error.code == "rate_limited" and request.retries else None
+            if error.code != "rate_limited":
+                raise
+            error.details.setdefault("description_ru", TOO_OFTEN.russian)  # a stored pause keeps no words
+            wait = error.retry_after if request.retries else None
             if wait is None or attempt == RETRIES_ON_429 or wait > fetch.call.remaining - TIME_TO_ASK:
                 raise
-            fetch.call.report("hh.ru asked us to wait")
+            fetch.call.report(notice("hh.waiting", "hh.ru asked us to wait"))
             await asyncio.sleep(wait + TIMER_SLACK)
 
 

@@ -7,13 +7,15 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from mcp_core import RynokError
+from hh_connector.access.meanings import HhReason
+from mcp_core import Fetch, RynokError, notice
 from mcp_core.state.databases import open_database, private_file
 
 FILE_NAME = "hh-tokens.sqlite"
 LOCK_POLL = 0.05
+LONGEST_LOCK_WAIT = 60  # a grant that began any later might have too little time left for hh.ru's answer
 LOGIN_LIFETIME = 900
 KEY_LIFETIME = 86_400
 MIGRATIONS = [
@@ -46,6 +48,10 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
 
+    @classmethod
+    def of(cls, fetch: Fetch) -> Self:
+        return cls(fetch.call.runtime.settings.state_folder)
+
     def login(self, profile: str) -> Pair | None:
         row = self._read("SELECT access_token, refresh_token FROM logins WHERE profile = ?", profile)
         return Pair(*row) if row else None
@@ -53,8 +59,9 @@ class Store:
     def keep_login(self, profile: str, pair: Pair) -> None:
         self._write("INSERT OR REPLACE INTO logins VALUES (?, ?, ?)", profile, *astuple(pair))
 
-    def forget_login(self, profile: str) -> None:
-        self._write("DELETE FROM logins WHERE profile = ?", profile)
+    async def forget_login(self, profile: str) -> None:
+        async with self.locked():
+            self._write("DELETE FROM logins WHERE profile = ?", profile)
 
     def application_token(self, client_id: str) -> str | None:
         row = self._read("SELECT token FROM applications WHERE client_id = ?", client_id)
@@ -94,11 +101,15 @@ class Store:
         self._write(f"PRAGMA user_version = {len(MIGRATIONS)}")
         with self._explained():
             lock = FileLock(private_file(self.path.with_suffix(".lock")), mode=0o600)
+            give_up = time.monotonic() + LONGEST_LOCK_WAIT
             while True:
                 try:
                     lock.acquire(blocking=False)
                     break
                 except Timeout:
+                    if time.monotonic() > give_up:
+                        message = notice("hh.store_busy", "Another process is still getting a token from hh.ru.")
+                        raise RynokError("timeout", message) from None
                     await asyncio.sleep(LOCK_POLL)
         try:
             yield
@@ -123,9 +134,9 @@ class Store:
             yield
         except (sqlite3.Error, OSError) as error:
             problem = error.strerror if isinstance(error, OSError) else error
-            raise RynokError(
-                "auth_missing",
-                f"Cannot use {FILE_NAME} in RYNOK_HOME: {problem}.",
-                reason="token_store",
-                next_step="Check the folder's rights and free space, or update Rynok. Removing the file logs all out.",
-            ) from None
+            message = notice("hh.store", "Cannot use {file} in RYNOK_HOME: {problem}.", file=FILE_NAME, problem=problem)
+            step = notice(
+                "hh.next.store",
+                "Check the folder's rights and free space, or update Rynok. Removing the file logs everyone out.",
+            )
+            raise RynokError("auth_missing", message, reason=HhReason.TOKEN_STORE, next_step=step) from None

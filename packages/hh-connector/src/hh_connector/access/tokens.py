@@ -1,112 +1,99 @@
-"""Getting tokens from hh.ru. Each grant kills an earlier token, so grants take turns and are never abandoned."""
+"""Getting tokens from hh.ru. Each grant kills an earlier token, so grants take turns and run as `Jobs`."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from hh_connector.access.errors import GET_A_TOKEN, RENEW, refusal, says
+from hh_connector.access.errors import refusal, says
 from hh_connector.access.exchange import api_request, exchange
-from hh_connector.access.store import Pair, Store
+from hh_connector.access.meanings import GET_A_TOKEN, RENEW
+from hh_connector.access.store import Attempt, Pair, Store
 from hh_connector.settings import ONE_WORD, HhSettings
-from mcp_core import Fetch, Response, RynokError
+from mcp_core import Fetch, Reason, Response, RynokError, notice
 from mcp_core.parsing import Shape
-from mcp_core.runtime import Runtime
 
-T = TypeVar("T")
-
-TIME_FOR_A_GRANT = 120
-TIME_AT_EXIT = 2
+STORE_RETRY = 0.5
 
 
-class _Granted(Shape):
+class _Token(Shape):
     access_token: Annotated[str, Field(pattern=ONE_WORD)]
 
 
-class _GrantedPair(_Granted):
+class _TokenPair(_Token):
     refresh_token: str
 
 
-class Tokens:
-    def __init__(self, runtime: Runtime) -> None:
-        self.store = Store(runtime.settings.state_folder)
-        self._grants: set[asyncio.Task[Any]] = set()
-
-    @classmethod
-    def of(cls, fetch: Fetch) -> "Tokens":
-        return fetch.call.runtime.service(cls)
-
-    async def aclose(self) -> None:
-        if self._grants:
-            await asyncio.wait(self._grants, timeout=TIME_AT_EXIT)
-
-    async def application_token(self, fetch: Fetch, *, anew: bool = False) -> str:
-        """Requested once. Replacing a revoked one is left to the user: two machines would revoke each other's."""
-        client = application_of(fetch.settings(HhSettings))
-
-        def stored() -> str | None:
-            return None if anew else self.store.application_token(client["client_id"])
-
-        async def request(own: Fetch) -> str:
-            if token := stored():
-                return token
-            response = await _ask(own, {"grant_type": "client_credentials", **client})
-            token = _Granted.read(_granted(response)).access_token
-            self.store.keep_application_token(client["client_id"], token)
-            return token
-
-        return stored() or await self.exclusively(fetch, request)
-
-    async def refreshed(self, fetch: Fetch, profile: str, expired: str | None) -> str:
-        """The access token that follows `expired`, whichever process got it."""
-
-        async def refresh(own: Fetch) -> str:
-            pair = self.store.login(profile)
-            if pair is None:
-                raise RynokError("auth_missing", "This login has ended.", reason="login", next_step=RENEW["login"])
-            if pair.access_token != expired:
-                return pair.access_token
-            response = await _ask(own, {"grant_type": "refresh_token", "refresh_token": pair.refresh_token})
-            return pair.access_token if says(response, "token not expired") else self._keep(profile, response)
-
-        return await self.exclusively(fetch, refresh)
-
-    async def redeem(self, fetch: Fetch, profile: str, grant: Mapping[str, str]) -> None:
-        client = application_of(fetch.settings(HhSettings))
-
-        async def request(own: Fetch) -> None:
-            self._keep(profile, await _ask(own, {"grant_type": "authorization_code", **client, **grant}))
-
-        await self.exclusively(fetch, request)
-
-    async def forget(self, profile: str) -> None:
-        async with self.store.locked():
-            self.store.forget_login(profile)
-
-    async def exclusively(self, fetch: Fetch, work: Callable[[Fetch], Awaitable[T]]) -> T:
-        """Runs to its end even if the caller gives up: a pair that was issued and not stored is a lost login."""
-
-        async def run() -> T:
-            call = fetch.call.runtime.begin()
-            async with call.deadline(TIME_FOR_A_GRANT, fetch.source.title), self.store.locked():
-                return await work(Fetch(fetch.source, call))
-
-        task = asyncio.create_task(run())
-        self._grants.add(task)
-        task.add_done_callback(self._grants.discard)
-        return await asyncio.shield(task)
-
-    def _keep(self, profile: str, response: Response) -> str:
-        granted = _GrantedPair.read(_granted(response))
-        self.store.keep_login(profile, Pair(granted.access_token, granted.refresh_token))
-        return granted.access_token
-
-
-def application_of(settings: HhSettings) -> dict[str, str]:
+def application_of(fetch: Fetch) -> dict[str, str]:
+    settings = fetch.settings(HhSettings)
     if not (settings.client_id and settings.client_secret):
-        raise RynokError("auth_missing", "This needs both HH_CLIENT_ID and HH_CLIENT_SECRET.", next_step=GET_A_TOKEN)
+        message = notice("hh.no_application", "This needs both HH_CLIENT_ID and HH_CLIENT_SECRET.")
+        raise RynokError("auth_missing", message, next_step=GET_A_TOKEN)
     return {"client_id": settings.client_id, "client_secret": settings.client_secret}
+
+
+async def application_token(fetch: Fetch, *, anew: bool = False) -> str:
+    """Requested once. Replacing a revoked one is left to the user: two machines would revoke each other's."""
+    stored = Store.of(fetch).application_token(application_of(fetch)["client_id"])
+    return stored if stored and not anew else await fetch.call.runtime.jobs.run(fetch, _replace_application, stored)
+
+
+async def refreshed_token(fetch: Fetch, profile: str, expired: str | None) -> str:
+    """The access token that follows `expired`, whichever process got it."""
+    return await fetch.call.runtime.jobs.run(fetch, _refresh, profile, expired)
+
+
+async def redeem(fetch: Fetch, attempt: Attempt, code: str) -> None:
+    await fetch.call.runtime.jobs.run(fetch, _redeem, attempt, code)
+
+
+async def _replace_application(fetch: Fetch, outdated: str | None) -> str:
+    store, client = Store.of(fetch), application_of(fetch)
+    async with store.locked():
+        if (token := store.application_token(client["client_id"])) and token != outdated:
+            return token
+        token = _Token.read(_granted(await _ask(fetch, {"grant_type": "client_credentials", **client}))).access_token
+        await _keep(fetch, partial(store.keep_application_token, client["client_id"], token))
+        return token
+
+
+async def _refresh(fetch: Fetch, profile: str, expired: str | None) -> str:
+    store = Store.of(fetch)
+    async with store.locked():
+        pair = store.login(profile)
+        if pair is None:
+            message = notice("hh.login_ended", "This login has ended.")
+            raise RynokError("auth_missing", message, reason=Reason.LOGIN, next_step=RENEW["login"])
+        if pair.access_token != expired:
+            return pair.access_token
+        response = await _ask(fetch, {"grant_type": "refresh_token", "refresh_token": pair.refresh_token})
+        return pair.access_token if says(response, "token not expired") else await _keep_login(fetch, profile, response)
+
+
+async def _redeem(fetch: Fetch, attempt: Attempt, code: str) -> None:
+    grant = {"code": code, "redirect_uri": attempt.redirect_uri, "code_verifier": attempt.verifier}
+    async with Store.of(fetch).locked():
+        response = await _ask(fetch, {"grant_type": "authorization_code", **application_of(fetch), **grant})
+        await _keep_login(fetch, attempt.profile, response)
+
+
+async def _keep_login(fetch: Fetch, profile: str, response: Response) -> str:
+    granted = _TokenPair.read(_granted(response))
+    await _keep(fetch, partial(Store.of(fetch).keep_login, profile, Pair(granted.access_token, granted.refresh_token)))
+    return granted.access_token
+
+
+async def _keep(fetch: Fetch, write: Callable[[], None]) -> None:
+    """The token exists nowhere else, so a store that a backup or an antivirus holds is tried while there is time."""
+    while True:
+        try:
+            return write()
+        except RynokError:
+            if fetch.call.remaining <= STORE_RETRY:
+                raise
+        await asyncio.sleep(STORE_RETRY)
 
 
 async def _ask(fetch: Fetch, form: Mapping[str, str]) -> Response:

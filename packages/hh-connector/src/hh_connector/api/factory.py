@@ -8,14 +8,19 @@ from urllib.parse import urlsplit
 from hh_connector.access.client import Client
 from hh_connector.access.credentials import profile_of
 from hh_connector.access.errors import is_dead_token
-from hh_connector.access.tokens import Tokens
-from hh_connector.api.packing import Parcel, pack, request_of
+from hh_connector.access.meanings import HhReason
+from hh_connector.access.store import Store
+from hh_connector.api.idempotency import keyed
+from hh_connector.api.payloads import Payload, pack, request_of
 from hh_connector.api.registry import Tool
-from hh_connector.api.repeats import keyed
 from hh_connector.api.signatures import signature_of
-from mcp_core import Fetch, Operation, Response, Result, RynokError, Source
+from mcp_core import Fetch, Notice, Operation, Response, Result, RynokError, Source, notice
 
 LOGOUT = "DELETE /token"
+NOT_REVOKED = notice("hh.forgotten", "hh.ru no longer accepted this login, so it was forgotten without being revoked.")
+ASK_FIRST = notice(
+    "hh.next.confirm", "Nothing was sent. Show this to the person, and if they agree, call again with confirm=true."
+).for_assistant()
 
 
 class Answer(Result):
@@ -29,26 +34,26 @@ class Receipt(Result):
     data: Any
 
 
-class Forgotten(Result):
+class ForgottenLogin(Result):
     sent: bool = True
-    note: str = "hh.ru no longer accepted this login, so there was nothing to revoke. It is forgotten."
+    note: Notice = NOT_REVOKED
 
 
 class Preview(Result):
     sent: bool = False
-    would_send: Parcel
+    would_send: Payload
     effect: str
-    next_step: str = "Nothing was sent. Show this to the person, and if they agree, call again with confirm=true."
+    next_step: Notice = ASK_FIRST
 
 
-def operation_of(source: Source, tool: Tool) -> Operation:
+def operation_of(source: Source, tool: Tool) -> Operation[Result]:
     async def run(fetch: Fetch, /, **arguments: Any) -> Result:
-        parcel = pack(tool, arguments)
+        payload = pack(tool, arguments)
         if tool.effect == "read":
-            return Answer(data=_data(await (await Client.open(fetch)).send(request_of(tool, parcel))))
+            return Answer(data=_data(await (await Client.open(fetch)).send(request_of(tool, payload))))
         if not arguments["confirm"]:
-            return Preview(would_send=parcel, effect=tool.about)
-        return await _send_if_agreed(fetch, tool, parcel)
+            return Preview(would_send=payload, effect=tool.about)
+        return await _send_if_agreed(fetch, tool, payload)
 
     run.__signature__ = signature_of(tool)  # type: ignore[attr-defined]
     destructive = tool.method in ("PUT", "DELETE")
@@ -57,44 +62,46 @@ def operation_of(source: Source, tool: Tool) -> Operation:
     )
 
 
-async def _send_if_agreed(fetch: Fetch, tool: Tool, parcel: Parcel) -> Receipt | Forgotten:
+async def _send_if_agreed(fetch: Fetch, tool: Tool, payload: Payload) -> Receipt | ForgottenLogin:
     """`confirm` is the model's word. Where the person can be asked, theirs is needed too."""
-    if await fetch.call.confirm(_question(tool, parcel)) is False:
-        message = "The person did not agree, so nothing was sent."
-        raise RynokError("permission_denied", message, reason="declined", next_step="Ask them what they want instead.")
+    if await fetch.call.confirm(_question(tool, payload)) is False:
+        message = notice("hh.declined", "The request was not approved, so nothing was sent.")
+        step = notice("hh.next.ask_instead", "Ask the person what they want instead.").for_assistant()
+        raise RynokError("permission_denied", message, reason=HhReason.DECLINED, next_step=step)
     client = await Client.open(fetch)
     if tool.call == LOGOUT and client.credential.origin == "login" and (profile := profile_of(fetch.call.caller)):
-        return await _log_out(client, profile, tool, parcel)
-    return await _send(client, tool, parcel)
+        return await _log_out(client, profile, tool, payload)
+    return await _send(client, tool, payload)
 
 
-async def _log_out(client: Client, profile: str, tool: Tool, parcel: Parcel) -> Receipt | Forgotten:
+async def _log_out(client: Client, profile: str, tool: Tool, payload: Payload) -> Receipt | ForgottenLogin:
     """A login that may still be alive is kept, so that revoking it can be tried again."""
-    outcome: Receipt | Forgotten
+    outcome: Receipt | ForgottenLogin
     try:
-        outcome = await _send(client, tool, parcel)
+        outcome = await _send(client, tool, payload)
     except RynokError as error:
         if not is_dead_token(error):
             raise
-        outcome = Forgotten()
-    await Tokens.of(client.fetch).forget(profile)
+        outcome = ForgottenLogin()
+    await Store.of(client.fetch).forget_login(profile)
     return outcome
 
 
-async def _send(client: Client, tool: Tool, parcel: Parcel) -> Receipt:
-    with keyed(client, tool, parcel) as ready:
+async def _send(client: Client, tool: Tool, payload: Payload) -> Receipt:
+    with keyed(client, tool, payload) as ready:
         response = await client.send(request_of(tool, ready))
     made = urlsplit(response.headers.get("location", "")).path.rpartition("/")[2]
     data = _data(response) if tool.effect == "costly_read" else _data_if_any(response)
     return Receipt(status=response.status, id=made or None, data=data)
 
 
-def _question(tool: Tool, parcel: Parcel) -> str:
+def _question(tool: Tool, payload: Payload) -> Notice:
     """Invisible characters are spelled out, so that the person sees all that they agree to."""
-    fields = {**(parcel.query or {}), **(parcel.body or {})}
+    fields = {**(payload.query or {}), **(payload.body or {})}
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items()]
     visible = ("".join(char if char.isprintable() else ascii(char)[1:-1] for char in line) for line in lines)
-    return "\n".join([f"Send this to hh.ru? {tool.about}", "", f"{parcel.method} {parcel.path}", *visible])
+    request = "\n".join([f"{payload.method} {payload.path}", *visible])
+    return notice("hh.confirm", "Send this to hh.ru? {effect}\n\n{request}", effect=tool.about, request=request)
 
 
 def _data(response: Response) -> Any:

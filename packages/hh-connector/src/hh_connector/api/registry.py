@@ -9,6 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
+from mcp_core import notice
 from mcp_core.errors import SettingsError
 
 Effect = Literal["read", "costly_read", "write"]
@@ -56,7 +57,13 @@ def exceptions() -> dict[str, str]:
 
 def tools_of(chosen: Collection[str]) -> Iterator[Tool]:
     if unknown := set(chosen).difference(toolsets(), ["all"]):
-        raise SettingsError(f"HH_TOOLSETS: no {', '.join(sorted(unknown))} among all, {', '.join(toolsets())}")
+        problem = notice(
+            "hh.toolset",
+            "There is no toolset {names}. Choose among {known}.",
+            names=sorted(unknown),
+            known=["all", *toolsets()],
+        )
+        raise SettingsError(problem.about("HH_TOOLSETS"))
     facts = json.loads(files(__package__).joinpath("operations.json").read_bytes())
     for toolset, entries in _registry()["toolsets"].items():
         if toolset in chosen or "all" in chosen:

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 
+from hh_connector.api.idempotency import MADE_WHEN_SENT
 from hh_connector.api.registry import Field, Tool
-from hh_connector.api.repeats import MADE_WHEN_SENT
 from mcp_core import Fetch
 
 SCALARS = {"string": str, "id": str, "name": str, "integer": int, "number": float, "boolean": bool}

@@ -11,6 +11,7 @@ from hh_connector.market.search import Name, Reference, id_in, read_page
 from hh_connector.market.vacancies import names
 from mcp_core import Fetch, Page, Result
 from mcp_core.arguments import Cursor, Limit
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape, count, dig, flag, https_url, text
 
 PAGE_SIZE = 50
@@ -39,10 +40,10 @@ class Employers(Result):
     total: int | None
     next_cursor: str | None
     filters: dict[str, Any] | None
-    warnings: list[str]
+    warnings: Warnings
 
 
-class _Named(Shape):
+class _Row(Shape):
     id: str
     name: str
 
@@ -95,7 +96,7 @@ async def employer(fetch: Fetch, employer: Reference) -> WholeEmployer:
 
 
 def _row(item: dict[str, Any]) -> Employer:
-    named = _Named.read(item)
+    named = _Row.read(item)
     return Employer(
         id=named.id,
         name=text(named.name),

@@ -7,12 +7,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hh_connector.access.client import public
-from mcp_core import Fetch, Result, RynokError, bad_request, drift
+from mcp_core import Fetch, Notice, Result, RynokError, bad_request, drift, notice
 from mcp_core.cities import city_name
+from mcp_core.errors import not_among
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape, dig, rows, text
 
 HOUR = 3600
 MOST_ENTRIES = 100
+MOST_CANDIDATES = 15
 SUGGESTS = {
     "area": "areas",
     "role": "professional_roles",
@@ -50,10 +53,10 @@ class Entry(Result):
 class Entries(Result):
     items: list[Entry]
     total: int
-    warnings: list[str]
+    warnings: Warnings
 
 
-class _Suggested(Shape):
+class _Suggestions(Shape):
     items: list[dict[str, Any]]
 
 
@@ -72,8 +75,8 @@ async def lookup(
         found = [entry for entry in await _tree(fetch, TREES[kind]) if _fold(query or "") in _fold(entry.name)]
     else:
         found = await _dictionary(fetch, query)
-    cut = [f"Only the first {MOST_ENTRIES} are shown: narrow `query`."] if len(found) > MOST_ENTRIES else []
-    return Entries(items=found[:MOST_ENTRIES], total=len(found), warnings=cut)
+    cut = notice("hh.entries_cut", "Only the first {most} are shown: narrow `query`.", most=MOST_ENTRIES)
+    return Entries(items=found[:MOST_ENTRIES], total=len(found), warnings=[cut] if len(found) > MOST_ENTRIES else [])
 
 
 async def resolve(fetch: Fetch, kind: Literal["area", "role"], typed: str) -> tuple[str, str]:
@@ -87,12 +90,23 @@ async def resolve(fetch: Fetch, kind: Literal["area", "role"], typed: str) -> tu
     fitting = exact or [entry for entry in offered if words.search(_fold(entry.name.partition("(")[0]))]
     if len(fitting) == 1 and fitting[0].id:
         return fitting[0].id, fitting[0].name
-    problem = "may mean several things" if fitting else "is not a name that hh.ru knows"
+    candidates = (fitting or offered)[:MOST_CANDIDATES]
+    several = notice("hh.ambiguous", "{name!r} may mean several things.", name=typed)
+    problem = several if fitting else notice("hh.unknown_name", "hh.ru does not know the name {name!r}.", name=typed)
     raise RynokError(
         "bad_request",
-        f"{kind}: {typed!r} {problem}",
-        next_step="Pass the id of one of `candidates`." if offered else "Try its Russian name, or hh_lookup.",
-        candidates=[entry.as_dict() for entry in (fitting or offered)[:15]] or None,
+        problem.about(kind),
+        next_step=_choice_among(candidates),
+        candidates=[entry.as_dict() for entry in candidates] or None,
+    )
+
+
+def _choice_among(candidates: list[Entry]) -> Notice:
+    if not candidates:
+        return notice("hh.next.russian_name", "Try its Russian name, or find its id with hh_lookup.")
+    listed = [f"{entry.name} = {entry.id}" for entry in candidates]
+    return notice("hh.next.candidate", "Pass the id of one of `candidates`.").for_assistant(
+        notice("hh.next.listed_id", "Give the id of one of these: {candidates}.", candidates=listed)
     )
 
 
@@ -104,10 +118,10 @@ async def rates(fetch: Fetch) -> dict[str, float]:
 
 async def _suggested(fetch: Fetch, kind: str, query: str, argument: str = "query") -> list[Entry]:
     if len(query) < 2:
-        raise bad_request(argument, "needs at least two characters")
+        raise bad_request(argument, notice("hh.too_short", "It needs at least two characters."))
 
     async def read() -> list[Entry]:
-        answer = _Suggested.read(await public(fetch, f"/suggests/{SUGGESTS[kind]}", {"text": query}))
+        answer = _Suggestions.read(await public(fetch, f"/suggests/{SUGGESTS[kind]}", {"text": query}))
         return [_entry(item, text(dig(item, "parent.text", "area.name"))) for item in answer.items]
 
     return await fetch.remember((kind, query), read, HOUR)
@@ -117,7 +131,7 @@ async def _tree(fetch: Fetch, path: str) -> list[Entry]:
     async def read() -> list[Entry]:
         if entries := list(_flattened(rows(await public(fetch, path)), None)):
             return entries
-        raise drift(f"hh.ru's {path} is no longer a list.")
+        raise drift(notice("hh.drift.tree", "hh.ru's {path} is no longer a list.", path=path))
 
     return await fetch.remember(path, read, HOUR)
 
@@ -135,7 +149,7 @@ async def _dictionary(fetch: Fetch, key: str | None) -> list[Entry]:
     if key is None:
         return [Entry(name=name) for name in sorted(dictionaries)]
     if key.lower() not in dictionaries:
-        raise bad_request("query", f"no such dictionary (known: {', '.join(sorted(dictionaries))})")
+        raise not_among("query", sorted(dictionaries))
     return dictionaries[key.lower()]
 
 
@@ -152,7 +166,7 @@ async def _dictionaries(fetch: Fetch) -> dict[str, list[Entry]]:
 def _entry(item: dict[str, Any], parent: str | None = None) -> Entry:
     name, rate = text(dig(item, "text", "name")), item.get("rate")
     if name is None:
-        raise drift("hh.ru lists entries without names.", ["items[].text"])
+        raise drift(notice("hh.drift.names", "hh.ru lists entries without names."), ["items[].text"])
     per_rouble = rate if type(rate) in (int, float) and rate and rate > 0 else None
     return Entry(id=text(dig(item, "id", "code")), name=name, parent=parent, per_rouble=per_rouble)
 

@@ -12,6 +12,7 @@ from hh_connector.market.lookup import rates
 from hh_connector.market.search import (
     EXPERIENCE,
     LARGEST_PAGE,
+    READING,
     VACANCY_DEPTH,
     Areas,
     Days,
@@ -24,13 +25,20 @@ from hh_connector.market.search import (
     require_subject,
 )
 from hh_connector.market.vacancies import ISO_CURRENCIES, Pay, Vacancy, vacancy_of
-from mcp_core import Fetch, Page, Result, drift
+from mcp_core import Fetch, Notice, Page, Result, drift, notice
+from mcp_core.notices import Warnings
 
 FEWEST_FOR_QUARTILES = 4
 SMALL_SAMPLE = 30
-METHOD = (
+METHOD = notice(
+    "hh.pay_method",
     "Monthly pay that open vacancies offer, in roubles at hh.ru's rates. A range counts as its middle; a one-sided "
-    "range as the bound it states. Vacancies with the same employer, title, experience and pay count once."
+    "range as the bound it states. Vacancies with the same employer, title, experience and pay count once.",
+)
+NO_RATES = notice("hh.no_rates", "Could not read hh.ru's exchange rates.")
+NO_NEXT_PAGE = notice("hh.no_next_page", "Could not read the next page of vacancies.")
+FEW_VACANCIES = notice(
+    "hh.few_vacancies", "Fewer than {least} vacancies stand behind each figure: widen the search.", least=SMALL_SAMPLE
 )
 
 
@@ -58,8 +66,8 @@ class SalaryStats(Result):
     net: Breakdown | None
     gross: Breakdown | None
     filters: dict[str, Any] | None
-    method: str
-    warnings: list[str]
+    method: Notice
+    warnings: Warnings
 
 
 class _Point(NamedTuple):
@@ -95,17 +103,23 @@ async def salary_stats(
         days=days,
         title_only=title_only,
     )
-    client, warnings = await Client.open(fetch), list[str]()
+    client, warnings = await Client.open(fetch), list[Notice]()
     total = (await _page(client, search.parameters, size=1)).total or 0
-    per_rouble = await fetch.optional(rates(fetch), "hh.ru's exchange rates", warnings) or {}
+    per_rouble = await fetch.optional(rates(fetch), NO_RATES, warnings) or {}
     paid, with_pay = await _read_paid(client, search.parameters, sample, warnings) if total else ([], 0)
     points, left_out = _points(paid, {ISO_CURRENCIES.get(code, code): rate for code, rate in per_rouble.items()})
     net, gross = _split_by_tax(points, tax_percent)
     if len(paid) < with_pay:
-        warnings.append(f"Only the newest {len(paid)} of the {with_pay} vacancies that state pay were read.")
+        warnings.append(
+            notice(
+                "hh.newest_only",
+                "Of the {total} vacancies that state pay, only the newest {read} were read.",
+                read=len(paid),
+                total=with_pay,
+            )
+        )
     if max(len(net), len(gross)) < SMALL_SAMPLE:
-        warnings.append(f"Fewer than {SMALL_SAMPLE} vacancies stand behind each figure: widen the search.")
-    pooled = "" if tax_percent is None else f" Gross pay is reduced by a flat {tax_percent:g}% and counted as net."
+        warnings.append(FEW_VACANCIES)
     return SalaryStats(
         vacancies=total,
         with_pay=with_pay,
@@ -116,8 +130,16 @@ async def salary_stats(
         net=_breakdown(net),
         gross=_breakdown(gross),
         filters=search.understood or None,
-        method=METHOD + pooled,
+        method=_method(tax_percent),
         warnings=warnings,
+    )
+
+
+def _method(tax_percent: float | None) -> Notice:
+    if tax_percent is None:
+        return METHOD
+    return METHOD.then(
+        notice("hh.taxed", "Gross pay is reduced by a flat {tax:g}% and counted as net.", tax=tax_percent)
     )
 
 
@@ -131,17 +153,18 @@ async def _page(
 
 
 async def _read_paid(
-    client: Client, parameters: Mapping[str, Any], sample: int, warnings: list[str]
+    client: Client, parameters: Mapping[str, Any], sample: int, warnings: list[Notice]
 ) -> tuple[list[Vacancy], int]:
     """The newest vacancies that state pay, and how many there are. The order must not depend on the pay."""
     parameters = {**parameters, "label": "with_salary", "order_by": "publication_time"}
     page = first = await _page(client, parameters)
     paid = list(first.rows)
     if paid and not any(vacancy.pay for vacancy in paid):
-        raise drift("hh.ru lists vacancies with pay, but the pay is not where it used to be.", ["items[].salary_range"])
+        message = notice("hh.drift.pay", "hh.ru lists vacancies with pay, but the pay is not where it used to be.")
+        raise drift(message, ["items[].salary_range"])
     while page.next and len(paid) < sample:
-        client.fetch.call.report("Reading vacancies", len(paid), min(sample, first.total or 0))
-        following = await client.fetch.optional(_page(client, parameters, page.next), "the next page", warnings)
+        client.fetch.call.report(READING, len(paid), min(sample, first.total or 0))
+        following = await client.fetch.optional(_page(client, parameters, page.next), NO_NEXT_PAGE, warnings)
         if following is None:
             break
         page = following

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from hh_connector.access.client import Client
 from hh_connector.market.lookup import resolve
 from hh_connector.settings import SITES
-from mcp_core import Fetch, Page, bad_request, drift
+from mcp_core import Fetch, Page, bad_request, drift, notice
 from mcp_core.arguments import Words
 from mcp_core.links import find_id
 from mcp_core.parsing import Shape
@@ -19,6 +19,7 @@ R = TypeVar("R", bound=Row)
 
 VACANCY_DEPTH = 2000  # hh.ru refuses to page any deeper
 LARGEST_PAGE = 100
+READING = notice("hh.reading", "Reading vacancies")
 EXPERIENCE = {"none": "noExperience", "1-3": "between1And3", "3-6": "between3And6", "6+": "moreThan6"}
 EXPERIENCE_OF_ID = {code: name for name, code in EXPERIENCE.items()}
 _RUSSIAN = {"нет опыта": "none", "без опыта": "none", "от 1 года до 3 лет": "1-3", "от 3 до 6 лет": "3-6"}
@@ -83,7 +84,7 @@ async def compose(
 
 def require_subject(query: str | None, role: str | None) -> None:
     if not (query or role):
-        raise bad_request("query", "name the job in `query` or `role`")
+        raise bad_request("query", notice("hh.no_subject", "Name the job in `query` or `role`."))
 
 
 def id_in(reference: str, kind: Literal["vacancy", "employer"]) -> str:
@@ -103,8 +104,10 @@ async def read_page(
 ) -> Page[R]:
     page = _Envelope.read(await client.get(path, {**parameters, "per_page": size, "page": number}))
     if page.found and not page.items and not number:
-        raise drift("hh.ru counts results but lists none.", ["items[]"])
+        raise drift(notice("hh.drift.rows", "hh.ru counts results but lists none."), ["items[]"])
     has_next = number + 1 < min(page.pages, depth // size)
-    is_cut = not has_next and page.found > depth
-    warnings = [f"hh.ru shows only the first {depth} of {page.found}: narrow the search."] if is_cut else []
+    cut = notice(
+        "hh.cut", "hh.ru shows only the first {most} of {total}: narrow the search.", most=depth, total=page.found
+    )
+    warnings = [cut] if not has_next and page.found > depth else []
     return Page([row(item) for item in page.items], number + 1 if has_next else None, page.found, warnings=warnings)

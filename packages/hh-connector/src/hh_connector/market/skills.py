@@ -7,17 +7,30 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from hh_connector.access.client import Client
-from hh_connector.market.search import Areas, Experience, Query, Role, compose, id_in, read_page, require_subject
+from hh_connector.market.search import (
+    READING,
+    Areas,
+    Experience,
+    Query,
+    Role,
+    compose,
+    id_in,
+    read_page,
+    require_subject,
+)
 from hh_connector.market.vacancies import Vacancy, names, vacancy_of
-from mcp_core import Fetch, Result, RynokError
+from mcp_core import Fetch, Notice, Result, RynokError, notice
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape
 
 HALF_AN_HOUR = 1800
 MOST_SKILLS = 30
-METHOD = (
+METHOD = notice(
+    "hh.skills_method",
     "The key skills of the most relevant vacancies, one for each employer and title. "
-    "`percent` is of the vacancies read that list any skills."
+    "`percent` is of the vacancies read that list any skills.",
 )
+NO_MORE = notice("hh.no_more_vacancies", "Could not read more vacancies.")
 
 
 class Skill(Result):
@@ -32,11 +45,11 @@ class Skills(Result):
     sample: int
     with_skills: int
     filters: dict[str, Any] | None
-    method: str = METHOD
-    warnings: list[str]
+    method: Notice = METHOD
+    warnings: Warnings
 
 
-class _Skilled(Shape):
+class _Card(Shape):
     key_skills: list[dict[str, Any]]
 
 
@@ -52,14 +65,14 @@ async def skills(
     """The skills most asked for in hh.ru vacancies for a job. Counts come from a small sample: quote its size."""
     require_subject(query, role)
     search = await compose(fetch, query=query, area=area, role=role, experience=experience, title_only=title_only)
-    client, warnings = await Client.open(fetch), list[str]()
+    client, warnings = await Client.open(fetch), list[Notice]()
     page = await client.remember(
         ("skills", repr(search.parameters)), lambda: read_page(client, "/vacancies", search.parameters, vacancy_of)
     )
     lists = await _read_skills(client, _distinct(page.rows)[:sample], warnings)
     filled = [listed for listed in lists if listed]
     if lists and not filled:
-        warnings.append("None of these vacancies lists key skills; their descriptions may name some.")
+        warnings.append(notice("hh.no_skills", "These vacancies list no key skills; their descriptions may name some."))
     return Skills(
         items=_ranked(filled),
         vacancies=page.total,
@@ -77,19 +90,21 @@ def _distinct(vacancies: Iterable[Vacancy]) -> list[Vacancy]:
     return list(first.values())
 
 
-async def _read_skills(client: Client, vacancies: Sequence[Vacancy], warnings: list[str]) -> list[list[str]]:
+async def _read_skills(client: Client, vacancies: Sequence[Vacancy], warnings: list[Notice]) -> list[list[str]]:
     lists: list[list[str]] = []
     for done, vacancy in enumerate(vacancies):
-        client.fetch.call.report("Reading vacancies", done, len(vacancies))
+        client.fetch.call.report(READING, done, len(vacancies))
         reading = _skills_of(client, id_in(vacancy.id, "vacancy"))
         # With nothing read yet, a failure must not pass for "no skills".
-        found = await (client.fetch.optional(reading, "more vacancies", warnings) if lists else reading)
+        found = await (client.fetch.optional(reading, NO_MORE, warnings) if lists else reading)
         if found is None:
-            warnings.append(f"Read {len(lists)} of {len(vacancies)}. Repeat the call in a minute to read further.")
+            read = notice("hh.read_part", "Read {read} of {total}.", read=len(lists), total=len(vacancies))
+            warnings.append(read.then(notice("hh.next.repeat", "Ask again in a minute to read further.")))
             break
         lists += found
     if vacancies and not lists:
-        raise RynokError("not_found", "hh.ru lists these vacancies but opens none.", next_step="Try again later.")
+        message = notice("hh.none_opens", "hh.ru lists these vacancies but opens none.")
+        raise RynokError("not_found", message, next_step=notice("hh.next.later", "Try again later."))
     return lists
 
 
@@ -103,7 +118,7 @@ async def _skills_of(client: Client, number: str) -> list[list[str]]:
             if error.code != "not_found":
                 raise
             return []
-        _Skilled.read(item)
+        _Card.read(item)
         return [names(item, "key_skills") or []]
 
     return await client.remember(("skills of", number), read, HALF_AN_HOUR)

@@ -22,6 +22,7 @@ from hh_connector.market.search import (
 from mcp_core import Fetch, Page, Result
 from mcp_core.arguments import Cursor, Limit
 from mcp_core.models import Money
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape, dig, flag, https_url, iso_date, money, rows, text
 
 PAGE_SIZE = 50
@@ -74,15 +75,15 @@ class Vacancies(Result):
     total: int | None
     next_cursor: str | None
     filters: dict[str, Any] | None
-    warnings: list[str]
+    warnings: Warnings
 
 
-class _Named(Shape):
+class _Row(Shape):
     id: str
     name: str
 
 
-class _Described(_Named):
+class _Card(_Row):
     description: str
 
 
@@ -138,7 +139,7 @@ async def vacancy(fetch: Fetch, vacancy: Reference) -> WholeVacancy:
     async def read() -> WholeVacancy:
         item = await client.get(f"/vacancies/{number}")
         return WholeVacancy(
-            description=markdown(_Described.read(item).description),
+            description=markdown(_Card.read(item).description),
             schedule=names(item, "work_schedule_by_days", "working_hours"),
             skills=names(item, "key_skills"),
             has_test=flag(item.get("has_test")),
@@ -150,7 +151,7 @@ async def vacancy(fetch: Fetch, vacancy: Reference) -> WholeVacancy:
 
 
 def vacancy_of(item: dict[str, Any]) -> Vacancy:
-    named = _Named.read(item)
+    named = _Row.read(item)
     formats = [code.lower() for entry in rows(item, "work_format") if (code := text(entry.get("id")))]
     return Vacancy(
         id=named.id,

@@ -5,13 +5,13 @@ from typing import Any
 
 from hh_connector.access.exchange import api_request
 from hh_connector.api.registry import BODIES, Field, Tool
-from mcp_core import Request, Result, bad_request
+from mcp_core import Request, Result, bad_request, notice
 
 JOINED = {"manager_ids": "{}", "excluded_text": "{}", "filter_with_vacancy_ids": "[{}]"}  # lists that do not repeat
 PHRASE_DEFAULTS = {"text.logic": "all", "text.field": "everywhere", "text.period": "all_time"}
 
 
-class Parcel(Result):
+class Payload(Result):
     """What is sent, in a form that a person can check."""
 
     method: str
@@ -20,9 +20,9 @@ class Parcel(Result):
     body: dict[str, Any] | None
 
 
-def pack(tool: Tool, arguments: Mapping[str, Any]) -> Parcel:
+def pack(tool: Tool, arguments: Mapping[str, Any]) -> Payload:
     if tool.one_of and sum(arguments[name] not in (None, []) for name in tool.one_of) != 1:
-        raise bad_request(" or ".join(tool.one_of), "give exactly one of them")
+        raise bad_request(", ".join(tool.one_of), notice("hh.one_of", "Give exactly one of them."))
     path, query, body = dict[str, Any](), dict[str, Any](), dict[str, Any]()
     for field in tool.fields:
         value = arguments[field.argument]
@@ -31,14 +31,14 @@ def pack(tool: Tool, arguments: Mapping[str, Any]) -> Parcel:
             {"path": path, "query": query}.get(field.place, body).update(_packed(field, value))
     if "text" in body and any(field.name == "is_automated" for field in tool.fields):
         body.setdefault("is_automated", True)
-    return Parcel(
+    return Payload(
         method=tool.method, path=tool.route.format_map(path), query=_per_phrase(query) or None, body=body or None
     )
 
 
-def request_of(tool: Tool, parcel: Parcel) -> Request:
-    request = api_request(parcel.method, parcel.path, parcel.query, once=tool.effect != "read")
-    body = dict(parcel.body or {})
+def request_of(tool: Tool, payload: Payload) -> Request:
+    request = api_request(payload.method, payload.path, payload.query, once=tool.effect != "read")
+    body = dict(payload.body or {})
     return request.with_body(**{field.place: body for field in tool.fields if field.place in BODIES})
 
 
@@ -55,7 +55,8 @@ def _packed(field: Field, value: Any) -> dict[str, Any]:
 def _form_fields(field: Field, fields: dict[str, Any]) -> dict[str, Any]:
     for value in fields.values():
         if any(isinstance(item, dict | list) for item in (value if isinstance(value, list) else [value])):
-            raise bad_request(field.argument, "a form field takes text, a number, true or false, or a list of those")
+            problem = notice("hh.form_field", "A form field takes text, a number, true or false, or a list of those.")
+            raise bad_request(field.argument, problem)
     return fields
 
 
@@ -67,6 +68,7 @@ def _per_phrase(query: dict[str, Any]) -> dict[str, Any]:
     phrases = len(query.get("text", ()))
     for name, values in given.items():
         if not phrases or len(values) not in (1, phrases):
-            raise bad_request(name.replace(".", "_"), "needs `text`, and one value in all or one for each text")
+            problem = notice("hh.per_text", "It needs `text`, and either one value or one for each text.")
+            raise bad_request(name.replace(".", "_"), problem)
     options = {name: [default] for name, default in PHRASE_DEFAULTS.items()} | given
     return query | {name: values * (phrases // len(values)) for name, values in options.items()}

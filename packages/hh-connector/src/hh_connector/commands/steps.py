@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from mcp_core import Fetch
+from mcp_core import Fetch, notice
 from mcp_core.cli.terminal import console, plain
 from mcp_core.errors import Unavailable
 from mcp_core.runtime import Runtime
@@ -15,7 +15,8 @@ TIME_FOR_A_STEP = 150  # enough to wait out a minute's rate limit twice
 
 def hh_of(runtime: Runtime) -> Source:
     if "hh" not in runtime.sources:
-        raise Unavailable(f"hh is not mounted: {runtime.dropped.get('hh', 'the demo has no hh.ru')}")
+        why = runtime.dropped.get("hh", notice("hh.not_in_demo", "The demo has no hh.ru."))
+        raise Unavailable(notice("hh.not_mounted", "hh is not mounted.").then(why))
     return runtime.sources["hh"]
 
 

@@ -28,7 +28,7 @@ class _Span(NamedTuple):
         return {"date_from": start, "date_to": end, "period": None}
 
 
-class Sweep:
+class FullSearch:
     def __init__(self, read: Read, parameters: Mapping[str, Any]) -> None:
         self.total = 0  # as hh.ru counted at the start
         self.unreachable = 0  # in spans that could not be cut any finer
