@@ -8,7 +8,7 @@ import pytest
 from stdio_process import script
 
 from marketplace_connector.cli.main import run_command
-from marketplace_connector.demo.catalogue import examples
+from mcp_core.demo import examples
 
 
 @pytest.fixture

@@ -25,9 +25,9 @@ COMPACT = (
 
 def unified_runtime(sources: str | None = None, *, demo: bool = False) -> Runtime:
     if demo:
-        from marketplace_connector.demo import DEMO_SOURCES, demo_sites
+        from mcp_core.demo import demo_sites, demo_sources
 
-        installed = discover(lambda name: name in (*DEMO_SOURCES, "compare"))
+        installed = discover({*demo_sources(), "compare"}.__contains__)
         return Runtime([*installed.sources, SOURCE], transport=demo_sites(), demo=True)
     installed = _mount(sources.split(",") if sources else load_settings(RynokSettings, "RYNOK").sources)
     return Runtime([*installed.sources, SOURCE], dropped=installed.dropped)

@@ -9,11 +9,11 @@ from importlib.metadata import entry_points
 
 from marketplace_connector import add_server_options
 from marketplace_connector.cli import browser, clients, doctor, shopping, tools
-from marketplace_connector.demo.catalogue import examples
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.unified import unified_runtime
 from mcp_core import RynokError
 from mcp_core.cli.terminal import console, plain, write_json
+from mcp_core.demo import examples
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.logs import log, log_to_stderr
 from mcp_core.redaction import redact

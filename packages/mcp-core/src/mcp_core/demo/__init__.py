@@ -1,0 +1,26 @@
+"""Fictional goods, served at the transport boundary so that the real parsers and ranking run on them.
+
+A shop joins the demo with a `rynok.demos` entry point: a function that adds its pages to the scripted sites.
+"""
+
+from importlib.metadata import entry_points
+
+from mcp_core.demo.goods import SHELVES
+from mcp_core.transport.scripted import ScriptedSites
+
+GROUP = "rynok.demos"
+
+
+def demo_sources() -> set[str]:
+    return entry_points(group=GROUP).names
+
+
+def demo_sites() -> ScriptedSites:
+    sites = ScriptedSites()
+    for point in entry_points(group=GROUP):
+        point.load()(sites)
+    return sites
+
+
+def examples() -> list[str]:
+    return [shelf.example for shelf in SHELVES]
