@@ -8,12 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mcp_core import RynokError
+from mcp_core.demo import demo_sites, demo_sources, examples
 from mcp_core.exchange import ConnectionFault
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import discover
 from mcp_core.transport.scripted import Reply, ScriptedSites
 
 SHOPS = [source for source in discover().sources if source.shop]
+SEARCHABLE = [source for source in SHOPS if source.shop.search]
 REFUSED = {"transport_down", "rate_limited"}
 BROKEN = REFUSED | {"parser_drift", "timeout"}
 
@@ -41,7 +43,7 @@ FAULTS = {
 }
 
 
-@pytest.fixture(params=SHOPS, ids=lambda source: source.name)
+@pytest.fixture(params=SEARCHABLE, ids=lambda source: source.name)
 def shop(request, monkeypatch):
     monkeypatch.setattr("mcp_core.transport.fetch.BACKOFF", 0)
     return request.param
@@ -104,11 +106,79 @@ async def test_bad_input_names_its_argument_and_sends_nothing(serve, sites, shop
     assert sites.requests == []
 
 
+LINKS = {
+    "avito": {"product": "avito.ru/tver/posuda/chaynik_1234567890", "seller": "avito.ru/brands/lavka"},
+    "citilink": {"product": "citilink.ru/product/chaynik-1234567/"},
+    "detmir": {"product": "detmir.ru/product/index/id/1234567/", "category": "detmir.ru/catalog/index/name/lego/"},
+    "dns": {"product": "dns-shop.ru/product/0a1b2c3d4e5f6a7b/chaynik/"},
+    "lamoda": {"product": "lamoda.ru/p/ab012cd34567/?sku=AB012CD34567B035"},
+    "megamarket": {"product": "megamarket.ru/catalog/details/chaynik-100030319618/"},
+    "ozon": {"product": "ozon.ru/product/chaynik-1234567/"},
+    "taobao": {"product": "item.taobao.com/item.htm?id=601465987171&skuId=12"},
+    "wb": {
+        "product": "wildberries.ru/catalog/1234567/detail.aspx?size=12",
+        "products": "wildberries.ru/catalog/1234567/detail.aspx",
+        "category": "wildberries.ru/catalog/dom",
+        "seller": "wildberries.ru/seller/5",
+    },
+    "yandex": {"product": "market.yandex.ru/card/chaynik/1234567"},
+}
+WRAPPINGS = ["Смотри, чайник 1,7 л:\nhttps://{}", "[Чайник](https://{})", "Вот он (https://{}).", "чайник {} за 990 ₽"]
+LINK_ARGUMENTS = [
+    pytest.param(tool, argument, link, id=f"{tool.name} {argument}")
+    for source in SHOPS
+    for tool in source.operations
+    for argument, link in LINKS.get(source.name, {}).items()
+    if argument in tool.inputs.types
+]
+
+
+@pytest.mark.parametrize(("tool", "argument", "link"), LINK_ARGUMENTS)
+async def test_a_link_in_share_text_or_markdown_is_the_link(tool, argument, link):
+    async def outcome(text):
+        sites = ScriptedSites()
+        sites.on("", Reply(status=429))
+        async with Runtime([tool.source], transport=sites, demo=True) as runtime:
+            with pytest.raises(RynokError) as raised:
+                await runtime.call(tool, {argument: text})
+        return raised.value.code, {(request.url, request.body) for request in sites.requests}
+
+    alone = await outcome(f"https://{link}")
+    assert alone[0] == "rate_limited"
+    for wrapping in WRAPPINGS:
+        assert await outcome(wrapping.format(link)) == alone, wrapping
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("wildberries", "wb"), ("ВБ", "wb"), ("Озон", "ozon"), ("yandex_market", "yandex"), ("детский мир", "detmir")],
+)
+def test_a_shop_answers_to_what_people_call_it(typed, name):
+    assert [source.name for source in SHOPS if source.shop.answers_to(typed)] == [name]
+
+
+@pytest.mark.parametrize("source", [source for source in SHOPS if source.name in demo_sources()], ids=lambda s: s.name)
+async def test_the_demo_answers_for_all_its_goods_without_a_warning(source):
+    shop, sellers = source.shop, []
+    async with Runtime([source], transport=demo_sites(), demo=True) as runtime:
+        results = [await runtime.call(shop.search, {"query": query}) for query in examples()]
+        rows = [row for listing in results for row in listing.items]
+        for row in rows:
+            card = await runtime.call(shop.card, {"product": row.url})
+            assert (card.title, card.conditional_price) == (row.title, row.conditional_price)
+            results.append(card)
+            if shop.offers:
+                results.append(await runtime.call(shop.offers, {"product": row.url}))
+                sellers += results[-1].items
+    assert (bool(rows), bool(sellers)) == (True, bool(shop.offers))
+    assert {warning.kind for result in results for warning in result.warnings} == {"sample_data"}
+
+
 WORDS = ["..", "%2e", "//", "catalog", "product", "card", "p", "item.htm", "id", "index", "details", "my"]
 PIECES = st.sampled_from([*"/?#&=-_.%\\ @:;[\x00я٣²7", *WORDS, "123456789012", "0a1b2c3d4e5f6a7b", "ab012cd34567"])
 
 
-@pytest.mark.parametrize("source", SHOPS, ids=lambda source: source.name)
+@pytest.mark.parametrize("source", [source for source in SHOPS if source.shop.card], ids=lambda source: source.name)
 @settings(max_examples=150)
 @given(st.sampled_from(["", "https://", "HTTP://www.", "//"]), st.booleans(), st.lists(PIECES, max_size=9))
 def test_any_link_gives_a_clean_request_or_bad_request(source, scheme, with_domain, pieces):

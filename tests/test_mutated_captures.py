@@ -1,6 +1,7 @@
 """Real captures with a key dropped, a value nulled or retyped, or the body cut.
 
-Each must give the same price, no price, or a typed error. MUTATIONS sets how many are tried on each answer.
+Each must give the same price, no price, or an error that is not a bug of ours.
+MUTATIONS sets how many are tried on each answer.
 """
 
 import json
@@ -13,7 +14,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from mcp_core import Road, RynokError
+from mcp_core import Reason, Road, RynokError
 from mcp_core.exchange import Response
 from mcp_core.models import offers_in
 from mcp_core.runtime import Runtime
@@ -47,15 +48,19 @@ class Twin:
         self.sites = module.Sites(serve={role: folder / file for role, file in case.get("serve", {}).items()})
         self.bodies, self.replaced = {}, {}
 
-    async def send(self, request, trip):
+    async def send(self, request, channel):
         headers = Message()
         for name, value in {**request.headers, "Cookie": PASSES}.items():
             headers[name] = value
         url = request.url
         for _ in range(3):
             host, _, target = url.removeprefix("https://").partition("/")
-            reply = self.sites(self.module.Request(request.method, host, f"/{target}", headers, request.body or b""))
-            if trip.road is not Road.BROWSER or "Location" not in reply.headers:
+            asked = self.module.Request(request.method, host, f"/{target}", headers, request.body or b"")
+            try:
+                reply = self.sites(asked)
+            except KeyError:  # the request repeats a part of a damaged page
+                return Response(url, 400, b"", {})
+            if channel.road is not Road.BROWSER or "Location" not in reply.headers:
                 break
             url = urljoin(url, reply.headers["Location"])
         if reply.status == 200:
@@ -103,7 +108,9 @@ async def test_a_damaged_answer_never_gives_another_price(case, shared, monkeypa
             twin.replaced = {body: text.encode()}
             try:
                 other = {(id, price) for id, price in await prices() - true_prices if id in known or not true_prices}
-            except RynokError:
+            except RynokError as error:
+                if error.reason is Reason.INTERNAL:
+                    wrong.append(f"{change}: {error}")
                 continue
             if other and key not in UNDETECTABLE.get(name, ()):
                 wrong.append(f"{change}: {other}")

@@ -5,6 +5,7 @@ import pytest
 
 from avito_connector import SOURCE
 from mcp_core.parsing import MOSCOW
+from mcp_core.testing import kinds, notice_of
 from mcp_core.transport.scripted import Reply
 
 NUMBER, KEY = 4000000001, "ab" * 32
@@ -142,7 +143,8 @@ async def test_the_city_and_the_price_range_are_applied_again(avito, sites):
     result = await avito.call("avito_search", query="самокат", **arguments)
     assert [offer["id"] for offer in result["items"]] == [str(NUMBER), "1000003"]
     assert result["region"] == "Тверь"
-    assert ["bait" in result["warnings"][0], "outside Тверь" in result["warnings"][1]] == [True, True]
+    assert kinds(result["warnings"]) == ["avito.bait", "avito.outside"]
+    assert notice_of(result["warnings"][1]).params == {"place": "Тверь"}
     sent = sites.asked("js/items")[0].params
     assert [sent[name] for name in ("locationId", "pmin", "s", "user", "d")] == ["2", "100", "1", "1", "1"]
 

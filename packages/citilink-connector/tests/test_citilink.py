@@ -3,6 +3,7 @@ import json
 import pytest
 
 from citilink_connector import SOURCE
+from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
 
 LINK = "https://www.citilink.ru/product/chainik-beryoza-700100/"
@@ -138,7 +139,7 @@ async def test_the_page_is_read_when_the_api_drifts(citilink, sites, answer):
     assert [first[key] for key in ("price", "old_price", "conditional_price")] == [2790, 3000, 2700]
     assert (first["title"], first["in_stock"], second["title"]) == ("Чайник Берёза, 2 л", True, "Чайник 2")
     assert (second["in_stock"], result["region"]) == (False, "Тверь")
-    assert "pack" in result["warnings"][1]
+    assert kinds(result["warnings"]) == ["citilink.first_page", "citilink.pack_price"]
 
 
 async def test_a_recommendation_is_not_a_result(citilink, sites):

@@ -6,6 +6,7 @@ from detmir_connector import SOURCE
 from detmir_connector.regions import CODES
 from mcp_core import Road
 from mcp_core.cities import city_name
+from mcp_core.testing import kinds, kinds_in, notice_of
 from mcp_core.transport.scripted import Reply
 
 SITE = "https://www.detmir.ru"
@@ -61,8 +62,9 @@ async def test_search_asks_the_website_and_only_the_price_is_the_price(serve, si
     found = await (await serve(SOURCE, mode=era)).call("detmir_search", query="кукла маша")
     row = {"source": "detmir", "id": "11", "title": item()["title"], "url": f"{SITE}/product/index/id/11/"}
     row |= {"price": 699.5, "old_price": 900, "conditional_price": 600, "price_condition": "promo_code"}
-    row |= {"currency": "RUB", "in_stock": True, "review_count": 0, "note": "Promo code: ЗИМА."}
+    row |= {"currency": "RUB", "in_stock": True, "review_count": 0}
     row |= {"available_online": True, "available_offline": False}
+    assert notice_of(found["items"][0].pop("note")).params == {"code": "ЗИМА"}
     assert found == {"items": [row], "total": 1, "region": "Москва", "warnings": []}
     assert (sites.requests[0].path, sites.roads) == ("/search/results/", [Road.IMPERSONATE])
     assert "%20" in sites.requests[0].url
@@ -104,7 +106,7 @@ async def test_a_later_page_must_echo_its_offset(detmir, sites):
     sites.on("/page/2/", results(item(2), length=200, offset=36))
     found = await detmir.call("detmir_search", query="кукла")
     assert [row["id"] for row in found["items"]] == ["1", "2"]
-    assert "page 3" in found["warnings"][0]
+    assert kinds(found["warnings"]) == ["next_page_failed"]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ async def test_a_card_has_the_region_inside_its_filter(detmir, sites):
 async def test_stock_comes_from_the_two_flags(detmir, sites, offline, in_stock):
     sites.on("/v2/products/", {"item": item(isAvailableOnline=False, isAvailableOffline=offline)})
     card = await detmir.call("detmir_card", product="11")
-    assert (card.get("in_stock"), "only in shops" in card.get("note", "")) == (in_stock, bool(offline))
+    assert (card.get("in_stock"), "detmir.only_in_shops" in kinds_in(card.get("note", ""))) == (in_stock, bool(offline))
 
 
 async def test_shops_in_the_city_come_first_and_empty_ones_are_left_out(detmir, sites):
@@ -151,7 +153,7 @@ async def test_shops_in_the_city_come_first_and_empty_ones_are_left_out(detmir, 
     sites.on("/11/delivery.filter=region.iso:RU-KDA", {"stores": [*places, place("Сочи, 3", "LAST")]})
     card = await detmir.call("detmir_card", product="11", city="Сочи", stores=True)
     assert card["stores"][0] == {"address": "Сочи, 3", "stock": "last", "collect_today": True}
-    assert (len(card["stores"]), card["warnings"]) == (30, ["Only 30 of 31 shops are listed."])
+    assert (len(card["stores"]), notice_of(*card["warnings"]).params) == (30, {"shown": 30, "total": 31})
     unlisted = await detmir.call("detmir_card", product="11", stores=True)
     assert (unlisted["price"], unlisted.get("stores"), len(unlisted["warnings"])) == (699.5, None, 1)
 
@@ -221,4 +223,5 @@ async def test_categories_by_level_id_and_alias(detmir, sites):
     roots = await detmir.call("detmir_categories")
     assert roots["items"] == [{"id": "5", "alias": "a5", "title": "Куклы", "product_count": 3}]
     assert len((await detmir.call("detmir_categories", category="kukly"))["items"]) == 31
-    assert "30 of 70" in (await detmir.call("detmir_categories", category=6))["warnings"][0]
+    [warning] = (await detmir.call("detmir_categories", category=6))["warnings"]
+    assert notice_of(warning).params == {"read": 30, "total": 70}

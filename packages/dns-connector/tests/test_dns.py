@@ -5,6 +5,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from dns_connector import SOURCE
+from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 
 SITE = "https://www.dns-shop.ru"
@@ -109,12 +110,12 @@ async def test_a_price_state(dns, sites, state, expected):
     assert (offer.get("price"), offer.get("old_price"), offer["in_stock"]) == expected
 
 
-@pytest.mark.parametrize(("kind", "condition"), [("stale-stock", None), ("markdown", "used")])
-async def test_clearance_tiles_are_offers_but_have_no_card(dns, sites, kind, condition):
-    sites.on("/search/", listing(tile(f"/catalog/{kind}/{GUID}/")))
+@pytest.mark.parametrize(("section", "condition"), [("stale-stock", None), ("markdown", "used")])
+async def test_clearance_tiles_are_offers_but_have_no_card(dns, sites, section, condition):
+    sites.on("/search/", listing(tile(f"/catalog/{section}/{GUID}/")))
     [offer] = (await dns.call("dns_search", query="чайник"))["items"]
-    assert (offer["id"], offer["url"], offer.get("condition")) == (ID, f"{SITE}/catalog/{kind}/{GUID}/", condition)
-    assert "dns_search" in (await dns.error("dns_card", product=offer["url"]))["next_step"]
+    assert (offer["id"], offer["url"], offer.get("condition")) == (ID, f"{SITE}/catalog/{section}/{GUID}/", condition)
+    assert kind((await dns.error("dns_card", product=offer["url"]))["next_step"]) == "dns.search_for_unit"
 
 
 @pytest.mark.parametrize("stale", [{"result": True, "data": {"states": []}}, Reply("переданные данные", 400)])
@@ -131,7 +132,7 @@ async def test_the_rendered_page_is_the_other_route_and_may_need_two_loads(dns, 
     result = await dns.call("dns_search", query="чайник")
     live, gone = result["items"]
     assert (live["price"], live["old_price"], gone.get("price"), gone["in_stock"]) == (2500, 3000, None, False)
-    assert "paying online" in result["warnings"][0]
+    assert kind(result["warnings"][0]) == "dns.no_online_price"
 
 
 @pytest.mark.parametrize("answer", [listing(tile()), page("Работы на сайте"), listing(tile("/elsewhere/"))])
@@ -158,7 +159,7 @@ async def test_what_a_redirect_drops_is_sent_again(dns, sites):
     sites.on("/search/", Reply(listing(tile(), total=25), url=f"{category}?q=kettle"))
     sites.on("/catalog/", listing(tile(), total=25), listing(tile(f"/product/{'f' * 16}/"), total=25))
     result = await dns.call("dns_search", query="kettle", sort="price_asc", price_min=100)
-    assert (len(result["items"]), result["warnings"]) == (2, ["DNS narrowed this search to one category."])
+    assert (len(result["items"]), kinds(result["warnings"])) == (2, ["dns.narrowed"])
     sent = sites.asked("/catalog/")[1].params
     assert [sent[name] for name in ("q", "order", "price", "p")] == ["kettle", "price-asc", "100-99999999", "2"]
 
@@ -198,7 +199,7 @@ async def test_calls_for_two_cities_do_not_mix_their_prices(dns, sites):
 @pytest.mark.parametrize("city", ["Москва", "Омск"])
 async def test_a_city_that_cannot_be_set_is_a_warning(dns, city):
     result = await dns.call("dns_search", query="чайник", city=city)
-    assert "used Екатеринбург" in result["warnings"][-1]
+    assert notice_of(result["warnings"][-1]).params["region"] == "Екатеринбург"
 
 
 async def test_another_citys_name_is_learnt_once(dns, sites):

@@ -4,6 +4,7 @@ import pytest
 
 from lamoda_connector import SOURCE
 from mcp_core import Road
+from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 
 SKU = "MP002XW0AB12"
@@ -131,7 +132,8 @@ async def test_only_the_sites_own_zero_means_nothing_found(lamoda, sites):
 async def test_a_corrected_query_is_named(lamoda, sites):
     meta = {"is_predicted_term_corrected": True, "predicted_term": "кеды"}
     sites.on("catalogsearch", found(row(), products_meta=meta))
-    assert (await lamoda.call("lamoda_search", query="кеты"))["warnings"] == ["Lamoda searched for «кеды» instead."]
+    [warning] = (await lamoda.call("lamoda_search", query="кеты"))["warnings"]
+    assert (kind(warning), notice_of(warning).params) == ("lamoda.corrected", {"words": "кеды"})
 
 
 async def test_tiles_are_read_past_their_badges_and_size_links(lamoda, sites):
@@ -169,7 +171,8 @@ async def test_card_has_the_promotion_and_the_one_size_left(lamoda, sites):
     assert (card["id"], card["price"], card["conditional_price"], card["old_price"]) == (SKU, 5000, 4500, 9000)
     assert card["promotion_until"] == "2027-01-15"
     assert [size["in_stock"] for size in card["sizes"]] == [False, True]
-    assert card["sizes"][1]["note"] == "brand size 9; 27 см; the last one"
+    notes = {part.kind: part.params for part in notice_of(card["sizes"][1]["note"]).parts}
+    assert notes == {"lamoda.brand_size": {"size": "9"}, "lamoda.last_one": {}, "quoted": {"text": "27 см"}}
     assert card["image"] == "https://a.lmcdn.ru/img389x562/O/T/OTHER0000001_1.jpg"
     assert (card["specs"], card["other_colours"]) == ({"Материал": "замша"}, ["MP002XW0AB13"])
 
@@ -178,7 +181,9 @@ async def test_a_link_to_a_sold_out_size_is_not_in_stock(lamoda, sites):
     sites.on("/p/", goods())
     card = await lamoda.call("lamoda_card", product=f"lamoda.ru/p/{SKU}/?sku={SKU}B070")
     assert card["in_stock"] is False
-    assert "size 41" in card["note"]
+    assert (card["chosen"]["title"], card["url"].partition("?")[2]) == ("41", f"sku={SKU}B070")
+    lacking = await lamoda.call("lamoda_card", product=f"lamoda.ru/p/{SKU}/?sku={SKU}B999")
+    assert (lacking.get("chosen"), kinds(lacking["warnings"])) == (None, ["lamoda.no_such_size"])
 
 
 @pytest.mark.parametrize(

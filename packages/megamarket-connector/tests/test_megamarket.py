@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 from megamarket_connector import SOURCE
 
@@ -62,7 +63,7 @@ async def test_a_row_keeps_bonuses_last_price_and_zeros_out_of_its_price(mega, s
         }
     ]
     assert result["region"] == "Москва"
-    assert result["warnings"] == ["Each price is one seller's; megamarket_card gives the cheapest."]
+    assert kinds(result["warnings"]) == ["megamarket.one_seller"]
 
 
 async def test_the_four_steps_carry_the_city_the_category_and_the_filters(mega, sites):
@@ -76,7 +77,7 @@ async def test_the_four_steps_carry_the_city_the_category_and_the_filters(mega, 
     assert (body["addressId"], body["auth"]["locationId"], body["sorting"]) == ("k#1", "16", 1)
     assert [(one["type"], one["value"]) for one in body["selectedFilters"]] == [(0, "1"), (2, "5000")]
     assert result["region"] == "Казань"
-    assert "«Чайники»" in result["warnings"][1]
+    assert notice_of(result["warnings"][1]).params == {"name": "Чайники"}
 
 
 async def test_the_category_is_named_from_the_answer(mega, sites):
@@ -108,7 +109,7 @@ async def test_an_empty_list_is_a_failure_or_comes_with_a_warning(mega, sites):
     assert (await mega.error("megamarket_search", query="чайник"))["code"] == "parser_drift"
     empty = await mega.call("megamarket_search", query="редкость")
     assert empty["items"] == []
-    assert "will not serve" in empty["warnings"][0]
+    assert kinds(empty["warnings"]) == ["megamarket.maybe_refused"]
 
 
 async def test_a_query_that_names_one_product_gives_its_row(mega, sites):
@@ -140,7 +141,9 @@ async def test_card_is_the_cheapest_sellers_and_names_the_linked_ones_price(mega
     assert (card["id"], card["price"], card["seller"], card["in_stock"]) == (ID, 2400, "Лавка 6", True)
     assert (card["offer_count"], card["specs"], card["url"]) == (2, {"Объём": "1,7"}, URL)
     assert not {"old_price", "seller_rating", "rating"} & card.keys()
-    assert "asks 3000" in card["warnings"][0]
+    assert notice_of(card["warnings"][0]).params == {"price": 3000}
+    for seller, warnings in ((6, []), (7, ["megamarket.linked_gone"])):
+        assert kinds((await mega.call("megamarket_card", product=f"{ID}_{seller}"))["warnings"]) == warnings
 
 
 async def test_offers_are_sorted_and_hold_no_contacts(mega, sites):
@@ -150,7 +153,7 @@ async def test_offers_are_sorted_and_hold_no_contacts(mega, sites):
     legal = {"name": "ООО Лавка", "inn": "7700000000", "orgn": "1", "phone": "79990000000", "email": "a@example.com"}
     sites.on("productOffers", on_sale(dear, cheap, merchants=[{"id": "5", "legalInfo": legal}]))
     first, second = (await mega.call("megamarket_offers", product=ID))["items"]
-    assert (first["id"], first["price"], first["note"]) == (f"{ID}_6", 2400, "Collect in a shop only.")
+    assert (first["id"], first["price"], kind(first["note"])) == (f"{ID}_6", 2400, "megamarket.shop_only")
     assert (second["price"], second["bonus"], second["bonus_up_to"]) == (3000, 100, 150)
     assert (second["delivery_fee"], second["earliest_delivery"], second["inn"]) == (300, "2027-01-09", "7700000000")
     assert "7999" not in str(second)
@@ -161,14 +164,14 @@ async def test_offers_outlive_a_failing_card(mega, sites):
     sites.on("MainInfo", {"success": False})
     result = await mega.call("megamarket_offers", product=ID)
     assert len(result["items"]) == 2
-    assert "title" in result["warnings"][0]
+    assert kinds(result["warnings"]) == ["megamarket.no_title"]
 
 
 async def test_a_sold_out_product_has_no_price(mega, sites):
     sites.on("productOffers", on_sale(isAvailable=False))
     card = await mega.call("megamarket_card", product=ID)
     assert (card["in_stock"], card.get("price")) == (False, None)
-    assert "sold out" in (await mega.call("megamarket_offers", product=ID))["warnings"][0]
+    assert kinds((await mega.call("megamarket_offers", product=ID))["warnings"]) == ["megamarket.sold_out"]
 
 
 @pytest.mark.parametrize(

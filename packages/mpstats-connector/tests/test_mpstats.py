@@ -5,8 +5,10 @@ from datetime import date
 import pytest
 
 from mcp_core.errors import SettingsError
+from mcp_core.testing import kind, notice_of
 from mcp_core.transport.scripted import Reply
 from mpstats_connector import SOURCE
+from mpstats_connector.links import product_of
 
 OZON, WB = "https://www.ozon.ru/product/chaynik-k-700-555000111/", "wildberries.ru/catalog/777000/detail.aspx"
 TOKEN = "sample-token"
@@ -61,7 +63,7 @@ async def test_a_sold_out_ozon_item_shows_no_stock_and_the_age_of_its_price(star
     assert (item["orders"], item["revenue"], item["previous_revenue"], item["average_price"]) == (3, 3300, 0, 1100)
     assert item["daily_prices"] == [1200, 900, None, None]
     assert not {"price", "brand"} & item.keys()
-    assert "estimates" in item["warnings"][0]
+    assert kind(item["warnings"][0]) == "mpstats.estimates"
     assert json.loads(sites.requests[0].body) == {"Place": "ozon", "Sku": [555000111], "ozFBS": True}
 
 
@@ -69,7 +71,7 @@ async def test_wildberries_goes_to_the_documented_api_and_its_struck_out_price_s
     item = await mpstats.call("mpstats_item", product=777000, marketplace="wb")
     assert (item["price"], item["old_price"], item["wallet_price"]) == (2000, 5000, 1960)
     assert (item["orders"], item["stock_at_marketplace"]) == (0, 811)
-    assert "69" in item["warnings"][1]
+    assert notice_of(item["warnings"][1]).params == {"stock": 69}
     (request,) = sites.requests
     assert (request.path, request.cookies) == ("/api/analytics/v1/wb/items/777000/full", {})
     assert request.headers["X-Mpstats-TOKEN"] == TOKEN
@@ -116,23 +118,24 @@ async def test_a_failure_under_http_200_is_not_taken_for_no_data(mpstats, sites,
 async def test_a_rejected_token_is_named(mpstats, sites):
     sites.on("/full", Reply(status=401))
     error = await mpstats.error("mpstats_item", product=WB)
-    assert (error["code"], error["message"]) == ("auth_missing", "MPSTATS_TOKEN was rejected by MPStats.")
+    assert (error["code"], kind(error["message"])) == ("auth_missing", "mpstats.rejected")
+    assert notice_of(error["message"]).params == {"name": "MPSTATS_TOKEN"}
 
 
 @pytest.mark.parametrize(
     ("cookie", "token", "tool", "product", "says"),
     [
-        ("", "", "mpstats_item", "555000111", "Neither"),
+        ("", "", "mpstats_item", "555000111", "mpstats.neither_set"),
         (" ", "", "mpstats_warehouses", OZON, "MPSTATS_MP_AUTH"),
         ("", TOKEN, "mpstats_item", OZON, "MPSTATS_MP_AUTH"),
         (COOKIE, "", "mpstats_item", WB, "MPSTATS_TOKEN"),
-        (jwt(1000), "", "mpstats_item", OZON, "expired"),
+        (jwt(1000), "", "mpstats_item", OZON, "mpstats.expired"),
     ],
 )
 async def test_without_the_right_credential_nothing_is_sent(start, sites, cookie, token, tool, product, says):
     error = await (await start(cookie, token)).error(tool, product=product)
     assert error["code"] == "auth_missing"
-    assert says in error["message"]
+    assert says in (kind(error["message"]), notice_of(error["message"]).params.get("name"))
     assert sites.requests == []
 
 
@@ -182,3 +185,16 @@ async def test_pasted_links(mpstats, product, expected):
 async def test_foreign_links_and_ambiguous_ids_are_refused_unsent(mpstats, sites, tool, product):
     assert (await mpstats.error(tool, product=product))["code"] == "bad_request"
     assert sites.requests == []
+
+
+@pytest.mark.parametrize(
+    ("link", "marketplace", "warnings"),
+    [
+        ("Чайник https://www.ozon.ru/context/detail/id/77/", "ozon", []),
+        ("[Чайник](https://global.wildberries.ru/product?card=77)", "wb", []),
+        ("wb.ru/catalog/77/detail.aspx?size=5", "wb", ["mpstats.all_sizes"]),
+    ],
+)
+def test_links_as_people_paste_them(link, marketplace, warnings):
+    *found, said = product_of(link, None)
+    assert (found, [each.kind for each in said]) == ([marketplace, 77], warnings)

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from mcp_core import Response, Sign
+from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 from ozon_connector import SOURCE
 
@@ -139,6 +140,7 @@ async def test_a_redirect_to_a_guessed_category_is_followed_and_reported(ozon, s
     sites.on(
         "/category/", page(grid(tile()), shared=json.dumps({"catalog": {"category": {"name": "Посуда"}}}), **about)
     )
+    assert kinds((await ozon.call("ozon_search", query="чайник"))["warnings"]) == ["ozon.narrowed"]
     assert "Посуда" in (await ozon.call("ozon_search", query="чайник"))["warnings"][0]
 
 
@@ -307,3 +309,26 @@ async def test_a_refused_session_reloads_the_tab_once(ozon, sites):
 )
 def test_walls_are_known_by_their_title(path, title, sign):
     assert SOURCE.judge(Response(f"https://www.ozon.ru{path}", 200, f"<title>{title}</title>".encode())) is sign
+
+
+@pytest.mark.parametrize(
+    ("badge", "condition"), [("Уценённый", "used"), ("Восстановленный", "used"), ("Распродажа", None), (None, None)]
+)
+async def test_a_tile_badge_tells_the_condition(ozon, sites, badge, condition):
+    sites.on("/search/", page(grid(tile(tileImage={"leftBottomBadgeV2": {"text": badge}}))))
+    assert (await ozon.call("ozon_search", query="чайник"))["items"][0].get("condition") == condition
+
+
+@pytest.mark.parametrize(("value", "condition"), [("Да", "used"), ("Нет", None)])
+async def test_a_spec_tells_the_condition_and_the_gallery_caption_does_not(ozon, sites, value, condition):
+    spec = {"key": "Refurbished", "name": "Восстановленный", "values": [{"text": value}]}
+    sites.on("/product/", product(("webGallery", {"params": {"markedDownText": "уценённый товар"}})))
+    sites.on("layout_page_index", page(("webCharacteristics", {"characteristics": [{"short": [spec]}]})))
+    assert (await ozon.call("ozon_card", product="11")).get("condition") == condition
+
+
+async def test_an_old_link_opens_and_one_from_abroad_says_why_not(ozon, sites):
+    sites.on("/product/11/", product())
+    assert (await ozon.call("ozon_card", product="https://www.ozon.ru/context/detail/id/11/"))["price"] == 2100
+    error = await ozon.error("ozon_card", product="https://ozon.kz/product/chaynik-11/")
+    assert kind(error["message"]) == "link.other_country"

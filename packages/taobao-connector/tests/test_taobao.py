@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from mcp_core.testing import kind, kinds_in
 from mcp_core.transport.scripted import Reply
 from taobao_connector import SOURCE
 
@@ -81,7 +82,7 @@ async def test_a_tile_keeps_its_price_apart_from_its_buyers(serve, sites, era):
         }
     ]
     assert "q=electric%20kettle" in sites.requests[0].url
-    assert "one variant's price" in result["warnings"][1]
+    assert kind(result["warnings"][1]) == "taobao.one_variant"
 
 
 async def test_tmall_and_advert_tiles_are_kept_and_other_labels_are_conditional(taobao, sites):
@@ -97,7 +98,7 @@ async def test_sort_and_range_are_applied_here_and_said_so(taobao, sites):
     sites.on("/search", "".join(tile(f"7000000000{whole}", whole, "") for whole in ("90", "10", "50")))
     result = await taobao.call("taobao_search", query="水壶", sort="price_asc", price_min=20)
     assert [offer["price"] for offer in result["items"]] == [50, 90]
-    assert "only to the rows read" in result["warnings"][-1]
+    assert kind(result["warnings"][-1]) == "taobao.arranged_here"
 
 
 async def test_page_one_is_never_presented_as_page_two(taobao, sites):
@@ -105,7 +106,7 @@ async def test_page_one_is_never_presented_as_page_two(taobao, sites):
     sites.on("page=2", Reply(tile("700000000002") + NEXT, url="https://s.taobao.com/search?q=x&page=1"))
     result = await taobao.call("taobao_search", query="水壶")
     assert [offer["id"] for offer in result["items"]] == [ID]
-    assert "first page" in result["warnings"][-1]
+    assert "taobao.first_page_again" in kinds_in(result["warnings"][-1])
     assert (await taobao.error("taobao_search", query="水壶", cursor=result["next_cursor"]))["reason"] == "paging"
 
 
@@ -144,7 +145,7 @@ async def test_card_has_variants_and_nothing_of_the_account(taobao, sites):
         {"title": "水壶", "id": "12", "price": 83.6, "in_stock": True},
     ]
     assert (card["specs"], card["sample_reviews"]) == ({"容量": "1L, 2L"}, [{"text": "好", "date": "2026-05-01"}])
-    assert "accessory" in card["note"]
+    assert kind(card["note"]) == "taobao.from_price"
     assert not [word for word in ("买家甲", "私人地址", "我的账号", "33.5", "下架", ": 200") if word in str(card)]
 
 
@@ -168,9 +169,9 @@ async def test_the_label_decides_what_a_figure_is(taobao, sites, price, extra, e
 async def test_a_link_picks_its_variant(taobao, sites):
     sites.on("item.htm", item_page())
     card = await taobao.call("taobao_card", product=f"item.taobao.com/item.htm?id={ID}&skuId=12")
-    assert (card["price"], card["old_price"], card["note"]) == (83.6, 90, "Variant: 水壶")
+    assert (card["price"], card["old_price"], card["chosen"]["title"]) == (83.6, 90, "水壶")
     unknown = await taobao.call("taobao_card", product=f"item.taobao.com/item.htm?id={ID}&skuId=13")
-    assert "no variant 13" in unknown["warnings"][1]
+    assert (unknown.get("chosen"), kind(unknown["warnings"][1])) == (None, "taobao.no_variant")
 
 
 @pytest.mark.parametrize(
@@ -229,3 +230,8 @@ async def test_selfcheck_follows_its_first_hit(taobao, sites):
     sites.on("/search", tile())
     sites.on("item.htm", item_page())
     assert [step["status"] for step in (await taobao.call("taobao_selfcheck"))["steps"]] == ["success", "success"]
+
+
+async def test_a_share_link_in_share_text_says_what_to_do(taobao):
+    error = await taobao.error("taobao_card", product="【淘宝】 https://e.tb.cn/h.aB1?tk=x 「水壶」")
+    assert kind(error["message"]) == "taobao.share_link"

@@ -1,5 +1,6 @@
 import pytest
 
+from mcp_core.testing import kinds, notice_of
 from mcp_core.transport.scripted import Reply
 from wb_connector import SOURCE
 
@@ -23,13 +24,18 @@ MENU = [
 ]
 
 
-def size(kopecks=None, name=""):
-    return {"name": name, "origName": "0"} | ({"price": {"product": kopecks, "basic": 900_000}} if kopecks else {})
+def size(kopecks=None, name="", option=10):
+    price = {"price": {"product": kopecks, "basic": 900_000}} if kopecks else {}
+    return {"name": name, "origName": "0", "optionId": option} | price
 
 
 def item(article=1234567, kopecks=150_050, **more):
     base = {"id": article, "root": 77, "name": "Чайник", "brand": "", "sizes": [size(kopecks)], "totalQuantity": 9}
     return base | {"reviewRating": 0, "feedbacks": 0, "supplier": "Лавка", "supplierId": 5} | more
+
+
+SIZES = [size(None, "S", 11), size(300_000, "M", 12), size(250_000, "L", 13)]
+LINK = "https://www.wildberries.ru/catalog/1234567/detail.aspx"
 
 
 def review(number, stars, day):
@@ -84,7 +90,7 @@ async def test_a_promised_page_that_is_empty_is_not_nothing_found(wb, sites):
     first = await wb.call("wb_search", query="чайник", limit=100)
     rest = await wb.call("wb_search", query="чайник", cursor=first["next_cursor"])
     assert ("total" in rest, len(sites.asked("page=2"))) == (False, 2)
-    assert "may not be whole" in rest["warnings"][0]
+    assert kinds(rest["warnings"]) == ["wb.ended_early"]
 
 
 async def test_a_decoy_is_retried_and_then_a_block(wb, sites):
@@ -142,6 +148,8 @@ async def test_the_wallet_price_is_conditional_and_stops_at_its_ceiling(wb, site
         "  wildberries.ru/catalog/1234567/detail.aspx?size=1&utm_source=x ",
         "HTTPS://WWW.WILDBERRIES.RU/CATALOG/1234567/DETAIL.ASPX",
         "https://global.wildberries.ru/catalog/1234567/feedbacks",
+        "https://global.wildberries.ru/product?card=1234567",
+        "https://wb.ru/catalog/1234567/detail.aspx",
     ],
 )
 async def test_card_takes_the_cheapest_size_on_sale(wb, sites, product):
@@ -160,7 +168,7 @@ async def test_a_sold_out_card_without_details(wb, sites):
     card = await wb.call("wb_card", product="1234567")
     assert card["in_stock"] is False
     assert "price" not in card
-    assert "specs" in card["warnings"][0]
+    assert kinds(card["warnings"]) == ["wb.no_specs"]
 
 
 async def test_a_search_link_is_not_article_zero(wb, sites):
@@ -172,7 +180,7 @@ async def test_batch_keeps_the_order_and_names_what_is_absent(wb, sites):
     sites.on("/detail", {"products": [item(2), item(1)]})
     found = await wb.call("wb_cards", products=[1, 3, "2"])
     assert [offer["id"] for offer in found["items"]] == ["1", "2"]
-    assert found["warnings"] == ["Unknown or delisted: 3."]
+    assert [notice_of(warning).params for warning in found["warnings"]] == [{"articles": (3,)}]
     assert (await wb.error("wb_card", product=3))["code"] == "not_found"
     assert (await wb.error("wb_cards", products=list(range(1, 102))))["code"] == "bad_request"
 
@@ -228,6 +236,96 @@ async def test_categories_and_their_feeds(wb, sites):
     assert (await wb.call("wb_categories"))["items"] == [{"id": "1", "title": "Дом", "children": 1}]
     assert (await wb.call("wb_categories", category=1))["items"][0]["title"] == "Чайники"
     assert (await wb.call("wb_category", category="wildberries.ru/catalog/dom/chayniki?page=2"))["total"] == 1
-    assert "2 (Чайники)" in (await wb.error("wb_category", category=1))["next_step"]
+    assert notice_of((await wb.error("wb_category", category=1))["next_step"]).params == {"children": ("2 (Чайники)",)}
     assert (await wb.error("wb_category", category=9))["code"] == "not_found"
     assert (await wb.error("wb_category", category="wildberries.ru/lk/basket"))["code"] == "bad_request"
+
+
+@pytest.mark.parametrize(("option", "title", "price"), [("12", "M", 3000), ("11", "S", None)])
+async def test_a_link_to_a_size_gets_its_price_and_stock(wb, sites, option, title, price):
+    sites.on("/detail", {"products": [item(sizes=SIZES)]})
+    card = await wb.call("wb_card", product=f"{LINK}?targetUrl=SN&size={option}")
+    assert (card["id"], card["url"], card["warnings"]) == ("1234567", f"{LINK}?size={option}", [])
+    assert (card.get("price"), card["in_stock"], card.get("note")) == (price, bool(price), None)
+    assert (card["chosen"]["id"], card["chosen"]["title"]) == (option, title)
+    assert [row["id"] for row in card["sizes"]] == ["11", "12", "13"]
+
+
+async def test_a_size_that_the_product_lacks_is_a_warning(wb, sites):
+    sites.on("/detail", {"products": [item(sizes=SIZES)]})
+    card = await wb.call("wb_card", product=f"{LINK}?size=99")
+    assert (card["price"], card["url"], card.get("chosen")) == (2500, LINK, None)
+    assert kinds(card["warnings"]) == ["wb.no_such_size"]
+
+
+async def test_the_one_option_of_goods_without_sizes_is_no_choice(wb, sites):
+    sites.on("/detail", {"products": [item()]})
+    card = await wb.call("wb_card", product=f"{LINK}?size=10")
+    assert (card["url"], card.get("chosen"), card["warnings"]) == (LINK, None, [])
+
+
+async def test_a_batch_gives_each_size_its_row(wb, sites):
+    sites.on("/detail", {"products": [item(sizes=SIZES)]})
+    found = await wb.call("wb_cards", products=[f"{LINK}?size=12", LINK, f"{LINK}?size=99"])
+    assert [(row["price"], "chosen" in row) for row in found["items"]] == [(3000, True), (2500, False), (2500, False)]
+    assert (kinds(found["warnings"]), sites.asked("/detail")[0].params["nm"]) == (["wb.no_such_size"], "1234567")
+
+
+async def test_the_history_is_not_of_one_size(wb, sites):
+    sites.on("price-history", [{"dt": 1767225600, "price": {"RUB": 100}}])
+    assert kinds((await wb.call("wb_history", product=f"{LINK}?size=12"))["warnings"]) == ["wb.one_history"]
+
+
+@pytest.mark.parametrize("host", ["www.wildberries.by", "wildberries.kz"])
+async def test_a_link_from_abroad_gives_the_article_with_a_warning(wb, sites, host):
+    sites.on("/detail", {"products": [item()]})
+    card = await wb.call("wb_card", product=f"https://{host}/product?card=1234567")
+    assert (card["price"], kinds(card["warnings"])) == (1500.5, ["link_from_abroad"])
+
+
+async def test_other_sellers_come_cheapest_first_without_the_product_itself(wb, sites):
+    sites.on("/detail", {"products": [item(matchId=43)]})
+    sites.on("/duplicates/", {"products": [item(2, 300_000), item(), item(3, 100_000)], "total": 3})
+    found = await wb.call("wb_offers", product=1234567, city="спб")
+    assert ([offer["id"] for offer in found["items"]], found["warnings"]) == (["3", "2"], [])
+    [asked] = sites.asked("/duplicates/")
+    wanted = {"match_id": "43", "anchor_id": "1234567", "anchor_supplier_id": "5", "dest": "-1198680"}
+    assert (wanted.items() <= asked.params.items(), asked.headers["type"]) == (True, "product_card")
+
+
+async def test_other_sellers_say_what_they_may_miss(wb, sites):
+    sites.on("/detail", {"products": [item(matchId=43, sizes=SIZES)]})
+    sites.on("/duplicates/", {"products": [item(2)], "total": 150})
+    found = await wb.call("wb_offers", product=f"{LINK}?size=12")
+    assert kinds(found["warnings"]) == ["wb.offers_first_page", "wb.offers_any_size"]
+
+
+@pytest.mark.parametrize(("match", "warnings"), [({"matchId": 0}, []), ({}, ["wb.no_match_id"])])
+async def test_without_a_match_id_no_sellers_are_asked_for(wb, sites, match, warnings):
+    sites.on("/detail", {"products": [item(**match)]})
+    found = await wb.call("wb_offers", product=1234567)
+    assert (found["items"], kinds(found["warnings"]), sites.asked("/duplicates/")) == ([], warnings, [])
+
+
+async def test_a_404_for_other_sellers_is_not_found(wb, sites):
+    sites.on("/detail", {"products": [item(matchId=43)]})
+    assert (await wb.error("wb_offers", product=1234567))["code"] == "not_found"
+
+
+async def test_fresh_calls_reuse_the_match_id_but_no_price(wb, sites):
+    sites.on("/detail", {"products": [item(matchId=43)]})
+    sites.on("/duplicates/", {"products": [item(2)], "total": 1})
+    call = wb.runtime.begin().child(fresh=True)
+    for tool in ("wb_card", "wb_offers") * 2:
+        await call.invoke(SOURCE[tool], product="1234567")
+    assert (len(sites.asked("/detail")), len(sites.asked("/duplicates/"))) == (2, 2)
+
+
+async def test_a_review_that_changed_shape_is_the_sites_drift_and_no_bug_of_ours(wb, sites):
+    sites.on("/feedbacks/v2/", {"feedbacks": [{"id": "r1", "stars": 5}], "feedbackCount": 1})
+    error = await wb.error("wb_reviews", product=1234567)
+    assert (error["code"], error.get("reason"), error["paths"]) == (
+        "parser_drift",
+        None,
+        ["feedbacks[].productValuation"],
+    )

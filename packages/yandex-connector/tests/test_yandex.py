@@ -6,10 +6,11 @@ import pytest
 
 from mcp_core import Response, Road
 from mcp_core.parsing import parse_html
+from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
 from yandex_connector import SOURCE
 from yandex_connector.card import read_card
-from yandex_connector.layers import Layers
+from yandex_connector.page_data import PageData
 
 SITE = "https://market.yandex.ru"
 PAY = {"type": "extraDiscount", "subtype": "ya-card"}
@@ -119,7 +120,7 @@ async def test_the_item_list_alone_gives_pay_prices(yandex, sites):
     sites.on("/search", results(linked([{"@type": "ItemList", "itemListElement": [{"item": item}]}])))
     found = await yandex.call("yandex_search", query="чайник")
     assert [(row.get("price"), row["conditional_price"]) for row in found["items"]] == [(None, 1900)]
-    assert found["warnings"]
+    assert kinds(found["warnings"]) == ["yandex.only_pay_prices"]
 
 
 async def test_nothing_found_needs_the_sites_word(yandex, sites):
@@ -136,7 +137,7 @@ async def test_the_page_and_the_sort_must_be_echoed(yandex, sites):
     sites.on("/search", first, results(snippet(1), snippet(2), page=2, hasNextPage=True), results(snippet(3)))
     found = await yandex.call("yandex_search", query="чайник", sort="price_asc", price_min=10.5, price_max=2000.5)
     assert [row["id"] for row in found["items"]] == ["1", "2"]
-    assert "sort" in found["warnings"][0] and "page 3" in found["warnings"][1]
+    assert kinds(found["warnings"]) == ["yandex.unsorted", "next_page_failed"]
     assert sites.asked(r"text=чайник&how=aprice&pricefrom=10&priceto=2001&page=2")
 
 
@@ -301,7 +302,7 @@ def test_reading_a_whole_page_costs_under_three_bare_parses(shared):
     def read():
         response = Response(f"{SITE}/card/x/3819128222", 200, body)
         assert SOURCE.judge(response) is None
-        assert read_card(Layers(response), "3819128222").conditional_price == 979
+        assert read_card(PageData(response), "3819128222").conditional_price == 979
 
     def cost(work):
         started = time.thread_time()
@@ -310,3 +311,9 @@ def test_reading_a_whole_page_costs_under_three_bare_parses(shared):
 
     bare, ours = zip(*((cost(lambda: parse_html(body)), cost(read)) for _ in range(20)), strict=True)
     assert min(ours) < 3 * min(bare)
+
+
+async def test_a_link_to_one_sellers_offer_is_a_warning(yandex, sites):
+    sites.on("/card/", card())
+    found = await yandex.call("yandex_card", product="https://market.yandex.ru/card/chaynik/11?do-waremd5=aB1")
+    assert kinds(found["warnings"]) == ["yandex.default_offer"]

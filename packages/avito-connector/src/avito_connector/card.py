@@ -4,13 +4,14 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from avito_connector.free_text import day_of, month_of, standing, without_phones
 from avito_connector.prices import card_prices
-from avito_connector.site import SITE, SOURCE, ad_id, ad_url
-from avito_connector.wording import day_of, month_of, standing, without_phones
-from mcp_core import FIRST_HIT, Card, Fetch, Probe, Result, drift, not_found
+from avito_connector.site import RESERVED, SITE, SOURCE, ad_id, ad_url
+from mcp_core import FIRST_HIT, Card, Fetch, Probe, Result, drift, not_found, notice
 from mcp_core.arguments import Product
 from mcp_core.models import Condition
-from mcp_core.parsing import Shape, count, description, dig, flag, https_url, joined, json_after, rows, text
+from mcp_core.notices import quoted
+from mcp_core.parsing import Shape, count, description, dig, flag, https_url, json_after, rows, text
 
 STATE = r"window\.__staticRouterHydrationData\s*=\s*JSON\.parse\("
 
@@ -68,23 +69,24 @@ async def card(fetch: Fetch, product: Product) -> AvitoCard:
 
 
 async def _read_ad(fetch: Fetch, number: str) -> Any:
-    gone = f"Avito has no ad {number}: it was removed or never existed."
+    gone = notice("avito.no_ad", "Avito has no ad {id}: it was removed or never existed.", id=number)
     page = await fetch.get(f"{SITE}/{number}", follow=lambda url: number in url, missing=gone)
     loaded = dig(json_after(page.text, STATE), "loaderData")
     if isinstance(loaded, dict) and any(dig(entry, "type") == "notFound" for entry in loaded.values()):
         raise not_found(gone)
     ad = dig(loaded, "catalog-or-main-or-item.buyerItem")
     if dig(ad, "item") is None or Item.read(ad["item"]).id != number:
-        raise drift(f"Avito's page does not hold ad {number}.", ["buyerItem.item.id"])
+        raise drift(notice("avito.other_ad", "The page does not hold ad {id}.", id=number), ["buyerItem.item.id"])
     return ad
 
 
 def _availability(ad: Any) -> dict[str, Any]:
     """`isActive` stays true while an ad is reserved."""
     if flag(ad.get("closedItem")) or flag(dig(ad, "item.isClosed")):
-        return {"in_stock": False, "note": joined("Closed: sold or withdrawn.", ad.get("closedItemStatus"))}
+        closed, status = notice("avito.closed", "Closed: sold or withdrawn."), text(ad.get("closedItemStatus"))
+        return {"in_stock": False, "note": closed.then(quoted(status) if status else None)}
     reserved = flag(dig(ad, "item.deliveryInfo.isReserved", "item.isReserved"))
-    return {"in_stock": None if reserved is None else not reserved, "note": "Reserved." if reserved else None}
+    return {"in_stock": None if reserved is None else not reserved, "note": RESERVED if reserved else None}
 
 
 def _specs(ad: Any) -> dict[str, str]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from avito_connector.site import AS_JSON, SITE
-from mcp_core import Fetch, drift
+from avito_connector.site import AS_JSON, SITE, Identified
+from mcp_core import Fetch, drift, notice
 from mcp_core.cities import same_city
 from mcp_core.parsing import dig, joined, rows, text
 
@@ -47,11 +47,11 @@ async def _look_up(fetch: Fetch, city: str) -> Place:
     answer = await fetch.get(f"{SITE}/web/1/slocations", {"limit": 10, "q": name}, headers=AS_JSON)
     found = dig(answer.json(), "result.locations")
     if not isinstance(found, list):
-        raise drift("Avito's list of places is not where it used to be.", ["result.locations"])
+        raise drift(notice("avito.no_places", "The site's list of places has moved."), ["result.locations"])
     namesakes = [row for row in rows(found) if same_city(text(dig(row, "names.1")) or "", name)]
     for row in namesakes:
         own, parent = row["names"]["1"], text(dig(row, "parent.names.1")) or ""
         if not parent or province.lower() in parent.lower():
             label = joined(own, len(namesakes) > 1 and parent, by=", ") or own
-            return Place(str(row["id"]), label, is_city=bool(parent) or own in FEDERAL_CITIES)
+            return Place(Identified.read(row).id, label, is_city=bool(parent) or own in FEDERAL_CITIES)
     return RUSSIA

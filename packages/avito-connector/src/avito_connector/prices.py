@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from mcp_core import Notice, notice
 from mcp_core.models import Money
-from mcp_core.parsing import dig, joined, money, rows, text
+from mcp_core.notices import quoted
+from mcp_core.parsing import dig, money, rows, text
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class PriceTag:
     old: Money | None
     is_sale: bool
     is_bonus: bool
-    unpriced: str | None
+    unpriced: Notice | None
 
     def fields(self) -> dict[str, Any]:
         if self.unpriced:
@@ -61,17 +63,19 @@ def card_prices(item: Any) -> dict[str, Any]:
     ).fields()
 
 
-def _no_figure(base: Any, widget: Any) -> str | None:
+def _no_figure(base: Any, widget: Any) -> Notice | None:
     """Without a price the base value is always 0; only the widget's 0 means "free"."""
     if dig(widget, "value") == 0 or str(dig(base, "string")).lower() == "бесплатно":
-        return "free"
-    return "negotiable" if dig(base, "hasValue", "isHasValue") is False else None
+        return notice("avito.free", "free")
+    return notice("avito.negotiable", "negotiable") if dig(base, "hasValue", "isHasValue") is False else None
 
 
-def _not_of_a_thing(*figures: Any) -> str | None:
+def _not_of_a_thing(*figures: Any) -> Notice | None:
     """«от 5 500», or a price per hour or per m²."""
     for figure in figures:
         label, unit = text(dig(figure, "string", "fullString")) or "", text(dig(figure, "postfix"))
         if unit or (re.search(r"\d", label) and money(label) is None):
-            return joined(re.sub(r"(?i)^от\b", "from", label), unit)
+            words = f"{label} {unit or ''}".strip()
+            lowest = re.match(r"(?i)от (.+)", words)
+            return notice("avito.from", "from {amount}", amount=lowest[1]) if lowest else quoted(words)
     return None

@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import Field
 
 from avito_connector.card import AvitoCard, Profile
-from avito_connector.site import AS_JSON, DOMAINS, SITE, SOURCE, ad_id
-from avito_connector.wording import day_of, without_phones
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Response, Review, drift, paginate
+from avito_connector.free_text import day_of, without_phones
+from avito_connector.site import AS_JSON, DOMAINS, SITE, SOURCE, Identified, ad_id
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Response, Review, drift, notice, paginate
 from mcp_core.arguments import LONGEST_LINK, Cursor, Limit, Words
 from mcp_core.exchange import Render
 from mcp_core.links import parse_link
+from mcp_core.notices import Warnings
 from mcp_core.parsing import count, dig, joined, rating, rows, text, text_at
 
 PAGE_SIZE = 25
@@ -22,7 +23,7 @@ ROLES = {"Покупатель": "seller", "Продавец": "buyer"}  # the a
 SellerId = Field(description="One of the seller's ads (id or link), or a link to the profile", max_length=LONGEST_LINK)
 
 
-class Deal(Review):
+class SellerReview(Review):
     item: str | None
     outcome: str | None
     reviewed_as: str | None
@@ -32,9 +33,9 @@ class Seller(Profile):
     rating: float | None = None
     review_count: int | None = None
     stars: dict[str, int] | None = None
-    items: list[Deal] | None = None
+    items: list[SellerReview] | None = None
     next_cursor: str | None = None
-    warnings: list[str] = Field(default_factory=list)
+    warnings: Warnings = Field(default_factory=list)
 
 
 @SOURCE.operation(probe=Probe({"seller": FIRST_HIT}, ("entries[].value.scoreFloat", "entries[].value.textSections")))
@@ -55,9 +56,9 @@ async def seller(
     if key is None and not ad.review_count:
         return Seller(**known, items=[])
     if not re.fullmatch(r"[0-9a-f]{64}", key or ""):
-        return Seller(**known, warnings=["The ad no longer leads to its seller's reviews."])
+        return Seller(**known, warnings=[notice("avito.no_reviews", "The ad does not lead to its seller's reviews.")])
 
-    async def read(offset: int) -> Page[Deal]:
+    async def read(offset: int) -> Page[SellerReview]:
         params = {"sortRating": SORTS[sort], "photoOnly": False, "offset": offset}
         return _page((await fetch.get(f"{SITE}/web/7/user/{key}/ratings", params, headers=AS_JSON)).json(), offset)
 
@@ -75,36 +76,37 @@ async def _from_profile(fetch: Fetch, url: str) -> Seller:
         return text_at(page.html, '[data-marker="profile/score"]')
 
     until = Render(lambda page: score(page) is not None)
-    page = await fetch.render(url, until=until, missing="Avito has no such seller.")
+    page = await fetch.render(url, until=until, missing=notice("avito.no_seller", "Avito has no such seller."))
     if page.html.css_first('[data-marker^="profile"]') is None:
-        raise drift("Avito's page is not a seller's profile.", ["[data-marker=profile/score]"])
+        raise drift(notice("avito.no_profile", "The page is not a seller's profile."), ["[data-marker=profile/score]"])
     return Seller(
         name=page.title.rpartition(" - ")[0] or None,
         url=url,
         rating=rating(score(page)),
         review_count=count(text_at(page.html, '[data-marker="profile/summary"]')),
-        warnings=["Reviews can be reached only through one of the seller's ads."],
+        warnings=[notice("avito.reviews_by_ad", "Reviews can be reached only through one of the seller's ads.")],
     )
 
 
-def _page(data: Any, offset: int) -> Page[Deal]:
+def _page(data: Any, offset: int) -> Page[SellerReview]:
     entries = rows(data, "entries")
-    deals = [_deal(entry["value"]) for entry in entries if entry.get("type") == "rating"]
-    if not deals and not offset:  # only a seller with reviews has a key, and a wrong key gets an empty answer
-        raise drift("Avito sent no reviews for a seller who has some.", ["entries[].value.textSections"])
+    reviews = [_review(entry.get("value")) for entry in entries if entry.get("type") == "rating"]
+    if not reviews and not offset:  # only a seller with reviews has a key, and a wrong key gets an empty answer
+        raise drift(notice("avito.lost_reviews", "The seller's reviews are missing."), ["entries[].value.textSections"])
     score = next((entry.get("value") for entry in entries if entry.get("type") == "score"), None)
+    stars = ((text(row.get("score")), count(row.get("count"))) for row in rows(score, "ratingStat"))
     summary = {
         "rating": rating(dig(score, "scoreFloat")),
         "review_count": count(dig(score, "reviewCount")),
-        "stars": {str(row["score"]): row["count"] for row in rows(score, "ratingStat")} or None,
+        "stars": {star: number for star, number in stars if star and number is not None} or None,
     }
     following = offset + PAGE_SIZE if data.get("nextPage") else None
-    return Page(deals, following, extra={name: value for name, value in summary.items() if value is not None})
+    return Page(reviews, following, extra={name: value for name, value in summary.items() if value is not None})
 
 
-def _deal(review: dict[str, Any]) -> Deal:
-    return Deal(
-        id=str(review["id"]),
+def _review(review: Any) -> SellerReview:
+    return SellerReview(
+        id=Identified.read(review).id,
         rating=rating(review.get("score")),
         text=without_phones(joined(*(section.get("text") for section in rows(review, "textSections")))),
         date=day_of(review.get("rated")),

@@ -4,14 +4,20 @@ import re
 
 from mcp_core import Home, Response, Road, Shop, Sign, Source, notice
 from mcp_core.links import find_id
+from mcp_core.parsing import Shape
 
 SITE = "https://www.avito.ru"
 DOMAINS = ("avito.ru",)
 AS_JSON = {"Accept": "application/json"}
+RESERVED = notice("avito.reserved", "Reserved.")
 
 AD_ID = r"[1-9]\d{5,11}"
 NOT_A_CITY = "profile|favorites|web|account|orders|cart|user|brands"
 AD_PATH = rf"/(?!(?:{NOT_A_CITY})/)(?:(?:[\w-]+/){{2,}}(?:[\w.-]*_)?)?({AD_ID})/?$"
+
+
+class Identified(Shape):
+    id: str
 
 
 def judge(response: Response) -> Sign | None:

@@ -1,10 +1,10 @@
 """Citilink."""
 
-from citilink_connector import card, catalogue, feedback
+from citilink_connector import card, reviews, search
 from citilink_connector.site import SOURCE
 from mcp_core import serve
 
-__all__ = ["SOURCE", "card", "catalogue", "feedback", "main"]
+__all__ = ["SOURCE", "card", "main", "reviews", "search"]
 
 
 def main() -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from citilink_connector.site import SITE
-from mcp_core import Fetch, RynokError, drift, not_found
+from citilink_connector.site import SITE, no_product
+from mcp_core import Fetch, Notice, RynokError, drift, not_found, notice
 from mcp_core.cities import same_city
 from mcp_core.parsing import dig, rows, text
 
@@ -21,14 +21,14 @@ async def ask(fetch: Fetch, query: str, variables: Mapping[str, Any], cookies: C
     body = {"query": query, "variables": variables}
     answer = (await fetch.post(f"{SITE}/graphql/", json=body, cookies=cookies or {}, allow=(400,))).json()
     if not isinstance(dig(answer, "data"), dict):
-        raise drift("Citilink's API no longer accepts our query.", ["data"])
+        raise drift(notice("citilink.query_refused", "The site's API no longer accepts our query."), ["data"])
     return answer
 
 
 def product_from(answer: Any, number: str) -> Any:
     """A null product is an unknown one only if nothing else went wrong."""
     if answer["data"].get("product", True) is None and not answer.get("errors"):
-        raise not_found(f"Citilink has no product {number}.")
+        raise not_found(no_product(number))
     return dig(answer, "data.product")
 
 
@@ -36,7 +36,7 @@ def region_in(answer: Any) -> str | None:
     return text(dig(answer, "data.viewer.currentCity.name"))
 
 
-async def city_cookie(fetch: Fetch, city: str | None, warnings: list[str]) -> Cookies:
+async def city_cookie(fetch: Fetch, city: str | None, warnings: list[Notice]) -> Cookies:
     """None for a city that cannot be found: the answer then names the one that the site used."""
     if city is None or city in KNOWN_CITIES:
         return {"_space": KNOWN_CITIES[city]} if city else {}
@@ -48,7 +48,8 @@ async def city_cookie(fetch: Fetch, city: str | None, warnings: list[str]) -> Co
         return {}
     if len(namesakes) > 1:
         chosen = text(namesakes[0].get("region"))
-        warnings.append(f"Several places have this name; {chosen} was used. Add the region after a comma to choose.")
+        several = notice("citilink.namesakes", "Several places have this name; {region} was used.", region=chosen)
+        warnings.append(several.then(notice("citilink.add_region", "Add the region after a comma to choose.")))
     return {"_space": namesakes[0]["id"]} if namesakes else {}
 
 

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from citilink_connector.graphql import Cookies
 from citilink_connector.products import identity, offer_fields
-from citilink_connector.site import SITE, product_in
-from mcp_core import Card, Fetch, Offer, Page, Response, RynokError, drift
+from citilink_connector.site import SITE, no_product, product_in
+from mcp_core import Card, Fetch, Offer, Page, Response, RynokError, drift, notice
 from mcp_core.exchange import Render
 from mcp_core.models import Money
 from mcp_core.parsing import attribute_at, count, dig, load_json, money, rating, text, text_at
@@ -15,8 +15,10 @@ from mcp_core.parsing import attribute_at, count, dig, load_json, money, rating,
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-PACK_PRICE = "For goods sold in packs, the page's price is that of the whole pack."
-FIRST_PAGE_ONLY = "Citilink's API has changed, so only the first page of its site was read, then sorted and filtered."
+PACK_PRICE = notice("citilink.pack_price", "For goods sold in packs, the price is that of the whole pack.")
+FIRST_PAGE_ONLY = notice("citilink.first_page", "Only the site's first page was read, then sorted and filtered.")
+API_CHANGED = notice("citilink.api_changed", "The site's API has changed, so its page was read.").for_maintainers()
+UNREADABLE = notice("citilink.unreadable", "Neither Citilink's API nor its page can be read.")
 
 
 def named(*names: str) -> str:
@@ -32,20 +34,22 @@ async def search_page(fetch: Fetch, query: str, cookies: Cookies) -> Page[Offer]
     until = Render(lambda page: bool(_offers(page)) or _found_nothing(page))
     page = await fetch.render(f"{SITE}/search/", {"text": query}, until=until, cookies=cookies)
     if offers := _offers(page):
-        return Page(offers, region=_city(page), warnings=[FIRST_PAGE_ONLY, PACK_PRICE])
+        return Page(offers, region=_city(page), warnings=[API_CHANGED, FIRST_PAGE_ONLY, PACK_PRICE])
     if _found_nothing(page):
         return Page([], total=0, region=_city(page))
     if page.html.css_first(TILES) is not None:
-        raise RynokError("timeout", "Citilink's search page did not finish loading its goods.")
-    raise drift("Neither Citilink's API nor its search page can be read.", ["[data-meta-name=ProductListLayout]"])
+        raise RynokError(
+            "timeout", notice("citilink.still_loading", "Citilink's page did not finish loading its goods.")
+        )
+    raise drift(UNREADABLE, ["[data-meta-name=ProductListLayout]"])
 
 
 async def card_page(fetch: Fetch, number: str, url: str, cookies: Cookies) -> Card:
     until = Render(lambda page: _card(page, number) is not None)
-    page = await fetch.render(url, until=until, cookies=cookies, missing=f"Citilink has no product {number}.")
+    page = await fetch.render(url, until=until, cookies=cookies, missing=no_product(number))
     if card := _card(page, number):
         return card
-    raise drift(f"Neither Citilink's API nor its page has product {number}.", ["productHeader.payload.productBase"])
+    raise drift(UNREADABLE, ["productHeader.payload.productBase"])
 
 
 def _found_nothing(page: Response) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_core import Home, Response, Road, Shop, Sign, Source, bad_request
+from mcp_core import Home, Notice, Response, Road, Shop, Sign, Source, bad_request, notice
 from mcp_core.links import parse_link
 
 SITE = "https://www.citilink.ru"
@@ -42,8 +42,12 @@ def product_of(product: str) -> tuple[str, str | None]:
         return product.upper(), None
     found = product_in(parse_link(product, DOMAINS).path)
     if not found:
-        raise bad_request("product", "this link on citilink.ru is not a product page")
+        raise bad_request("product", notice("citilink.not_a_product", "This link is not a product's page."))
     return found
+
+
+def no_product(number: str) -> Notice:
+    return notice("citilink.no_product", "Citilink has no product {id}.", id=number)
 
 
 def product_url(number: str, slug: object) -> str | None:

@@ -7,7 +7,7 @@ from pydantic import Field
 from detmir_connector.products import DetmirOffer, offer_fields
 from detmir_connector.regions import CODES, region_of
 from detmir_connector.site import DOMAINS, SOURCE, api
-from mcp_core import FIRST_HIT, Card, Fetch, Probe, Result, Variant, drift
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Probe, Result, Variant, drift, notice
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
 from mcp_core.parsing import Shape, description, dig, joined, rows, spec_table, text
@@ -15,6 +15,7 @@ from mcp_core.parsing import Shape, description, dig, joined, rows, spec_table, 
 ID = r"[1-9]\d{0,11}"
 LEVELS = ("HIGH", "MEDIUM", "LOW", "LAST")
 MOST_STORES = 30
+NO_STORES = notice("detmir.no_stores", "Could not read the list of shops.")
 
 
 class Delivery(Shape):
@@ -46,14 +47,16 @@ async def card(
     """One Detsky Mir product: price, specs, variants, and stock online and in shops. `store_count` is the number
     of shops that have it in the city's whole province. `conditional_price` needs the promo code in `note`."""
     number, region = find_id(product, DOMAINS, bare=ID, path=rf"/product/index/id/({ID})(?:/|$)"), region_of(city)
-    filters, missing = {"withregion": CODES[region]}, f"Detsky Mir has no product {number}."
-    item = dig(await api(fetch, f"v2/products/{number}", filters, {}, missing=missing), "item")
-    fields, warnings = offer_fields(item), list[str]()
+    missing = notice("detmir.no_product", "Detsky Mir has no product {id}.", id=number)
+    item = dig(await api(fetch, f"v2/products/{number}", {"withregion": CODES[region]}, {}, missing=missing), "item")
+    fields, warnings = offer_fields(item), list[Notice]()
     if fields["id"] != number:
-        raise drift(f"Detsky Mir answered with another product than {number}.", ["item.id"])
-    shops = await fetch.optional(_stores(fetch, number, region), "the list of shops", warnings) if stores else None
+        raise drift(notice("detmir.other_product", "The site answered with another product."), ["item.id"])
+    shops = await fetch.optional(_stores(fetch, number, region), NO_STORES, warnings) if stores else None
     if shops and len(shops) > MOST_STORES:
-        warnings.append(f"Only {MOST_STORES} of {len(shops)} shops are listed.")
+        warnings.append(
+            notice("detmir.some_stores", "Shops listed: {shown} of {total}.", shown=MOST_STORES, total=len(shops))
+        )
     codes = dig(item, "available.offline.stores")
     return DetmirCard(
         **fields,
@@ -73,7 +76,7 @@ async def card(
 async def _stores(fetch: Fetch, number: str, region: str) -> list[Store]:
     """Those in the city itself first, then the best stocked. Pick-up points and empty shops are left out."""
     path, filters = f"v4/products/{number}/delivery", {"region.iso": CODES[region]}
-    places = Delivery.read(await api(fetch, path, filters, {}, missing="Detsky Mir has none for this product.")).stores
+    places = Delivery.read(await api(fetch, path, filters, {}, missing=None)).stores
     stores = [
         Store(
             title=text(dig(place, "store.title")),

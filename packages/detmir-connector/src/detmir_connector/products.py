@@ -5,9 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from detmir_connector.site import SITE
-from mcp_core import Offer
+from mcp_core import Notice, Offer, notice
 from mcp_core.models import Money
-from mcp_core.parsing import Shape, count, dig, flag, https_url, joined, money, rating, text
+from mcp_core.notices import sentences
+from mcp_core.parsing import Shape, count, dig, flag, https_url, money, rating, text
 
 
 class Identity(Shape):
@@ -39,8 +40,7 @@ def offer_fields(item: Any) -> dict[str, Any]:
     sold_out = item.get("isOutOfStock") is True or (online is False and offline is False)
     reviews, minimum = count(item.get("review_count")), count(item.get("min_order_quantity"))
     voucher = item.get("priceWithBestVoucher")
-    code = "personal" if dig(voucher, "personalPromoCode") else text(dig(voucher, "promoCodeText"))
-    notes = (code and f"Promo code: {code}.", offline and online is False and "Sold only in shops.")
+    in_shops = notice("detmir.only_in_shops", "Sold only in shops.") if offline and online is False else None
     return {
         "source": "detmir",
         "id": identity.id,
@@ -58,13 +58,20 @@ def offer_fields(item: Any) -> dict[str, Any]:
         "review_count": reviews,
         "seller": "Детский мир" if item.get("is_from_marketplace") is False else text(dig(item, "vendor.title")),
         "min_order": minimum if minimum and minimum > 1 else None,
-        "note": joined(*notes),
+        "note": sentences([_promo_code(voucher), in_shops]),
         "image": https_url(dig(item, "pictures.0.web")),
     }
 
 
 def offer_of(item: Any) -> Offer:
     return DetmirOffer(**offer_fields(item))
+
+
+def _promo_code(voucher: Any) -> Notice | None:
+    if dig(voucher, "personalPromoCode"):
+        return notice("detmir.personal_code", "The promo code is a personal one.")
+    code = text(dig(voucher, "promoCodeText"))
+    return notice("detmir.promo_code", "Promo code: {code}.", code=code) if code else None
 
 
 def _roubles(amount: Any) -> Money | None:

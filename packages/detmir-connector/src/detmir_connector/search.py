@@ -1,26 +1,26 @@
 """The website's search. The API has none: it ignores the words and returns the whole catalogue."""
 
 import re
-from typing import Any
+from typing import Annotated, Any
 
 from detmir_connector.products import Products, offer_of
 from detmir_connector.regions import CODES, city_in, region_of
 from detmir_connector.site import SITE, SOURCE
-from mcp_core import Fetch, Listing, Offer, Page, Probe, drift, listing
-from mcp_core.arguments import City, Cursor, Limit, Query
+from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
+from mcp_core.arguments import Query
 from mcp_core.parsing import count, dig, joined, json_after, rows, text
 
 STATE = r"window\.appData\s*=\s*JSON\.parse\("
 PAGE_SIZE = 36
 FILLER_WORDS = frozenset({"для", "без", "под", "над", "при", "или", "the", "for", "and"})
-PADDED = "Detsky Mir did not recognise the query, so some rows may be unrelated goods."
+PADDED = notice("detmir.padded", "The site did not recognise the query, so some rows may be unrelated goods.")
 
 
 @SOURCE.operation(probe=Probe({"query": "конструктор", "limit": 5}, ("data.items[].title", "items[].price.price")))
-async def search(fetch: Fetch, query: Query, limit: Limit = 20, cursor: Cursor = None, city: City = None) -> Listing:
+async def search(fetch: Fetch, query: Query, options: Annotated[ListOptions, supporting(city=True)]) -> Listing:
     """Search Detsky Mir (children's and pet goods) by words or a barcode, most popular first. `conditional_price`
     needs the promo code in `note`. To find where one product is cheapest use compare_prices."""
-    region = region_of(city)
+    region = region_of(options.city)
     params = {"qt": query, "searchType": "common", "searchMode": "common"}
 
     async def read(number: int) -> Page[Offer]:
@@ -28,7 +28,7 @@ async def search(fetch: Fetch, query: Query, limit: Limit = 20, cursor: Cursor =
         answer = await fetch.get(url, params, cookies={"geoCityDMIso": CODES[region]})
         return _read_page(json_after(answer.text, STATE), query, number, region)
 
-    return await listing(fetch, read, first=1, limit=limit, cursor=cursor)
+    return await options.listing(fetch, read, first=1)
 
 
 def _read_page(state: Any, query: str, number: int, asked: str) -> Page[Offer]:
@@ -36,9 +36,9 @@ def _read_page(state: Any, query: str, number: int, asked: str) -> Page[Offer]:
     region = city_in(dig(state, "region.data.iso"), asked) or text(dig(state, "region.data.region"))
     size = count(found.meta.limit) or PAGE_SIZE
     if number > 1 and count(found.meta.offset) != (number - 1) * size:
-        raise drift(f"Detsky Mir sent another page in place of page {number}.")
+        raise drift(notice("detmir.other_page", "The site sent another page in place of page {page}.", page=number))
     if number == 1 and found.meta.length and not found.items:
-        raise drift("Detsky Mir counts results but lists none.", ["catalog.data.items"])
+        raise drift(notice("detmir.no_rows", "The site counts results but lists none."), ["catalog.data.items"])
     offers = [offer_of(item) for item in found.items]
     recognised = bool(rows(state, "search.suggestions"))
     related = [_mentions(item, query) for item in found.items]

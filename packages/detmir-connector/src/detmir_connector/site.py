@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mcp_core import Fetch, Response, Road, RynokError, Shop, Sign, Source, drift, not_found
+from mcp_core import Fetch, Notice, Response, Road, Shop, Sign, Source, drift, not_found, notice
 from mcp_core.exchange import BROWSER_HEADERS
 from mcp_core.parsing import count, dig
-from mcp_core.transport.refusals import REFUSING_STATUSES
+from mcp_core.transport.refusals import REFUSING_STATUSES, server_trouble
 
 SITE = "https://www.detmir.ru"
 DOMAINS = ("detmir.ru",)
@@ -38,7 +38,7 @@ SOURCE = Source(
 
 
 async def api(
-    fetch: Fetch, path: str, filters: Mapping[str, str], params: Mapping[str, Any], *, missing: str | None
+    fetch: Fetch, path: str, filters: Mapping[str, str], params: Mapping[str, Any], *, missing: Notice | None
 ) -> Any:
     """The region counts only inside `filter`. Its values cannot be escaped, so they must be validated."""
     query = {"filter": ";".join(f"{name}:{value}" for name, value in filters.items()), **params}
@@ -47,9 +47,11 @@ async def api(
     if status == 404 and missing:
         raise not_found(missing)
     if status >= 500:
-        raise RynokError("transport_down", f"Detsky Mir is having trouble (status {status}).", reason="server_error")
+        raise server_trouble(SOURCE.title, status)
     if status >= 400:
-        raise drift(f"Detsky Mir no longer accepts this request (status {status}).")
+        raise drift(
+            notice("detmir.status", "The site no longer accepts this request (status {status}).", status=status)
+        )
     return answer.json()
 
 

@@ -1,10 +1,10 @@
 """DNS."""
 
-from dns_connector import card, catalogue, feedback
+from dns_connector import card, reviews, search
 from dns_connector.site import SOURCE
 from mcp_core import serve
 
-__all__ = ["SOURCE", "card", "catalogue", "feedback", "main"]
+__all__ = ["SOURCE", "card", "main", "reviews", "search"]
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from dns_connector.cities import in_city, one_city_at_a_time, region_of
 from dns_connector.prices import States, priced, sale_fields, stock_in
 from dns_connector.site import GUID, PRODUCT_PATH, SITE, SOURCE, URL_ID, ajax_headers, is_catalogue, product_key, url_id
-from mcp_core import FIRST_HIT, Card, Fetch, Offer, Probe, Response, drift, not_found
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Probe, Response, drift, not_found, notice
 from mcp_core.arguments import City, Product
 from mcp_core.parsing import (
     attribute_at,
@@ -23,6 +23,8 @@ from mcp_core.parsing import (
 )
 
 TOP, TITLE = ".product-card-top", "h1.product-card-top__title"
+NO_SUMMARY = notice("dns.no_summary", "Could not read the stock, brand and description.")
+NO_SPECS = notice("dns.no_specs", "Could not read the full specs.")
 
 
 class DnsCard(Card):
@@ -34,7 +36,7 @@ class DnsCard(Card):
 async def card(fetch: Fetch, product: Product, city: City = None) -> DnsCard:
     """One DNS product, by link, id or the shop's code: price, stock, specs and warranty. `conditional_price` is
     for paying online. Discontinued goods have no price. `rating` may pool several models."""
-    key, warnings = product_key(product), list[str]()
+    key, warnings = product_key(product), list[Notice]()
     async with one_city_at_a_time(fetch):
         page = await in_city(fetch, await open_product(fetch, key), city, warnings)
         [offer] = await priced(fetch, page, offers_on_card, warnings)
@@ -59,7 +61,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> DnsCard:
 
 async def open_product(fetch: Fetch, key: str) -> Response:
     """A code is searched for, which redirects to its card; a list instead means that there is no such code."""
-    absent, by_code = f"DNS has no product {key}.", not re.fullmatch(URL_ID, key)
+    absent, by_code = notice("dns.no_product", "DNS has no product {id}.", id=key), not re.fullmatch(URL_ID, key)
     url = f"{SITE}/search/?q={key}" if by_code else f"{SITE}/product/{key}/"
     page = await fetch.get(url, follow=is_catalogue, missing=absent)
     is_list = page.html.css_first(".empty-search-results, .catalog-product") is not None
@@ -67,7 +69,7 @@ async def open_product(fetch: Fetch, key: str) -> Response:
         raise not_found(absent)
     [offer] = offers_on_card(page, {})
     if key not in (offer.id, _code(page)):
-        raise not_found(f"{absent} It offers another product instead.")
+        raise not_found(absent.then(notice("dns.replaced", "It offers another product instead.")))
     return page
 
 
@@ -80,7 +82,7 @@ def offers_on_card(page: Response, states: States) -> list[Offer]:
     html, guid, address = page.html, product_guid(page), re.match(PRODUCT_PATH, page.path)
     title = text_at(html, TITLE)
     if not title or not address:
-        raise drift("DNS's page is not a product card.", [".product-card-top__title"])
+        raise drift(notice("dns.not_a_card", "The page is not a product's card."), [".product-card-top__title"])
     number = url_id(guid) if guid else address[1]
     offer = Offer(
         source="dns",
@@ -105,15 +107,15 @@ def _code(page: Response) -> str | None:
     return text_at(page.html, f"{TOP}__code", deep=False) or (in_title[1] if in_title else None)
 
 
-async def _extras(fetch: Fetch, page: Response, warnings: list[str]) -> tuple[Any, Any]:
+async def _extras(fetch: Fetch, page: Response, warnings: list[Notice]) -> tuple[Any, Any]:
     async def read(path: str) -> Any:
         return dig((await fetch.get(SITE + path, headers=ajax_headers(page))).json(), "data")
 
     if (guid := product_guid(page)) is None:
-        warnings.append("Could not read the brand, description and full specs.")
+        warnings.append(NO_SUMMARY.then(NO_SPECS))
         return None, None
-    summary = await fetch.optional(read(f"/product/microdata/{guid}/"), "the stock, brand and description", warnings)
-    return summary, await fetch.details(read(f"/pwa/pwa/get-product/?id={guid}"), "the full specs", warnings)
+    summary = await fetch.optional(read(f"/product/microdata/{guid}/"), NO_SUMMARY, warnings)
+    return summary, await fetch.details(read(f"/pwa/pwa/get-product/?id={guid}"), NO_SPECS, warnings)
 
 
 def _key_specs(page: Response) -> dict[str, str]:

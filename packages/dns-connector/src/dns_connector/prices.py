@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dns_connector.site import SITE, ajax_headers, is_catalogue
-from mcp_core import Fetch, Offer, Response, RynokError
+from mcp_core import Fetch, Offer, Reason, Response, RynokError, notice
 from mcp_core.exchange import Render
+from mcp_core.notices import Warnings
 from mcp_core.parsing import dig, json_after, money, rows, text, text_at
 
 if TYPE_CHECKING:
@@ -18,11 +19,12 @@ States = Mapping[str, Any]  # the id of a placeholder in the page -> its price s
 
 REGISTER = r"AjaxState\.register\("
 PRICE_WAIT = 8
-NO_ONLINE_PRICE = "Prices were read from the page, which does not show the discount for paying online."
+NO_ONLINE_PRICE = notice("dns.no_online_price", "Could not read the discount for paying online.")
+PREPAID = notice("dns.prepaid", "Full prepayment is required.")
 
 
 async def priced(
-    fetch: Fetch, page: Response, read: Callable[[Response, States], list[T]], warnings: list[str]
+    fetch: Fetch, page: Response, read: Callable[[Response, States], list[T]], warnings: Warnings
 ) -> list[T]:
     """The offers that `read` finds on a served page, by the first route that gives their prices."""
     states = await _states(fetch, page)
@@ -69,7 +71,7 @@ def _stated(state: Any) -> dict[str, Any]:
         "old_price": money(dig(state, "price.previous")),
         "conditional_price": money(price - off) if price and off else None,
         "price_condition": "online_payment",
-        **({"note": "Full prepayment is required."} if dig(state, "isPrepay") is True else {}),
+        **({"note": PREPAID} if dig(state, "isPrepay") is True else {}),
     }
 
 
@@ -86,7 +88,7 @@ async def _states(fetch: Fetch, page: Response) -> States | None:
         answer = await fetch.post(f"{SITE}/ajax-state/product-buy/", form=form, headers=headers, allow=(400,))
         states = rows(answer.json(), "data.states") if answer.status != 400 else []
     except RynokError as error:
-        if error.code == "parser_drift" or error.reason in ("server_error", "redirect"):
+        if error.code == "parser_drift" or error.reason in (Reason.SERVER_ERROR, Reason.REDIRECT):
             return None
         raise
     return {str(state.get("id")): state.get("data") for state in states}

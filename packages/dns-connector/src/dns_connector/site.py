@@ -3,8 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
-from mcp_core import Home, Response, Road, RynokError, Shop, Sign, Source
-from mcp_core.links import find_id, parse_link
+from mcp_core import Home, Response, Road, Shop, Sign, Source, bad_request, notice
+from mcp_core.links import find_id, link_in, parse_link
 from mcp_core.parsing import attribute_at
 
 SITE = "https://www.dns-shop.ru"
@@ -46,12 +46,14 @@ def url_id(guid: str) -> str:
 
 def product_key(product: str) -> str:
     """A product's code, or its 16-hex URL id."""
-    product = product.lower()
+    product = link_in(product, DOMAINS).lower()
     if re.fullmatch(GUID, product):
         return url_id(product)
     if "/" in product and re.match(CLEARANCE_PATH, parse_link(product, DOMAINS).path):
-        message = "product: the pages of DNS's clearance and marked-down units cannot be read"
-        raise RynokError("bad_request", message, next_step="Find the unit and its price with dns_search.")
+        problem = notice("dns.clearance_link", "The pages of DNS's clearance and marked-down units cannot be read.")
+        raise bad_request(
+            "product", problem, notice("dns.search_for_unit", "Search DNS for the unit to see its price.")
+        )
     return find_id(product, DOMAINS, bare=f"{CODE}|{URL_ID}", path=PRODUCT_PATH)
 
 

@@ -5,9 +5,10 @@ from urllib.parse import urlsplit
 
 from lamoda_connector.prices import CLUB, price_fields, promotion_end
 from lamoda_connector.site import DOMAINS, SOURCE, photo_url, product_url, state_of
-from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, drift
+from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, drift, notice
 from mcp_core.arguments import Product
 from mcp_core.links import find_id, parse_link
+from mcp_core.notices import quoted, sentences
 from mcp_core.parsing import Shape, count, description, dig, flag, joined, money, rating, rows, spec_table, text
 
 
@@ -31,16 +32,17 @@ async def card(fetch: Fetch, product: Product) -> LamodaCard:
     """One Lamoda product: price, every size with its stock, composition and seller. `price` includes the running
     promotion, which ends on `promotion_until`; the Lamoda Club price is conditional."""
     sku = find_id(product, DOMAINS, bare=r"[a-z0-9]{12}", path=r"/p/([a-z0-9]{8,20})(?:/|$)").upper()
-    linked_size = parse_link(product, DOMAINS).query.get("sku", "").upper() if "/" in product else ""
+    size_id = parse_link(product, DOMAINS).query.get("sku", sku).upper() if "/" in product else sku
     page = await fetch.get(
         product_url(sku),
         follow=lambda url: urlsplit(url).path.lower().startswith(f"/p/{sku.lower()}/"),
-        missing=f"Lamoda has no product {sku}.",
+        missing=notice("lamoda.no_product", "Lamoda has no product {sku}.", sku=sku),
     )
     state = state_of(page)
     if State.read(state).product.sku.upper() != sku:
-        raise drift("Lamoda answered with another product.", ["product.sku"])
-    return _for_size(_card(sku, state["product"]), linked_size)
+        raise drift(notice("lamoda.other_product", "The site answered with another product."), ["product.sku"])
+    found = _card(sku, state["product"])
+    return found if size_id == sku else _for_size(found, size_id)
 
 
 def _card(sku: str, goods: dict[str, Any]) -> LamodaCard:
@@ -75,22 +77,24 @@ def _card(sku: str, goods: dict[str, Any]) -> LamodaCard:
 
 def _size(size: dict[str, Any]) -> Variant:
     left, brand_size = count(size.get("stock_quantity")), text(size.get("brand_title"))
+    measure = text(size.get("primary_description"))
+    notes = (
+        notice("lamoda.brand_size", "The brand's size is {size}.", size=brand_size) if brand_size else None,
+        notice("lamoda.last_one", "It is the last one.") if left == 1 else None,
+        quoted(measure) if measure else None,
+    )
     return Variant(
         title=text(size.get("title")),
         id=text(size.get("sku")),
         in_stock=None if left is None else left > 0,
-        note=joined(
-            brand_size and f"brand size {brand_size}",
-            size.get("primary_description"),
-            "the last one" if left == 1 else None,
-            by="; ",
-        ),
+        note=sentences(notes),
     )
 
 
 def _for_size(card: LamodaCard, size_id: str) -> LamodaCard:
     size = next((size for size in card.sizes or () if size.id == size_id), None)
     if size is None:
-        return card
-    note = f"The link names size {size.title}, and in_stock is about that size."
-    return card.model_copy(update={"in_stock": card.in_stock and size.in_stock, "note": note})
+        lacking = notice("lamoda.no_such_size", "The product lacks the size in the link, so the stock is of any size.")
+        return card.model_copy(update={"warnings": [lacking]})
+    in_stock = False if card.in_stock is False else size.in_stock
+    return card.model_copy(update={"in_stock": in_stock, "chosen": size, "url": f"{card.url}?sku={size_id}"})

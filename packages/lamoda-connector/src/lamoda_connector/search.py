@@ -8,8 +8,8 @@ from pydantic import Field
 
 from lamoda_connector.prices import price_fields
 from lamoda_connector.site import SITE, SOURCE, STATE, TILE, photo_url, product_url, state_of
-from mcp_core import Fetch, Listing, Offer, Page, Probe, Response, drift, listing
-from mcp_core.arguments import HIGHEST_PRICE, Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, Response, drift, notice, supporting
+from mcp_core.arguments import HIGHEST_PRICE, Query
 from mcp_core.parsing import Shape, count, dig, flag, joined, money, rating, rows, text, text_at
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SORTS = {"popular": "default", "price_asc": "price_asc", "price_desc": "price_desc", "newest": "new"}
 PATHS = {None: "/catalogsearch/result/", "men": "/c/4152/default-men/", "women": "/c/4153/default-women/"}
 SKU = r"^[A-Za-z0-9]+$"
+ONLY_TILES = notice("lamoda.only_tiles", "The site gave a short list: sizes, stock and further pages are unknown.")
 
 Size = Annotated[str | None, Field(description="Russian size in stock: 42, 37,5", pattern=r"^\d{1,3}([.,]5)?$")]
 
@@ -40,7 +41,7 @@ class Pagination(Shape):
     pages: int = 0
 
 
-class Found(Shape):
+class SearchState(Shape):
     pagination: Pagination
     products: list[Row] | None = None
 
@@ -49,11 +50,7 @@ class Found(Shape):
 async def search(
     fetch: Fetch,
     query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Literal["popular", "price_asc", "price_desc", "newest"] = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
+    options: Annotated[ListOptions, supporting(sorts=SORTS, price_range=True)],
     size: Size = None,
     gender: Literal["men", "women"] | None = None,
 ) -> Listing:
@@ -61,9 +58,9 @@ async def search(
     price is conditional. A product in stock may have one size left, so read `sizes_in_stock`."""
     size = size and size.replace(".", ",")
     half_size = "," in (size or "")  # the site's filter is a comma-separated list, so only the rows can be checked
-    params = {"q": query, "sort": SORTS[sort], "size_values": None if half_size else size}
-    if price_min or price_max:
-        params["price"] = f"{math.floor(price_min or 0)},{math.ceil(price_max or HIGHEST_PRICE)}"
+    params = {"q": query, "sort": SORTS[options.sort], "size_values": None if half_size else size}
+    if options.price_min or options.price_max:
+        params["price"] = f"{math.floor(options.price_min or 0)},{math.ceil(options.price_max or HIGHEST_PRICE)}"
 
     async def read(number: int) -> Page[Offer]:
         answer = await fetch.get(SITE + PATHS[gender], params | {"page": number})
@@ -72,24 +69,22 @@ async def search(
         total = page.total if len(fitting) == len(page.rows) else None
         return Page(fitting, page.next, total, warnings=page.warnings)
 
-    return await listing(
-        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
-    )
+    return await options.listing(fetch, read, first=1)
 
 
 def _from_state(state: Any, number: int) -> Page[LamodaOffer]:
-    found = Found.read(state)
+    found = SearchState.read(state)
     total = found.pagination.found
     if not total:  # whatever goods the page shows then are suggestions
         return Page([], total=0)
     if not found.products:
-        raise drift("Lamoda says that it found goods, but lists none.", ["products"])
+        raise drift(notice("lamoda.no_rows", "The site says that it found goods, but lists none."), ["products"])
     term = dig(state, "products_meta.is_predicted_term_corrected") and text(dig(state, "products_meta.predicted_term"))
     return Page(
         [_offer(row) for row in rows(state, "products")],
         number + 1 if number < found.pagination.pages else None,
         total,
-        warnings=[f"Lamoda searched for «{term}» instead."] if term else [],
+        warnings=[notice("lamoda.corrected", "The site searched for «{words}» instead.", words=term)] if term else [],
     )
 
 
@@ -115,8 +110,8 @@ def _offer(row: dict[str, Any]) -> LamodaOffer:
 def _from_tiles(page: Response) -> Page[LamodaOffer]:
     offers = [_tile(tile) for tile in page.html.css(f".{TILE}") if re.match(SKU, tile.id or "")]
     if not offers:
-        raise drift("Lamoda's page has neither its data nor product tiles.", ["products", f".{TILE}"])
-    return Page(offers, warnings=["Lamoda's page had only tiles: sizes, stock and further pages are unknown."])
+        raise drift(notice("lamoda.no_data", "The page has neither its data nor tiles."), ["products", f".{TILE}"])
+    return Page(offers, warnings=[ONLY_TILES])
 
 
 def _tile(tile: "LexborNode") -> LamodaOffer:

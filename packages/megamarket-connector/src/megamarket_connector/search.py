@@ -1,23 +1,24 @@
 """Search. Text alone can come back empty, so the site is first asked what it makes of the query."""
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
-from mcp_core import Fetch, Listing, Offer, Page, Probe, drift, listing
-from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Query, Sort
+from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
+from mcp_core.arguments import Query
 from mcp_core.models import Money
 from mcp_core.parsing import Shape, count, dig, flag, money, rating, rows, text
-from megamarket_connector.product import card
+from megamarket_connector.card import card
+from megamarket_connector.offer_fields import Goods, goods_fields, terms_fields
 from megamarket_connector.site import SITE, SOURCE, Place, api, place_of
-from megamarket_connector.terms import Goods, goods_fields, terms_fields
 
 PAGE_SIZE = 44
 MEANING_TTL = 3600
 SORTS = {"popular": 0, "price_asc": 1, "price_desc": 2, "rating": 3, "newest": 5}
 BOUNDS = {"EXACT_VALUE": 0, "LEFT_BOUND": 1, "RIGHT_BOUND": 2}
 PRICE_FILTER = "88C83F68482F447C9F4E401955196697"
-ONE_SELLER = "Each price is one seller's; megamarket_card gives the cheapest."
-MAYBE_REFUSED = "Megamarket also sends an empty list to sessions that it will not serve. Signing in may help."
+ONE_SELLER = notice("megamarket.one_seller", "Each price is one seller's; a product's card has the cheapest.")
+ONE_PRODUCT = notice("megamarket.one_product", "The site took the query for this one product.")
+MAYBE_REFUSED = notice("megamarket.maybe_refused", "An empty list can also be a refusal. Signing in may help.")
 
 
 class SearchOffer(Offer):
@@ -28,7 +29,7 @@ class Row(Shape):
     goods: Goods
 
 
-class Found(Shape):
+class SearchAnswer(Shape):
     items: list[Row]
     total: int
     listing_size: int = 0
@@ -37,30 +38,21 @@ class Found(Shape):
 
 @SOURCE.operation(probe=Probe({"query": "чайник", "limit": 5}, ("items[].goods.title", "favoriteOffer.finalPrice")))
 async def search(
-    fetch: Fetch,
-    query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Sort = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
-    city: City = None,
+    fetch: Fetch, query: Query, options: Annotated[ListOptions, supporting(sorts=SORTS, price_range=True, city=True)]
 ) -> Listing:
     """Search Megamarket. A row has one seller's price, often not the lowest: see megamarket_offers. Bonuses are
     points paid later, not a discount. Experimental: the site often refuses."""
 
     async def read(offset: int) -> Page[Offer]:
-        place = await place_of(fetch, city)
+        place = await place_of(fetch, options.city)
         meaning = await fetch.remember(("meaning", query), lambda: _meaning(fetch, query, place), MEANING_TTL)
         if goods_id := _id(dig(meaning, "goods.goodsId")):
-            return _only_row(await card(fetch, goods_id, city), place)
-        body = _question(query, meaning, _price_filters(price_min, price_max))
-        body |= {"offset": offset, "sorting": SORTS[sort], "addressId": place.address_id}
+            return _only_row(await card(fetch, goods_id, options.city), place)
+        body = _question(query, meaning, _price_filters(options.price_min, options.price_max))
+        body |= {"offset": offset, "sorting": SORTS[options.sort], "addressId": place.address_id}
         return _page(await api(fetch, "catalogService/catalog/search", body, place), offset, meaning, place)
 
-    return await listing(
-        fetch, read, first=0, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
-    )
+    return await options.listing(fetch, read, first=0)
 
 
 async def _meaning(fetch: Fetch, query: str, place: Place) -> dict[str, Any]:
@@ -68,7 +60,7 @@ async def _meaning(fetch: Fetch, query: str, place: Place) -> dict[str, Any]:
     landing = await fetch.get(f"{SITE}/catalog/", {"q": query}, follow=True)
     params = (await api(fetch, "urlService/url/parse", {"url": landing.url}, place)).get("params")
     if not isinstance(params, dict):
-        raise drift("Megamarket no longer explains its own search address.", ["params"])
+        raise drift(notice("megamarket.no_meaning", "The site no longer explains its own search address."), ["params"])
     return params
 
 
@@ -101,10 +93,12 @@ def _price_filters(lowest: float | None, highest: float | None) -> list[dict[str
 
 
 def _page(data: dict[str, Any], offset: int, meaning: dict[str, Any], place: Place) -> Page[Offer]:
-    found = Found.read(data)
+    found = SearchAnswer.read(data)
     if not found.items:
         if offset == 0 and (found.total or found.listing_size):
-            raise drift("Megamarket counts goods for this query, but lists none.", ["items"])
+            raise drift(
+                notice("megamarket.no_rows", "The site counts goods for this query, but lists none."), ["items"]
+            )
         return Page([], total=0, region=place.name, warnings=[] if offset else [MAYBE_REFUSED])
     offers = [_offer(row.goods.id, item) for row, item in zip(found.items, data["items"], strict=True)]
     onward = offset + found.limit  # the site's own page size, whatever was asked for
@@ -112,7 +106,9 @@ def _page(data: dict[str, Any], offset: int, meaning: dict[str, Any], place: Pla
     warnings = [ONE_SELLER]
     if collection := _collection(meaning):
         name = _selected(rows(data, "collectionSelector.collections")) or text(dig(collection, "title", "collectionId"))
-        warnings.append(f"Megamarket searched in the category «{name}»: the rows and total may be all of it.")
+        warnings.append(
+            notice("megamarket.category", "The rows and total may be the whole category «{name}».", name=name)
+        )
     return Page(offers, onward if more else None, found.total, place.name, warnings)
 
 
@@ -129,8 +125,8 @@ def _offer(goods_id: str, item: dict[str, Any]) -> Offer:
 
 
 def _only_row(product: Offer, place: Place) -> Page[Offer]:
-    row = SearchOffer(**product.model_dump(include=set(SearchOffer.model_fields)))
-    return Page([row], total=1, region=place.name, warnings=["Megamarket took the query for this one product."])
+    row = SearchOffer(**{name: value for name, value in product if name in SearchOffer.model_fields})
+    return Page([row], total=1, region=place.name, warnings=[ONE_PRODUCT])
 
 
 def _collection(meaning: dict[str, Any]) -> Any:

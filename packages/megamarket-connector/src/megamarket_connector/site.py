@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from mcp_core import Fetch, Home, Response, Road, RynokError, Shop, Sign, Source, drift
+from mcp_core import Fetch, Home, Reason, Response, Road, RynokError, Shop, Sign, Source, drift, notice
 from mcp_core.cities import city_name
 from mcp_core.parsing import dig, text
 
@@ -57,9 +57,10 @@ async def api(fetch: Fetch, path: str, body: dict[str, Any], place: Place = MOSC
     url, headers = f"{SITE}/api/mobile/v1/{path}", {"Accept": "application/json"}
     data = (await fetch.post(url, json=body | {"auth": auth}, headers=headers)).json()
     if not isinstance(data, dict):
-        raise drift("Megamarket's answer is no longer an object.")
+        raise drift(notice("megamarket.not_an_object", "The site's answer is no longer an object."))
     if data.get("success") is False:
-        raise RynokError("transport_down", "Megamarket could not carry out the request.", reason="server_error")
+        message = notice("megamarket.failed", "Megamarket could not carry out the request.")
+        raise RynokError("transport_down", message, reason=Reason.SERVER_ERROR)
     return data
 
 

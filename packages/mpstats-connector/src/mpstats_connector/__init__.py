@@ -2,7 +2,7 @@
 
 from mcp_core import serve
 from mpstats_connector import allowance, sales, stock
-from mpstats_connector.service import SOURCE
+from mpstats_connector.api import SOURCE
 
 __all__ = ["SOURCE", "allowance", "main", "sales", "stock"]
 

@@ -2,7 +2,7 @@
 
 from mcp_core import Fetch, Probe, Result
 from mcp_core.parsing import Shape, dig
-from mpstats_connector.service import SOURCE, official, plugin, require_any_credential
+from mpstats_connector.api import SOURCE, official, plugin, require_any_credential
 
 
 class Allowance(Result):

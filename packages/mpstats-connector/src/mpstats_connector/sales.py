@@ -5,15 +5,16 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Result, bad_request
+from mcp_core import Fetch, Notice, Result, bad_request, notice
 from mcp_core.arguments import Product
 from mcp_core.models import Money
+from mcp_core.notices import Warnings
 from mcp_core.parsing import MOSCOW, Shape, count, dig, money, rating, text
-from mpstats_connector.products import Marketplace, product_of
-from mpstats_connector.service import SOURCE, entry_for, official, plugin, require_any_credential
+from mpstats_connector.api import SOURCE, entry_for, official, plugin, require_any_credential
+from mpstats_connector.links import Marketplace, product_of
 
 DAYS = 30
-ESTIMATES = "These are MPStats' estimates, not the marketplace's own figures."
+ESTIMATES = notice("mpstats.estimates", "These are MPStats' estimates, not the marketplace's own figures.")
 
 
 class Sales(Result):
@@ -25,7 +26,7 @@ class Sales(Result):
     orders_per_day: float | None
     revenue: Money
     average_price: Money | None  # over the period, so not today's
-    warnings: list[str]
+    warnings: Warnings
 
 
 class OzonSales(Sales):
@@ -80,11 +81,11 @@ async def item(
 ) -> Sales:
     """MPStats' estimate of an Ozon or Wildberries product's orders, revenue (roubles) and stock over about 30 days.
     Spends the user's MPStats allowance. For today's price use the marketplace's own card."""
-    marketplace, sku = product_of(product, marketplace)
+    marketplace, sku, warnings = product_of(product, marketplace)
     require_any_credential(fetch)
     if marketplace is None:
-        raise bad_request("marketplace", "say whether this id is ozon's or wb's, or pass a link")
-    return await (_ozon(fetch, sku) if marketplace == "ozon" else _wildberries(fetch, sku))
+        raise bad_request("marketplace", notice("mpstats.whose_id", "Say if the id is ozon's or wb's, or give a link."))
+    return await (_ozon(fetch, sku) if marketplace == "ozon" else _wildberries(fetch, sku, warnings))
 
 
 async def _ozon(fetch: Fetch, sku: int) -> OzonSales:
@@ -113,14 +114,15 @@ async def _ozon(fetch: Fetch, sku: int) -> OzonSales:
     )
 
 
-async def _wildberries(fetch: Fetch, sku: int) -> WbSales:
+async def _wildberries(fetch: Fetch, sku: int, warnings: list[Notice]) -> WbSales:
     last = datetime.now(MOSCOW).date() - timedelta(days=1)  # today's figures are not complete
     first = last - timedelta(days=DAYS - 1)
-    path, missing = f"analytics/v1/wb/items/{sku}/full", f"MPStats has no data for the Wildberries article {sku}."
-    data = await official(fetch, path, {"d1": first, "d2": last}, missing)
+    missing = notice("mpstats.no_article", "MPStats has no data for the Wildberries article {id}.", id=sku)
+    data = await official(fetch, f"analytics/v1/wb/items/{sku}/full", {"d1": first, "d2": last}, missing)
     stats = WbItem.read(data).period_stats
     fbo, fbs, balance = (count(dig(data, key)) for key in ("stock.fbo", "stock.fbs", "balance"))
-    disputed = balance not in (None, fbo, (fbo or 0) + (fbs or 0))
+    if balance not in (None, fbo, (fbo or 0) + (fbs or 0)):
+        warnings.append(notice("mpstats.other_stock", "MPStats also gives a stock of {stock}.", stock=balance))
     return WbSales(
         marketplace="wb",
         id=str(sku),
@@ -137,7 +139,7 @@ async def _wildberries(fetch: Fetch, sku: int) -> WbSales:
         review_count=count(data.get("comments")),
         stock_at_marketplace=fbo,
         stock_at_seller=fbs,
-        warnings=[ESTIMATES, *([f"MPStats also gives another stock figure: {balance}."] if disputed else [])],
+        warnings=[ESTIMATES, *warnings],
     )
 
 

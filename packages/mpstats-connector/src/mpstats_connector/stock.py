@@ -2,10 +2,11 @@
 
 from mcp_core import Fetch, Result
 from mcp_core.arguments import Product
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape, text
-from mpstats_connector.products import product_of
+from mpstats_connector.api import SOURCE, entry_for, plugin
+from mpstats_connector.links import product_of
 from mpstats_connector.sales import ESTIMATES
-from mpstats_connector.service import SOURCE, entry_for, plugin
 
 
 class Warehouse(Result):
@@ -20,7 +21,7 @@ class Warehouses(Result):
     stock_at_marketplace: int
     items: list[Warehouse]
     updated: str | None  # in a time zone that MPStats does not name
-    warnings: list[str]
+    warnings: Warnings
 
 
 class Store(Shape):
@@ -42,7 +43,7 @@ class Entry(Shape):
 async def warehouses(fetch: Fetch, product: Product) -> Warehouses:
     """MPStats' estimate of an Ozon product's units at the seller and in each Ozon warehouse. Ozon only: a bare id
     is taken for an Ozon SKU. Spends the user's MPStats allowance."""
-    _, sku = product_of(product, "ozon")
+    _, sku, _ = product_of(product, "ozon")
     data = await plugin(fetch, {"Request": "getWarehouses", "Place": "ozon", "Sku": [sku]})
     entry = Entry.read(entry_for(data, "data", sku))
     stores = sorted(entry.stocks.fbo, key=lambda store: -store.count)

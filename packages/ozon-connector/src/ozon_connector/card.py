@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, not_found
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Probe, Variant, not_found, notice
 from mcp_core.arguments import Product
 from mcp_core.models import Money
+from mcp_core.notices import quoted
 from mcp_core.parsing import (
     count,
     description,
@@ -19,11 +20,14 @@ from mcp_core.parsing import (
     spec_table,
     text,
 )
-from ozon_connector.composer import Composed, compose, decoded, rich_text
 from ozon_connector.sellers import seller_fields
-from ozon_connector.site import SOURCE, roubles, sku_of, url_of
+from ozon_connector.site import SOURCE, no_product, roubles, sku_of, url_of
+from ozon_connector.widgets import WidgetPage, decoded, open_page, rich_text
 
 SECOND_SCREEN = {"layout_container": "pdpPage2column", "layout_page_index": 2}
+REFURBISHED = "Восстановленный"  # the name of a spec
+NO_SPECS = notice("ozon.no_specs", "Could not read the full specs and description.")
+DUTY = notice("ozon.customs_duty", "Customs duty is due on top of the price.")
 
 
 class OzonCard(Card):
@@ -39,14 +43,15 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
     """One Ozon product: the price that anyone pays and the Ozon-card price, stock, specs, description, variants
     and seller. `customs_duty` is on top of the price. The rating covers the whole variant line."""
     sku = await sku_of(fetch, product)
-    page = await compose(fetch, f"/product/{sku}/", missing=f"Ozon has no product {sku}.")
+    page = await open_page(fetch, f"/product/{sku}/", missing=no_product(sku))
     if (served := text(dig(page.page_info, "analyticsInfo.sku")) or sku) != sku:
-        raise not_found(f"Ozon shows another product ({served}) in place of {sku}.")
+        raise not_found(notice("ozon.replaced", "Ozon shows product {other} in place of {sku}.", other=served, sku=sku))
     title = text(page.widget("webProductHeading").get("title"))
     if not title:
         return _sold_out(page, sku)
-    warnings, listed = list[str](), _json_ld(page)
-    details = await fetch.details(_details(fetch, sku), "the full specs and description", warnings) or {}
+    warnings, listed = list[Notice](), _json_ld(page)
+    details = await fetch.details(_details(fetch, sku), NO_SPECS, warnings) or {}
+    specs = details.get("specs") or _short_specs(page)
     score, crumbs = page.widget("webReviewProductScore"), rows(page.widget("breadCrumbs"), "breadcrumbs")
     review_count = count(score.get("reviewsCount", dig(listed, "aggregateRating.reviewCount")))
     return OzonCard(
@@ -63,21 +68,22 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
         category=joined(*(crumb.get("text") for crumb in crumbs), by=" / "),
         image=https_url(dig(page.widget("webGallery"), "images.0.src") or listed.get("image")),
         description=details.get("description") or description(listed.get("description")),
-        specs=details.get("specs") or _short_specs(page) or None,
+        specs=specs or None,
+        condition="used" if specs.get(REFURBISHED, "").lower() == "да" else None,  # «Нет» may still be marked down
         variants=_variants(page) or None,
         region=page.region,
         warnings=warnings,
     )
 
 
-def _sold_out(page: Composed, sku: str) -> OzonCard:
+def _sold_out(page: WidgetPage, sku: str) -> OzonCard:
     """Such a product lands on a search page of other goods, of which only one widget is about it."""
     if not page.states("webOutOfStock"):
-        raise page.unreadable("the product", "title")
+        raise page.unreadable("title")
     gone = page.widget("webOutOfStock")
     title = text(dig(gone, "skuName", "text.text"))
     if not title:
-        raise not_found(f"Ozon has no product {sku} on sale.")
+        raise not_found(no_product(sku))
     return OzonCard(
         source="ozon",
         id=sku,
@@ -86,7 +92,7 @@ def _sold_out(page: Composed, sku: str) -> OzonCard:
         in_stock=False,
         last_price=roubles(gone.get("price")),
         seller=text(gone.get("sellerName")),
-        note=text(gone.get("deliveryMessage")),
+        note=quoted(remark) if (remark := text(gone.get("deliveryMessage"))) else None,
         region=page.region,
     )
 
@@ -104,26 +110,26 @@ def _prices(widget: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _customs(page: Composed) -> dict[str, Any]:
-    for notice in page.states("webIconWithText").values():
-        if dig(notice, "params.mode") == "customsDuty":
-            amounts = re.findall(r"\d[\d ,]{0,15}₽", rich_text(notice, "textRs") or "")
+def _customs(page: WidgetPage) -> dict[str, Any]:
+    for state in page.states("webIconWithText").values():
+        if dig(state, "params.mode") == "customsDuty":
+            amounts = re.findall(r"\d[\d ,]{0,15}₽", rich_text(state, "textRs") or "")
             duty = roubles(amounts[0]) if len(amounts) == 1 else None
-            return {"cross_border": True, "customs_duty": duty, "note": "Customs duty is due on top of the price."}
+            return {"cross_border": True, "customs_duty": duty, "note": DUTY}
     return {}
 
 
-def _json_ld(page: Composed) -> dict[str, Any]:
+def _json_ld(page: WidgetPage) -> dict[str, Any]:
     scripts = [row.get("innerHTML") for row in rows(page.seo, "script") if row.get("type") == "application/ld+json"]
     return next((data for data in map(decoded, scripts) if dig(data, "@type") == "Product"), {})
 
 
-def _short_specs(page: Composed) -> dict[str, str]:
+def _short_specs(page: WidgetPage) -> dict[str, str]:
     listed = rows(page.widget("webShortCharacteristics"), "characteristics")
     return spec_table([(rich_text(row, "title.textRs"), _values(row)) for row in listed])
 
 
-def _variants(page: Composed) -> list[Variant]:
+def _variants(page: WidgetPage) -> list[Variant]:
     """A variant's `price` is the Ozon-card one, and its `originalPrice` may or may not be crossed out."""
     return [
         Variant(
@@ -138,7 +144,7 @@ def _variants(page: Composed) -> list[Variant]:
 
 
 async def _details(fetch: Fetch, sku: str) -> dict[str, Any]:
-    page = await compose(fetch, f"/product/{sku}/", SECOND_SCREEN, missing="Ozon has none for this product.")
+    page = await open_page(fetch, f"/product/{sku}/", SECOND_SCREEN)
     groups, texts = rows(page.widget("webCharacteristics"), "characteristics"), page.states("webDescription").values()
     specs = [(text(row.get("name")), _values(row)) for g in groups for row in rows(g, "short") + rows(g, "long")]
     extras = [(text(row.get("title")), text(row.get("content"))) for t in texts for row in rows(t, "characteristics")]

@@ -4,13 +4,14 @@ import re
 from datetime import timedelta, timezone
 from typing import Any, Literal
 
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, bad_request, not_found, paginate
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, bad_request, not_found, notice, paginate
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import MOSCOW, Shape, count, dig, iso_date, joined, rating, rows, text
-from ozon_connector.composer import Composed, compose
-from ozon_connector.site import SOURCE, sku_of
+from ozon_connector.site import SOURCE, no_product, sku_of
+from ozon_connector.widgets import WidgetPage, open_page
 
 SORTS = {"best": "score_desc", "worst": "score_asc"}
+UNSORTED = notice("ozon.unsorted", "The site did not apply this sort.")
 
 
 class Row(Shape):
@@ -20,7 +21,7 @@ class Row(Shape):
     published_at: Any = None
 
 
-class Listed(Shape):
+class ReviewList(Shape):
     reviews: list[Row]
     paging: Any = None
     products: Any = None
@@ -45,9 +46,9 @@ async def reviews(
 
     async def read(query: str) -> Page[Review]:
         if not re.fullmatch(r"(?:\?[\w=&%+.-]*)?", query):
-            raise bad_request("cursor", "it does not name a page of reviews")
+            raise bad_request("cursor", notice("ozon.bad_cursor", "It does not name a page of reviews."))
         params = None if query else {"sort": SORTS.get(sort)}
-        page = await compose(fetch, f"/product/{sku}/reviews/{query}", params, missing=f"Ozon has no product {sku}.")
+        page = await open_page(fetch, f"/product/{sku}/reviews/{query}", params, missing=no_product(sku))
         return _read_page(page, SORTS.get(sort))
 
     page = await paginate(fetch, read, first="", limit=limit, cursor=cursor)
@@ -56,22 +57,22 @@ async def reviews(
     )
 
 
-def _read_page(page: Composed, wanted_order: str | None) -> Page[Review]:
+def _read_page(page: WidgetPage, wanted_order: str | None) -> Page[Review]:
     score, widget = page.widget("webReviewProductScore"), page.widget("webListReviews")
     if not widget.get("reviews") and count(dig(widget, "paging.total") or score.get("reviewsCount")) == 0:
         return Page([], total=0)
     if not widget and page.states("webOutOfStock"):
-        raise not_found("Ozon shows no reviews of this product, which is not on sale.")
+        raise not_found(notice("ozon.no_reviews", "Ozon shows no reviews of this product, which is not on sale."))
     if not widget:
-        raise page.unreadable("the reviews", "reviews")
-    listed, zone = Listed.read(widget), _time_zone(page)
+        raise page.unreadable("reviews")
+    listed, zone = ReviewList.read(widget), _time_zone(page)
     order = next((row for row in rows(listed.sortings) if row.get("active")), {})
     stars = {str(row.get("title"))[:1]: count(row.get("value")) for row in rows(score, "score")}
     return Page(
         [_review(row, listed.products, zone) for row in listed.reviews],
         next=text(dig(listed.paging, "nextButton")),
         total=count(dig(listed.paging, "total")),
-        warnings=["Ozon did not apply this sort."] if wanted_order and order.get("value") != wanted_order else [],
+        warnings=[UNSORTED] if wanted_order and order.get("value") != wanted_order else [],
         extra={
             "rating": rating(score.get("totalScore")),
             "stars": {star: number for star, number in stars.items() if star.isdigit() and number is not None} or None,
@@ -80,7 +81,7 @@ def _read_page(page: Composed, wanted_order: str | None) -> Page[Review]:
     )
 
 
-def _time_zone(page: Composed) -> timezone:
+def _time_zone(page: WidgetPage) -> timezone:
     found = re.fullmatch(r"UTC\+(1?\d)", str(dig(page.location, "current.timeZoneUtcname")))
     return timezone(timedelta(hours=int(found[1]))) if found else MOSCOW
 

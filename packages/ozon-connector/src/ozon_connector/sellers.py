@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Offer, Offers
+from mcp_core import Fetch, Offer, Offers, notice
 from mcp_core.arguments import Product
 from mcp_core.parsing import Shape, count, dig, https_url, rating, rows, text
-from ozon_connector.composer import Composed, compose, rich_text
 from ozon_connector.site import SOURCE, roubles, sku_of, url_of
+from ozon_connector.widgets import WidgetPage, open_page, rich_text
 
 
 class Seller(Shape):
@@ -39,15 +39,16 @@ async def offers(fetch: Fetch, product: Product) -> Offers:
     them loosely: read a row's ozon_card for its ordinary price, customs duty and to see that it is the same thing."""
     sku = await sku_of(fetch, product)
     params = {"product_id": sku, "sort": "price"}
-    page = await compose(fetch, "/modal/otherOffersFromSellers", params, missing=f"Ozon lists no sellers of {sku}.")
+    missing = notice("ozon.no_sellers", "Ozon lists no other sellers of {sku}.", sku=sku)
+    page = await open_page(fetch, "/modal/otherOffersFromSellers", params, missing=missing)
     states = list(page.states("webSellerList").values())
     if not states:
-        raise page.unreadable("the list of sellers", "sellers")
+        raise page.unreadable("sellers")
     sellers = [seller for state in states if state != {} for seller in Sellers.read(state).sellers]
     return Offers(items=[_offer(seller) for seller in sellers], region=page.region)
 
 
-def seller_fields(page: Composed) -> dict[str, Any]:
+def seller_fields(page: WidgetPage) -> dict[str, Any]:
     seller = page.widget("webCurrentSeller")
     facts = {text(dig(fact, "title.text")): fact for fact in rows(seller, "trustFactors")}
     about = [line for row in rows(facts.get("О магазине"), "tooltip.subtitle") if (line := text(row.get("content")))]

@@ -2,7 +2,7 @@
 
 import re
 
-from mcp_core import Fetch, Home, Response, Road, Shop, Sign, Source
+from mcp_core import Fetch, Home, Notice, Response, Road, Shop, Sign, Source, notice
 from mcp_core.links import find_id, parse_link
 from mcp_core.models import Money
 from mcp_core.parsing import money
@@ -10,7 +10,7 @@ from mcp_core.parsing import money
 SITE = "https://www.ozon.ru"
 DOMAINS = ("ozon.ru",)
 SKU = r"[1-9]\d{0,11}"
-PRODUCT_PATH = rf"/product/(?:[^/]*-)?({SKU})(?:/[a-z]+)?/?$"  # the last number: slugs hold model numbers
+PRODUCT_PATH = rf"/(?:product|context/detail/id)/(?:[^/]*-)?({SKU})(?:/[a-z]+)?/?$"  # slugs hold model numbers too
 SHARE_PATH = r"/[tT]/([A-Za-z0-9_-]{1,40})/?"
 WALL_TITLES = {
     "Antibot Challenge": Sign.CHECK,
@@ -56,10 +56,15 @@ def url_of(sku: str) -> str:
     return f"{SITE}/product/{sku}/"
 
 
+def no_product(sku: str) -> Notice:
+    return notice("ozon.no_product", "Ozon has no product {sku}.", sku=sku)
+
+
 def roubles(label: object) -> Money | None:
     """Other storefronts write the same fields in their own currency, so the sign is required."""
     return money(label) if isinstance(label, str) and label.rstrip().endswith("₽") else None
 
 
 async def _target_of(fetch: Fetch, code: str) -> str:
-    return (await fetch.get(f"{SITE}/t/{code}", follow=True, missing="Ozon does not know this share link.")).url
+    missing = notice("ozon.no_share_link", "Ozon does not know this share link.")
+    return (await fetch.get(f"{SITE}/t/{code}", follow=True, missing=missing)).url

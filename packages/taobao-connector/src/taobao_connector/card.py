@@ -5,7 +5,7 @@ The page also holds the account's name and address, so only named fields are tak
 
 from typing import Any
 
-from mcp_core import FIRST_HIT, Card, Fetch, Probe, Response, Review, Variant, drift
+from mcp_core import FIRST_HIT, Card, Fetch, Probe, Response, Review, Variant, drift, notice
 from mcp_core.arguments import Product
 from mcp_core.exchange import Render
 from mcp_core.parsing import (
@@ -27,7 +27,14 @@ from taobao_connector.site import NO_SHIPPING, PAGE_WAIT, SOURCE, item_of, item_
 
 SOLD_OUT, IN_STOCK = ("无货", "缺货", "售罄"), "有货"
 WHOLE_ITEM = "0"
-FROM_PRICE = "The price is the cheapest variant's, which may be an accessory or need a bulk order."
+FROM_PRICE = notice(
+    "taobao.from_price", "This is the cheapest variant, which may be an accessory or need a bulk order."
+)
+NO_VARIANT = notice("taobao.no_variant", "The variant in the link was not found, so the price may be another one's.")
+NO_ITEM = notice(
+    "taobao.no_item_shown", "Taobao shows no item. It may have been removed, or the page may have changed."
+)
+NO_DETAILS = notice("taobao.no_details", "Could not read the variants, stock and specs.")
 
 
 class TaobaoCard(Card):
@@ -56,15 +63,21 @@ async def card(fetch: Fetch, product: Product) -> TaobaoCard:
     variant. `conditional_price` includes subsidies that depend on the account."""
     item_id, sku_id = item_of(product)
     ready = Render(_has_data, PAGE_WAIT)
-    page = await fetch.render(item_url(item_id, sku_id), until=ready, missing=f"Taobao has no item {item_id}.")
+    missing = notice("taobao.no_item", "Taobao has no item {id}.", id=item_id)
+    page = await fetch.render(item_url(item_id, sku_id), until=ready, missing=missing)
     if not _has_data(page):
-        raise no_data(page, "Taobao's page shows no item. It may have been removed, or the page may have changed.")
+        raise no_data(page, NO_ITEM)
     state = _state(page)
     if (State.read(state).item.item_id if state else page.params.get("id")) != item_id:
-        raise drift("Taobao answered with another item.", ["item.itemId"])
+        raise drift(notice("taobao.other_item", "The site answered with another item."), ["item.itemId"])
     fields = _details(state) | _terms(state, sku_id) if state else _from_page(page)
+    warnings = [NO_SHIPPING] if state else [NO_SHIPPING, NO_DETAILS]
+    if sku_id and not fields.get("chosen"):
+        warnings.append(NO_VARIANT)
     url = item_url(item_id, sku_id, page.host)
-    return TaobaoCard(source="taobao", id=item_id, url=url, currency="CNY", cross_border=True, **fields)
+    return TaobaoCard(
+        source="taobao", id=item_id, url=url, currency="CNY", cross_border=True, warnings=warnings, **fields
+    )
 
 
 def _state(page: Response) -> Any:
@@ -86,13 +99,12 @@ def _terms(state: Any, sku_id: str | None) -> dict[str, Any]:
     listed = Figure.stated(dig(banner, "price") or dig(info, "price"))
     discounted = Figure.stated(dig(banner, "extraPrice") or dig(info, "subPrice"))
     is_from = not chosen and (_any_from(listed, discounted) or len({v.price for v in variants} - {None}) > 1)
-    lost = [f"The item has no variant {sku_id}; this is the item as a whole."] if sku_id and not chosen else []
     return price_fields(listed, discounted) | {
         "in_stock": _in_stock(info),
         "price_is_from": is_from or None,
-        "note": f"Variant: {chosen.title}" if chosen else FROM_PRICE if is_from else None,
+        "note": FROM_PRICE if is_from else None,
         "variants": variants or None,
-        "warnings": [NO_SHIPPING, *lost],
+        "chosen": chosen,
     }
 
 
@@ -163,7 +175,6 @@ def _from_page(page: Response) -> dict[str, Any]:
         "seller": text_at(page.html, 'span[class*="shopName"]'),
         "price_is_from": is_from or None,
         "note": FROM_PRICE if is_from else None,
-        "warnings": [NO_SHIPPING, "The page lacked its data: variants, stock and specs are unknown."],
     }
 
 

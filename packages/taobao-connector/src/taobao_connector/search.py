@@ -1,10 +1,11 @@
 """Search, from the rendered tiles."""
 
 import re
-from typing import TYPE_CHECKING, Literal
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Annotated
 
-from mcp_core import Fetch, Listing, Offer, Page, Probe, Request, Response, RynokError, listing
-from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, Request, Response, RynokError, notice, supporting
+from mcp_core.arguments import Query
 from mcp_core.exchange import Render
 from mcp_core.parsing import attribute_at, https_url, joined, money, text_at
 from taobao_connector.prices import SHOP_DISCOUNT, Figure, conditional_fields
@@ -13,11 +14,17 @@ from taobao_connector.site import ITEM_ID, NO_SHIPPING, PAGE_WAIT, SOURCE, TILE,
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
+SORTS = ("price_asc", "price_desc")  # the site's own sort and price filter are unreliable, so neither is sent
 ORDINARY_LABELS = (None, "优惠后", "优惠前", SHOP_DISCOUNT)
 NEXT_BUTTON = "button.next-pagination-item.next-next:not([disabled])"
-ONE_VARIANT = "A row has one variant's price after discounts, perhaps an accessory's: check taobao_card."
-ARRANGED_HERE = "Taobao's own sort and price filter are unreliable, so they were applied only to the rows read."
+ONE_VARIANT = notice("taobao.one_variant", "A row has one variant's price, perhaps an accessory's: check the card.")
+ARRANGED_HERE = notice("taobao.arranged_here", "The sort and the price range were applied only to the rows read.")
+NO_GOODS = notice("taobao.no_goods", "Taobao showed no goods. It may have found none, or its page may have changed.")
 HAS_TILES = Render(lambda page: page.html.css_first(TILE) is not None, PAGE_WAIT, scroll=True)
+
+
+class TaobaoReason(StrEnum):
+    PAGING = auto()
 
 
 class TaobaoOffer(Offer):
@@ -28,30 +35,24 @@ class TaobaoOffer(Offer):
 
 @SOURCE.operation(probe=Probe({"query": "耳机", "limit": 5}, (".title", ".priceInt", ".shopNameText")))
 async def search(
-    fetch: Fetch,
-    query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Literal["popular", "price_asc", "price_desc"] = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
+    fetch: Fetch, query: Query, options: Annotated[ListOptions, supporting(sorts=SORTS, price_range=True)]
 ) -> Listing:
     """Search Taobao and Tmall, best in Chinese or by model name. Prices are yuan, without shipping to Russia, and
     for one variant: check taobao_card. The person may have to sign in to Taobao in Chrome."""
-    warnings = [NO_SHIPPING, ONE_VARIANT, *([ARRANGED_HERE] if sort != "popular" or price_min or price_max else [])]
+    arranged = options.sort in SORTS or options.price_min or options.price_max
+    warnings = [NO_SHIPPING, ONE_VARIANT, *([ARRANGED_HERE] if arranged else [])]
 
     async def read(number: int) -> Page[Offer]:
         page = await fetch.render("https://s.taobao.com/search", {"q": query, "page": number}, until=HAS_TILES)
         if not (offers := _offers(page)):
-            raise no_data(page, "Taobao showed no goods. It may have found none, or its page may have changed.")
+            raise no_data(page, NO_GOODS)
         if page.params.get("page", "1") != str(number):
-            message = f"Taobao went back to its first page instead of showing page {number}."
-            raise RynokError("transport_down", message, reason="paging", retryable=False, next_step="Narrow the query.")
+            message = notice("taobao.first_page_again", "Taobao showed its first page for page {page}.", page=number)
+            step = notice("taobao.narrow_query", "Narrow the query.")
+            raise RynokError("transport_down", message, reason=TaobaoReason.PAGING, retryable=False, next_step=step)
         return Page(offers, number + 1 if page.html.css_first(NEXT_BUTTON) else None, warnings=warnings)
 
-    return await listing(
-        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
-    )
+    return await options.listing(fetch, read, first=1)
 
 
 def _offers(page: Response) -> list[Offer]:

@@ -2,9 +2,9 @@
 
 import re
 
-from mcp_core import Home, Response, Road, RynokError, Shop, Sign, Source, bad_request, drift, notice
+from mcp_core import Home, Notice, Response, Road, RynokError, Shop, Sign, Source, bad_request, drift, notice
 from mcp_core.exchange import with_query
-from mcp_core.links import link_host, parse_link
+from mcp_core.links import link_host, link_in, parse_link
 from mcp_core.parsing import parse_html
 
 DOMAINS = ("taobao.com", "tmall.com", "tmall.hk")
@@ -17,7 +17,7 @@ TILE = 'a[id^="item_id_"]'
 SLIDER_MARKS = ("punish", "_____tmd_____", "sec.taobao.com")
 SLIDER = ", ".join(["#nc_1_n1z", ".nc-container", *(f'iframe[src*="{mark}"]' for mark in ("baxia", *SLIDER_MARKS))])
 LOGIN_LINK = 'a[href*="login.taobao.com/member/login.jhtml"]'
-NO_SHIPPING = "Prices are in yuan and leave out shipping to Russia."
+NO_SHIPPING = notice("taobao.no_shipping", "Prices are in yuan and leave out shipping to Russia.")
 
 
 def judge(response: Response) -> Sign | None:
@@ -58,12 +58,13 @@ def item_of(product: str) -> tuple[str, str | None]:
     """The item's id, and the variant's if the link names one."""
     if re.fullmatch(ITEM_ID, product):
         return product, None
-    if link_host(product) in SHARE_HOSTS:
-        raise bad_request("product", "a share link holds no id; open it in a browser and pass the address it leads to")
+    if link_host(link_in(product, DOMAINS + SHARE_HOSTS)) in SHARE_HOSTS:
+        step = notice("taobao.open_share_link", "Open it in a browser and give the address that it leads to.")
+        raise bad_request("product", notice("taobao.share_link", "A share link holds no id."), step)
     link = parse_link(product, DOMAINS)
     is_item_page = link.path.lower() in ("/item.htm", "/awp/core/detail.htm")
     if not is_item_page or not re.fullmatch(ITEM_ID, link.query.get("id", "")):
-        raise bad_request("product", "this link on taobao.com is not a product page")
+        raise bad_request("product", notice("taobao.not_a_product", "This link is not a product's page."))
     return link.query["id"], variant_in(link.query.get("skuid"))
 
 
@@ -77,10 +78,10 @@ def item_url(item_id: str, sku_id: str | None = None, host: str | None = None) -
     return with_query(f"https://{host}/item.htm", {"id": item_id, "skuId": sku_id})
 
 
-def no_data(page: Response, message: str) -> RynokError:
+def no_data(page: Response, message: Notice) -> RynokError:
     """The error for a page that showed neither its data nor a refusal in time."""
     if "加载中" in _visible_text(page):
-        return RynokError("timeout", f"Taobao's page was still loading after {PAGE_WAIT} s.")
+        return RynokError("timeout", notice("taobao.still_loading", "Taobao's page did not finish loading in time."))
     return drift(message)
 
 

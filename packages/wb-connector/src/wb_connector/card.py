@@ -5,13 +5,21 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import FIRST_HIT, Card, Fetch, Offers, Probe, Variant, drift, not_found
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Offers, Probe, Variant, drift, notice
 from mcp_core.arguments import City, Product
 from mcp_core.models import PricePoint, PriceSeries
 from mcp_core.parsing import description, dig, iso_date, money, rating, rows, spec_table, text
-from wb_connector.basket import details_of, find_folder
-from wb_connector.products import Item, Items, offer_fields, offer_of, trimmings
-from wb_connector.site import SOURCE, article_of, internal, region_of
+from wb_connector.extras import read_extras
+from wb_connector.file_hosts import details_of, find_folder
+from wb_connector.products import linked_fields, live_item, live_items
+from wb_connector.site import SOURCE, product_of, region_of
+
+NO_HISTORY = notice("wb.no_history", "The site keeps no history for this article.")
+ONE_HISTORY = notice("wb.one_history", "The site keeps one history for the article, not one for each size.")
+
+
+class SizedOffer(Offer):
+    chosen: Variant | None = None  # the size that the link names
 
 
 class WbCard(Card):
@@ -19,26 +27,27 @@ class WbCard(Card):
     other_articles: list[str] | None = None  # other colours and models sold on the same page
 
 
-@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("products[].name", "sizes[].price.product")))
+@SOURCE.operation(
+    probe=Probe({"product": FIRST_HIT}, ("products[].name", "products[].matchId", "sizes[].price.product"))
+)
 async def card(fetch: Fetch, product: Product, city: City = None) -> WbCard:
     """One Wildberries product: live price and stock, sizes, specs, description and seller. `price` is that of the
-    cheapest size on sale. The wallet price is an estimate."""
-    article, region = article_of(product), region_of(city)
-    items, extras = await asyncio.gather(live_items(fetch, [article], region), trimmings(fetch))
-    if article not in items:
-        raise not_found(f"Wildberries has no article {article}, or has delisted it.")
-    item, warnings = items[article], list[str]()
-    details = await fetch.details(details_of(fetch, article), "the specs and description", warnings)
+    size in the link (`chosen`), or else of the cheapest on sale. The wallet price is an estimate."""
+    (article, size_id), region, warnings = product_of(product), region_of(city), list[Notice]()
+    item, extras = await asyncio.gather(live_item(fetch, article, region), read_extras(fetch))
+    fields = linked_fields(item, size_id, extras, warnings)
+    unread = notice("wb.no_specs", "Could not read the specs and description.")
+    details = await fetch.details(details_of(fetch, article), unread, warnings)
     related = dig(details, "colors")
     return WbCard(
-        **offer_fields(item, extras),
+        **fields,
         region=region,
         warnings=warnings,
         seller_id=text(item.supplier_id),
         seller_rating=rating(item.supplier_rating),
         description=description(dig(details, "description")),
         specs=_specs(details) or None,
-        sizes=_sizes(item) or None,
+        sizes=[size.as_variant() for size in item.sizes if size.label] or None,
         other_articles=[str(other) for other in related if other != article] if isinstance(related, list) else None,
     )
 
@@ -50,48 +59,31 @@ async def cards(
     city: City = None,
 ) -> Offers:
     """Live price and stock of up to 100 Wildberries products in one request, in the order asked."""
-    articles = list(dict.fromkeys(article_of(product, "products") for product in products))
-    region = region_of(city)
-    items, extras = await asyncio.gather(live_items(fetch, articles, region), trimmings(fetch))
-    absent = ", ".join(str(article) for article in articles if article not in items)
-    return Offers(
-        items=[offer_of(items[article], extras) for article in articles if article in items],
-        region=region,
-        warnings=[f"Unknown or delisted: {absent}."] if absent else [],
-    )
+    asked = dict.fromkeys(product_of(product, "products") for product in products)
+    articles, region, warnings = list(dict.fromkeys(article for article, _ in asked)), region_of(city), list[Notice]()
+    items, extras = await asyncio.gather(live_items(fetch, articles, region), read_extras(fetch))
+    found = [linked_fields(items[article], size_id, extras, warnings) for article, size_id in asked if article in items]
+    if absent := [article for article in articles if article not in items]:
+        warnings.append(notice("wb.absent", "Unknown or delisted: {articles}.", articles=absent))
+    return Offers(items=[SizedOffer(**fields) for fields in found], region=region, warnings=warnings)
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("[].dt", "[].price.RUB")))
 async def history(fetch: Fetch, product: Product) -> PriceSeries:
     """Wildberries' own price history of a product: weekly averages in roubles, with gaps, oldest first. The last
     point can be months old and is not today's price."""
-    article = article_of(product)
+    article, size_id = product_of(product)
     answer = await fetch.get(f"{await find_folder(fetch, article)}/info/price-history.json", allow=(404,))
     if answer.status == 404:
         await details_of(fetch, article)  # tells an unknown article from one without a history
-        return PriceSeries(items=[], warnings=["Wildberries keeps no history for this article."])
+        return PriceSeries(items=[], warnings=[NO_HISTORY])
     points = [(iso_date(row.get("dt")), money(dig(row, "price.RUB"), minor=True)) for row in rows(answer.json())]
     items = [PricePoint(date=date, price=price) for date, price in points if date and price]
     if answer.json() and not items:
-        raise drift("Wildberries' price history has no readable point.", ["[].dt", "[].price.RUB"])
-    return PriceSeries(items=items)
-
-
-async def live_items(fetch: Fetch, articles: list[int], region: str) -> dict[int, Item]:
-    """Unknown articles are simply absent from the answer, so it is matched by id."""
-    params = {"hide_vflags": 4294967296, "mtype": 257, "nm": ";".join(map(str, articles))}
-    return {
-        item.id: item for item in Items.read(await internal(fetch, "u-card/cards/v4/detail", region, params)).products
-    }
+        problem = notice("wb.unreadable_history", "The site's price history has no readable point.")
+        raise drift(problem, ["[].dt", "[].price.RUB"])
+    return PriceSeries(items=items, warnings=[ONE_HISTORY] if size_id else [])
 
 
 def _specs(details: Any) -> dict[str, str]:
     return spec_table((option.get("name"), option.get("value")) for option in rows(details, "options"))
-
-
-def _sizes(item: Item) -> list[Variant]:
-    return [
-        Variant(title=size.label, price=size.price and money(size.price.product, minor=True), in_stock=bool(size.price))
-        for size in item.sizes
-        if size.label
-    ]

@@ -6,29 +6,31 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Listing, Offer, Page, Probe, Result, RynokError, listing, not_found
-from mcp_core.arguments import LONGEST_LINK, City, Cursor, Limit, PriceMax, PriceMin, Query, Sort, Words
+from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, Result, bad_request, not_found, notice, supporting
+from mcp_core.arguments import LONGEST_LINK, Query, Words
 from mcp_core.links import parse_link
 from mcp_core.parsing import Shape, count
-from wb_connector.products import Items, offer_of, trimmings
+from wb_connector.extras import read_extras
+from wb_connector.products import Items, offer_of
 from wb_connector.site import DOMAINS, SOURCE, STATIC, WbSettings, internal, region_of
 
 PAGE_SIZE, LAST_PAGE = 100, 60
 MENU_TTL = 3600
-ENDED_EARLY = "Wildberries counted more goods than it sent, so this list may not be whole."
+ENDED_EARLY = notice("wb.ended_early", "The site counted more goods than it sent, so this list may not be whole.")
 SORTS = {"popular": "popular", "price_asc": "priceup", "price_desc": "pricedown", "rating": "rate", "newest": "newly"}
 
+Options = Annotated[ListOptions, supporting(sorts=SORTS, price_range=True, city=True)]
 CategoryId = Field(description="An id from wb_categories, or a link to the category", max_length=LONGEST_LINK)
 
 
-class Node(Shape):
+class MenuNode(Shape):
     id: str
     name: str
     url: str = ""
     search_query: str | None = None
-    childs: list["Node"] = Field(default_factory=list)
+    childs: list["MenuNode"] = Field(default_factory=list)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["MenuNode"]:
         yield self
         for child in self.childs:
             yield from child.walk()
@@ -45,29 +47,28 @@ class Categories(Result):
 
 
 @SOURCE.operation(probe=Probe({"query": "чайник", "limit": 5}, ("products[].name", "sizes[].price.product")))
-async def search(
-    fetch: Fetch,
-    query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Sort = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
-    city: City = None,
-) -> Listing:
+async def search(fetch: Fetch, query: Query, options: Options) -> Listing:
     """Search Wildberries. Rows mix accessories and refurbished units with the product; to find where one product
     is cheapest use compare_prices. The wallet price is an estimate. A card's price is fresher than a row's."""
-    region = region_of(city)
+    region = region_of(options.city)
     path = f"u-search/exactmatch/ru/common/{fetch.settings(WbSettings).search_version}/search"
-    params = {"locale": "ru", "query": query, "resultset": "catalog", "sort": SORTS[sort], "suppressSpellcheck": False}
-    if price_min or price_max:  # with one end only, the page comes back empty
-        params["priceU"] = f"{round((price_min or 0.01) * 100)};{round((price_max or 999_999_999) * 100)}"
+    params = {
+        "locale": "ru",
+        "query": query,
+        "resultset": "catalog",
+        "sort": SORTS[options.sort],
+        "suppressSpellcheck": False,
+    }
+    if options.price_min or options.price_max:  # with one end only, the page comes back empty
+        params["priceU"] = (
+            f"{round((options.price_min or 0.01) * 100)};{round((options.price_max or 999_999_999) * 100)}"
+        )
 
     async def read(number: int) -> Page[Offer]:
         async def ask() -> Any:
             return await internal(fetch, path, region, params | {"page": number})
 
-        data, extras = await asyncio.gather(ask(), trimmings(fetch))
+        data, extras = await asyncio.gather(ask(), read_extras(fetch))
         if _found_nothing(data):  # throttling can look the same
             data = await ask()
         if _found_nothing(data) and number > 1:
@@ -79,9 +80,7 @@ async def search(
         more = found.products and number < LAST_PAGE and (total or 0) > number * PAGE_SIZE
         return Page([offer_of(item, extras) for item in found.products], number + 1 if more else None, total, region)
 
-    return await listing(
-        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
-    )
+    return await options.listing(fetch, read, first=1)
 
 
 @SOURCE.operation(probe=Probe(expects=("[].name", "childs[].searchQuery")))
@@ -94,42 +93,34 @@ async def categories(fetch: Fetch, category: Annotated[str | None, CategoryId, W
 
 
 @SOURCE.operation()
-async def category(
-    fetch: Fetch,
-    category: Annotated[str, CategoryId, Words],
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Sort = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
-    city: City = None,
-) -> Listing:
+async def category(fetch: Fetch, category: Annotated[str, CategoryId, Words], options: Options) -> Listing:
     """List the goods in a Wildberries category, as wb_search does."""
     node = await _find(fetch, category)
     if not node.search_query:
-        children = ", ".join(f"{child.id} ({child.name})" for child in node.childs)
-        hint = f"Use one of its children: {children}." if children else "Use wb_search."
-        raise RynokError("bad_request", f"category: «{node.name}» has no list of goods of its own", next_step=hint)
-    return await search(fetch, node.search_query, limit, cursor, sort, price_min, price_max, city)
+        problem = notice("wb.no_feed", "«{name}» has no list of goods of its own.", name=node.name)
+        children = [f"{child.id} ({child.name})" for child in node.childs]
+        hint = notice("wb.use_child", "Use one of its children: {children}.", children=children)
+        raise bad_request("category", problem, hint if children else notice("wb.use_search", "Search by words."))
+    return await search(fetch, node.search_query, options)
 
 
 def _found_nothing(data: Any) -> bool:
     return "products" not in data and "total" not in data and "search_result" in data and "shardKey" in data
 
 
-async def _menu(fetch: Fetch) -> Node:
-    async def read() -> Node:
+async def _menu(fetch: Fetch) -> MenuNode:
+    async def read() -> MenuNode:
         roots = (await fetch.get(f"{STATIC}/vol0/data/main-menu-ru-ru-v3.json")).json()
-        return Node.read({"id": "", "name": "", "childs": roots})
+        return MenuNode.read({"id": "", "name": "", "childs": roots})
 
     return await fetch.remember("menu", read, MENU_TTL)
 
 
-async def _find(fetch: Fetch, category: str) -> Node:
+async def _find(fetch: Fetch, category: str) -> MenuNode:
     wanted = category if category.isdecimal() else parse_link(category, DOMAINS, "category").path.lower().rstrip("/")
     if not wanted.startswith(("/catalog/", "/promotions/")) and not wanted.isdecimal():
-        raise RynokError("bad_request", "category: this link is not a category page")
+        raise bad_request("category", notice("wb.not_a_category", "This link is not a category's page."))
     for node in (await _menu(fetch)).walk():
         if wanted in (node.id, node.url):
             return node
-    raise not_found("Wildberries has no such category; wb_categories lists them.")
+    raise not_found(notice("wb.no_category", "Wildberries has no such category; wb_categories lists them."))

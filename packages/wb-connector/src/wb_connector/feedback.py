@@ -17,14 +17,16 @@ from mcp_core import (
     Reviews,
     RynokError,
     not_found,
+    notice,
     paginate,
     review_list,
 )
 from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape, count, dig, iso_date, joined, rating, text
-from wb_connector.basket import details_of
-from wb_connector.card import live_items
-from wb_connector.site import SOURCE, article_of, region_of
+from wb_connector.file_hosts import details_of
+from wb_connector.products import known_item
+from wb_connector.site import SOURCE, product_of, region_of
 
 SPARE_HOSTS = ["https://feedbacks1.wb.ru", "https://feedbacks2.wb.ru"]
 REVIEWS_A_PAGE, QUESTIONS_A_PAGE = 50, 30
@@ -35,15 +37,35 @@ class Group(Shape):
     imt_id: int
 
 
-class Pool(Shape):
-    feedbacks: list[dict[str, Any]] | None
+class ReviewRow(Shape):
+    id: str
+    product_valuation: Any
+    nm_id: Any = None
+    text: Any = None
+    pros: Any = None
+    cons: Any = None
+    created_date: Any = None
+    color: Any = None
+    size: Any = None
+    answer: Any = None
+
+
+class QuestionRow(Shape):
+    id: str
+    text: Any
+    created_date: Any = None
+    answer: Any = None
+
+
+class ReviewPool(Shape):
+    feedbacks: list[ReviewRow] | None
     feedback_count: Any = None
     valuation: Any = None
     valuation_distribution: Any = None
 
 
-class Asked(Shape):
-    questions: list[dict[str, Any]] | None
+class QuestionPage(Shape):
+    questions: list[QuestionRow] | None
     count: int
 
 
@@ -58,7 +80,7 @@ class Questions(Result):
     items: list[Question]
     total: int | None
     next_cursor: str | None
-    warnings: list[str]
+    warnings: Warnings
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("feedbackCount", "feedbacks[].productValuation")))
@@ -91,13 +113,13 @@ async def questions(fetch: Fetch, product: Product, limit: Limit = 20, cursor: C
 
     async def read(skip: int) -> Page[Question]:
         params = {"imtId": group, "take": QUESTIONS_A_PAGE, "skip": skip}
-        asked = Asked.read((await fetch.get("https://questions.wildberries.ru/api/v1/questions", params)).json())
+        asked = QuestionPage.read((await fetch.get("https://questions.wildberries.ru/api/v1/questions", params)).json())
         rows = [
             Question(
-                id=str(row["id"]),
-                text=text(row["text"]),
-                date=iso_date(row.get("createdDate")),
-                answer=text(dig(row, "answer.text")),
+                id=row.id,
+                text=text(row.text),
+                date=iso_date(row.created_date),
+                answer=text(dig(row.answer, "text")),
             )
             for row in asked.questions or []
         ]
@@ -110,7 +132,7 @@ async def questions(fetch: Fetch, product: Product, limit: Limit = 20, cursor: C
 
 async def _group_of(fetch: Fetch, product: str) -> int:
     """From the static file, which needs no browser; else from the live card."""
-    article = article_of(product)
+    article, _ = product_of(product)
 
     async def read() -> int:
         try:
@@ -118,9 +140,7 @@ async def _group_of(fetch: Fetch, product: str) -> int:
         except RynokError as error:
             if error.code in ("not_found", "rate_limited"):
                 raise
-        item = (await live_items(fetch, [article], region_of(None))).get(article)
-        if item is None:
-            raise not_found(f"Wildberries has no article {article}.")
+        item = await known_item(fetch, article, region_of(None))
         return Group.read({"imt_id": item.root}).imt_id
 
     return await fetch.remember(("group", article), read, GROUP_TTL)
@@ -131,7 +151,7 @@ async def _read_pool(fetch: Fetch, group: int) -> Page[Review]:
     pool, failure = None, None
     for host in [*await _named_hosts(fetch, group), *SPARE_HOSTS]:
         try:
-            pool = Pool.read((await fetch.get(f"{host}/feedbacks/v2/{group}")).json())
+            pool = ReviewPool.read((await fetch.get(f"{host}/feedbacks/v2/{group}")).json())
         except RynokError as error:
             failure = error
             continue
@@ -139,7 +159,7 @@ async def _read_pool(fetch: Fetch, group: int) -> Page[Review]:
             failure = None
             break
     if failure or pool is None:
-        raise failure or not_found("Wildberries named no host for these reviews.")
+        raise failure or not_found(notice("wb.no_review_host", "Wildberries named no host for these reviews."))
     stars = pool.valuation_distribution if isinstance(pool.valuation_distribution, dict) else {}
     extra = {"rating": rating(pool.valuation), "stars": {s: n for s, n in stars.items() if type(n) is int} or None}
     return Page([_review(row) for row in pool.feedbacks or []], total=count(pool.feedback_count), extra=extra)
@@ -152,15 +172,15 @@ async def _named_hosts(fetch: Fetch, group: int) -> list[str]:
     return []
 
 
-def _review(row: dict[str, Any]) -> Review:
-    article, size = text(row.get("nmId")), row.get("size")
+def _review(row: ReviewRow) -> Review:
+    article, size = text(row.nm_id), row.size
     return Review(
-        id=str(row["id"]),
-        rating=rating(row["productValuation"]),
-        text=text(row.get("text")),
-        pros=text(row.get("pros")),
-        cons=text(row.get("cons")),
-        date=iso_date(row.get("createdDate")),
-        variant=joined(article and f"article {article}", row.get("color"), size != "0" and size, by=", "),
-        answer=text(dig(row, "answer.text")),
+        id=row.id,
+        rating=rating(row.product_valuation),
+        text=text(row.text),
+        pros=text(row.pros),
+        cons=text(row.cons),
+        date=iso_date(row.created_date),
+        variant=joined(article and f"article {article}", row.color, size != "0" and size, by=", "),
+        answer=text(dig(row.answer, "text")),
     )

@@ -1,21 +1,18 @@
 """The product object, which is the same in search and in cards."""
 
-import asyncio
-import math
-from collections.abc import Awaitable
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import StrictInt
 
-from mcp_core import Fetch, Offer, RynokError
-from mcp_core.models import Money
-from mcp_core.parsing import Shape, count, dig, joined, money, rating, rows, text
-from wb_connector.basket import Baskets, baskets, folder_of
-from wb_connector.site import SITE, STATIC
+from mcp_core import Fetch, Notice, Offer, Variant, not_found, notice
+from mcp_core.parsing import Shape, count, joined, money, rating, rows, text
+from wb_connector.extras import Extras
+from wb_connector.file_hosts import folder_of
+from wb_connector.site import SITE, internal, no_article
 
-TRIMMINGS_TTL, WALLET_TTL = 30, 3600
-TRIMMINGS_WAIT = 3
+ITEM_TTL = 3600
+BY_SIZE = notice("wb.price_by_size", "The price depends on the size.")
+CHEAPEST_SIZE = notice("wb.cheapest_size", "Each price is that of the cheapest size on sale.")
 
 
 class Price(Shape):
@@ -28,11 +25,21 @@ class Size(Shape):
     price: Price | None = None  # absent when that size is sold out
     name: Any = None
     orig_name: Any = None
+    option_id: Any = None
+    stocks: Any = None  # only on a card
 
     @property
     def label(self) -> str | None:
         names = dict.fromkeys(text(name) for name in (self.name, self.orig_name) if name != "0")
         return joined(*names, by=" / ")
+
+    @property
+    def sold_out(self) -> bool:
+        return self.stocks == [] or not (self.price or self.stocks)
+
+    def as_variant(self) -> Variant:
+        price = self.price and money(self.price.product, minor=True)
+        return Variant(id=text(self.option_id), title=self.label, price=price, in_stock=not self.sold_out)
 
 
 class Item(Shape):
@@ -40,6 +47,7 @@ class Item(Shape):
     name: str
     sizes: list[Size]
     root: Any = None
+    match_id: Any = None  # shared by other sellers' listings of the same product
     brand: Any = None
     total_quantity: Any = None
     review_rating: Any = None
@@ -55,54 +63,13 @@ class Items(Shape):
     total: Any = None
 
 
-@dataclass(frozen=True)
-class Trimmings:
-    """Photos and the wallet price come from separate files, and an offer is whole without them."""
-
-    baskets: Baskets
-    wallet_percent: Money | None
-    wallet_up_to: Money | None
-
-    def wallet_price(self, price: Money | None) -> int | None:
-        if price and self.wallet_percent and self.wallet_up_to and price <= self.wallet_up_to:
-            return math.floor(price * (100 - self.wallet_percent) / 100)
-        return None
-
-
-async def trimmings(fetch: Fetch) -> Trimmings:
-    """A file that was read is kept for long, and the lack of one only briefly."""
-
-    async def quietly(work: Awaitable[Any]) -> Any:
-        try:
-            return await asyncio.wait_for(work, TRIMMINGS_WAIT)
-        except (RynokError, TimeoutError):
-            return None
-
-    async def read() -> Trimmings:
-        wallet = fetch.remember("wallet", lambda: _wallet_terms(fetch), WALLET_TTL)
-        known, terms = await asyncio.gather(quietly(baskets(fetch)), quietly(wallet))
-        return Trimmings(known or [], *(terms or (None, None)))
-
-    return await fetch.remember("trimmings", read, TRIMMINGS_TTL)
-
-
-async def _wallet_terms(fetch: Fetch) -> tuple[Money | None, Money | None]:
-    """The discount in percent, and the price above which the site does not show it."""
-    payment = (await fetch.get(f"{STATIC}/vol1/global-payment/default-payment.json")).json()
-    front = (await fetch.get(f"{STATIC}/vol0/data/settings-front.json")).json()
-    wallets = rows(payment, "data") if dig(payment, "state") == 0 else []
-    wallet = next((w for w in wallets if w.get("wc_type") == "Незалогиненный кошелёк" and w.get("is_active")), None)
-    percent = money(dig(wallet, "discount_value"))
-    return percent if percent and percent < 50 else None, money(dig(front, "variables.wlt1DiscountDisplayMaxPrice"))
-
-
-def offer_fields(item: Item, extras: Trimmings) -> dict[str, Any]:
+def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
     """The first size may be unpriced while another sells, so the price is that of the cheapest size on sale."""
     prices = [size.price for size in item.sizes if size.price and size.price.product > 0]
     lowest = min(prices, key=lambda price: price.product, default=None)
     price = money(lowest.product, minor=True) if lowest else None
     wallet_price = extras.wallet_price(price)
-    reviews, folder = count(item.feedbacks), folder_of(item.id, extras.baskets)
+    reviews, folder = count(item.feedbacks), folder_of(item.id, extras.file_hosts)
     return {
         "source": "wb",
         "id": str(item.id),
@@ -118,11 +85,47 @@ def offer_fields(item: Item, extras: Trimmings) -> dict[str, Any]:
         "rating": rating(item.review_rating) if reviews else None,
         "review_count": reviews,
         "seller": text(item.supplier),
-        "note": "The price depends on the size." if len({p.product for p in prices}) > 1 else None,
+        "note": BY_SIZE if len({p.product for p in prices}) > 1 else None,
         "colour": joined(*(colour.get("name") for colour in rows(item.colors)), by=", ") if item.colors else None,
         "image": folder and f"{folder}/images/big/1.webp",
     }
 
 
-def offer_of(item: Item, extras: Trimmings) -> Offer:
+def linked_fields(item: Item, size_id: str | None, extras: Extras, warnings: list[Notice]) -> dict[str, Any]:
+    """`offer_fields` for the size that a link names. The site's links give goods without sizes one too."""
+    size = next((size for size in item.sizes if size_id and text(size.option_id) == size_id), None)
+    if size_id and not size:
+        lacking = notice("wb.no_such_size", "Article {article} lacks the size that the link names.", article=item.id)
+        warnings.append(lacking.then(CHEAPEST_SIZE))
+    if not size or (len(item.sizes) == 1 and not size.label):
+        return offer_fields(item, extras)
+    alone = item.model_copy(update={"sizes": [size], "total_quantity": 0 if size.sold_out else None})
+    fields = offer_fields(alone, extras)
+    return fields | {"url": f"{fields['url']}?size={size_id}", "chosen": size.as_variant()}
+
+
+async def live_items(fetch: Fetch, articles: list[int], region: str) -> dict[int, Item]:
+    """Unknown articles are simply absent from the answer, so it is matched by id."""
+    params = {"hide_vflags": 4294967296, "mtype": 257, "nm": ";".join(map(str, articles))}
+    found = Items.read(await internal(fetch, "u-card/cards/v4/detail", region, params))
+    return {item.id: item for item in found.products}
+
+
+async def live_item(fetch: Fetch, article: int, region: str) -> Item:
+    return await fetch.remember(("item", article), lambda: _read_item(fetch, article, region), ITEM_TTL, anew=True)
+
+
+async def known_item(fetch: Fetch, article: int, region: str) -> Item:
+    """For its ids, never its price: the last card's item serves even a call that wants fresh prices."""
+    cached = Fetch(fetch.source, fetch.call.child(fresh=False))
+    return await cached.remember(("item", article), lambda: _read_item(fetch, article, region), ITEM_TTL)
+
+
+async def _read_item(fetch: Fetch, article: int, region: str) -> Item:
+    if item := (await live_items(fetch, [article], region)).get(article):
+        return item
+    raise not_found(no_article(article))
+
+
+def offer_of(item: Item, extras: Extras) -> Offer:
     return Offer(**offer_fields(item, extras))

@@ -4,16 +4,18 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Result, not_found
+from mcp_core import Fetch, Notice, Result, not_found, notice
 from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.links import find_id
+from mcp_core.notices import Warnings
 from mcp_core.parsing import Shape, count, dig, iso_date, rating, text
 from wb_connector.site import DOMAINS, SOURCE, STATIC
 
 REGISTRATION_NUMBERS = ("inn", "kpp", "ogrn", "ogrnip", "unp", "bin", "unn")
+NO_RATING = notice("wb.no_seller_rating", "Could not read the seller's rating.")
 
 
-class Record(Shape):
+class LegalRecord(Shape):
     supplier_name: str
 
 
@@ -30,7 +32,7 @@ class Seller(Result):
     review_count: int | None
     items_sold: int | None
     registered: str | None
-    warnings: list[str]
+    warnings: Warnings
 
 
 @SOURCE.operation()
@@ -41,19 +43,19 @@ async def seller(
     """Who a Wildberries seller legally is (name, INN, OGRN, address), with their rating, sales and start date."""
     number = find_id(seller, DOMAINS, bare=r"\d{1,12}", path=r"/seller/(\d{1,12})/?$", argument="seller")
     answer = await fetch.get(f"{STATIC}/vol0/data/supplier-by-id/{number}.json", allow=(404,))
-    record, warnings = answer.json() if answer.status == 200 else None, list[str]()
+    record, warnings = answer.json() if answer.status == 200 else None, list[Notice]()
     reading = _standing(fetch, number)  # without a record, only this tells whether the seller exists
-    standing = await (fetch.optional(reading, "the seller's rating", warnings) if record else reading)
+    standing = await (fetch.optional(reading, NO_RATING, warnings) if record else reading)
     if not dig(standing, "registrationDate"):  # an unknown id gets zeros
         standing = None
     if record is None and standing is None:
-        raise not_found(f"Wildberries has no record of seller {number}.")
+        raise not_found(notice("wb.no_seller", "Wildberries has no record of seller {id}.", id=number))
     if record is None:
-        warnings.append("Wildberries publishes no legal record of this seller.")
+        warnings.append(notice("wb.no_legal_record", "The site publishes no legal record of this seller."))
     return Seller(
         id=number,
         url=f"https://www.wildberries.ru/seller/{number}",
-        name=record and text(Record.read(record).supplier_name),
+        name=record and text(LegalRecord.read(record).supplier_name),
         full_name=text(dig(record, "supplierFullName")),
         trademark=text(dig(record, "trademark")),
         private_person=dig(record, "sellerType") == "C2C",

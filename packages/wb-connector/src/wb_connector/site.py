@@ -6,14 +6,18 @@ from typing import Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Home, Response, Road, Shop, Sign, Source
+from mcp_core import Fetch, Home, Notice, Response, Road, Shop, Sign, Source, notice
 from mcp_core.exchange import BROWSER_HEADERS
-from mcp_core.links import find_id
+from mcp_core.links import find_id, parse_link
+from mcp_core.parsing import text
 from mcp_core.settings import SourceSettings
 
 SITE = "https://www.wildberries.ru"
 STATIC = "https://static-basket-01.wbbasket.ru"
-DOMAINS = ("wildberries.ru",)
+ABROAD = ("global.wildberries.ru", "wildberries.by", "wildberries.kz")  # one catalogue serves every country
+DOMAINS = ("wildberries.ru", "wb.ru", *ABROAD)
+ARTICLE = r"[1-9]\d{0,11}"
+PRODUCT_PATH = rf"/catalog/({ARTICLE})(?:/(?:detail\.aspx|feedbacks|questions|other-sellers))?/?$"
 OPEN_HOSTS = ("*.wbbasket.ru", "*.wb.ru", "*.wildberries.ru")
 
 # A wrong `dest` makes goods look sold out, so a city that is not here gets Moscow and a warning.
@@ -66,6 +70,7 @@ SOURCE = Source(
     home=Home(f"{SITE}/", wait=60, cookie="x_wbaas_token", storage_headers={"deviceid": "wbx__sessionID"}),
     shop=Shop(
         DOMAINS,
+        abroad=ABROAD,
         aliases=("вб", "вайлдберриз", "вайлдберис", "валберис"),
         perks={"wb_wallet": "wallet"},
         image_hosts=("*.wbbasket.ru",),
@@ -74,17 +79,28 @@ SOURCE = Source(
 )
 
 
-def article_of(product: str, argument: str = "product") -> int:
-    path = r"/catalog/([1-9]\d{0,11})(?:/(?:detail\.aspx|feedbacks|questions|other-sellers))?/?$"
-    return int(find_id(product, DOMAINS, bare=r"[1-9]\d{0,11}", path=path, argument=argument))
+def product_of(product: str, argument: str = "product") -> tuple[int, str | None]:
+    """The article, and the size's `optionId` if the link names one."""
+    link = None if product.isdecimal() else parse_link(product, DOMAINS, argument)
+    if link and link.path.lower().rstrip("/") == "/product" and link.query.get("card", "").isdecimal():
+        product = link.query["card"]
+    article = int(find_id(product, DOMAINS, bare=ARTICLE, path=PRODUCT_PATH, argument=argument))
+    size = text(link.query.get("size")) if link else None
+    return article, None if size == "0" else size
+
+
+def no_article(article: int) -> Notice:
+    return notice("wb.no_article", "Wildberries has no article {article}, or has delisted it.", article=article)
 
 
 def region_of(city: str | None) -> str:
     return city if city in DESTINATIONS else "Москва"
 
 
-async def internal(fetch: Fetch, path: str, region: str, params: Mapping[str, Any]) -> Any:
+async def internal(
+    fetch: Fetch, path: str, region: str, params: Mapping[str, Any], *, missing: Notice | None = None, **headers: str
+) -> Any:
     """The site's own API, which answers only inside its tab."""
     common = {"ab_testing": False, "appType": 1, "curr": "rub", "dest": DESTINATIONS[region], "lang": "ru", "spp": 30}
-    headers = {"deviceid": SPARE_DEVICE_ID, "x-requested-with": "XMLHttpRequest"}
-    return (await fetch.get(f"{SITE}/__internal/{path}", {**common, **params}, headers=headers)).json()
+    headers |= {"deviceid": SPARE_DEVICE_ID, "x-requested-with": "XMLHttpRequest"}
+    return (await fetch.get(f"{SITE}/__internal/{path}", {**common, **params}, headers=headers, missing=missing)).json()

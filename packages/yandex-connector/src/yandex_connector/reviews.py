@@ -6,9 +6,9 @@ from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, review_list
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import count, dig, iso_date, joined, rating, rows, text
 from yandex_connector.card import unreadable
-from yandex_connector.layers import Layers, open_page
-from yandex_connector.links import osku_of
-from yandex_connector.site import SOURCE, url_of
+from yandex_connector.links import product_of
+from yandex_connector.page_data import PageData, open_page
+from yandex_connector.site import SOURCE, no_product, url_of
 
 PAGE_SIZE = 10
 REVIEW_PATHS = ("reviewV2.*.rating", "aggregateRating.reviewCount")
@@ -18,21 +18,21 @@ REVIEW_PATHS = ("reviewV2.*.rating", "aggregateRating.reviewCount")
 async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cursor = None) -> Reviews:
     """Reviews of a Yandex Market product and its variants, most useful first, up to 30 a call: see each `variant`.
     `total` counts written reviews; `rating` covers bare ratings too."""
-    osku = await osku_of(fetch, product)
+    osku, _ = await product_of(fetch, product)
 
     async def read(number: int) -> Page[Review]:
-        url, missing = f"{url_of(osku)}/reviews", f"Yandex Market has no product {osku}."
-        return _read_page(await open_page(fetch, url, {"page": number}, missing=missing), number)
+        page = await open_page(fetch, f"{url_of(osku)}/reviews", {"page": number}, missing=no_product(osku))
+        return _read_page(page, number)
 
     return await review_list(fetch, read, first=1, limit=limit, cursor=cursor)
 
 
-def _read_page(page: Layers, number: int) -> Page[Review]:
+def _read_page(page: PageData, number: int) -> Page[Review]:
     listed = page.linked("Product")
     total, dated = count(dig(listed, "aggregateRating.reviewCount")), rows(listed, "review")
     rated = {key: row for key, row in page.collection("reviewV2").items() if rating(dig(row, "rating"))}
     if not rated and (not listed or (number == 1 and (total or dated))):
-        raise unreadable(page, "the reviews", *REVIEW_PATHS)
+        raise unreadable(page, *REVIEW_PATHS)
     found = [_review(key, row, _date(row, place, dated)) for place, (key, row) in enumerate(rated.items())]
     more = found and (total > number * PAGE_SIZE if total else len(found) >= PAGE_SIZE)
     parts = rows(page.collection("reviews"), "distribution.parts")

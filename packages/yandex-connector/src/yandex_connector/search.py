@@ -2,20 +2,22 @@
 
 import math
 import re
-from typing import Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Listing, Offer, Page, Probe, drift, listing
-from mcp_core.arguments import Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
+from mcp_core.arguments import Query
 from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, schema_stock, text
-from yandex_connector.layers import Layers, is_marked_down, open_page
+from yandex_connector.page_data import PageData, is_marked_down, open_page
 from yandex_connector.site import SITE, SOURCE, url_of
 
 SORTS = {"popular": "dpop", "price_asc": "aprice", "price_desc": "dprice", "rating": "rating"}
 ADVERT_ZONES = ("madvIncut", "ScrollBox", "recomMadv")
 NOTHING_FOUND = "Попробуйте сформулировать запрос"
 SNIPPET_PATHS = ("[data-zone-name=productSnippet]", "oskuId", "additionalPrices[].priceValue")
+ONLY_PAY_PRICES = notice("yandex.only_pay_prices", "The site listed only Yandex Pay prices; cards have ordinary ones.")
+UNSORTED = notice("yandex.unsorted", "The site did not apply this sort, so only the rows shown are in order.")
 
 
 class YandexOffer(Offer):
@@ -30,56 +32,48 @@ class YandexOffer(Offer):
 
 @SOURCE.operation(probe=Probe({"query": "чайник", "limit": 5}, SNIPPET_PATHS))
 async def search(
-    fetch: Fetch,
-    query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Literal["popular", "price_asc", "price_desc", "rating"] = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
+    fetch: Fetch, query: Query, options: Annotated[ListOptions, supporting(sorts=SORTS, price_range=True)]
 ) -> Listing:
     """Search Yandex Market, up to 24 rows a call; the first are mostly `sponsored`. `conditional_price` needs the
     Yandex Pay card. To find where one product is cheapest use compare_prices."""
     params = {
         "text": query,
-        "how": None if sort == "popular" else SORTS[sort],
-        "pricefrom": math.floor(price_min) if price_min else None,
-        "priceto": math.ceil(price_max) if price_max else None,
+        "how": None if options.sort == "popular" else SORTS[options.sort],
+        "pricefrom": math.floor(options.price_min) if options.price_min else None,
+        "priceto": math.ceil(options.price_max) if options.price_max else None,
     }
 
     async def read(number: int) -> Page[Offer]:
         page = await open_page(fetch, f"{SITE}/search", params | {"page": number if number > 1 else None})
-        return read_results(page, number, SORTS[sort])
+        return read_results(page, number, SORTS[options.sort])
 
-    return await listing(
-        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
-    )
+    return await options.listing(fetch, read, first=1)
 
 
-def read_results(page: Layers, number: int, order: str) -> Page[Offer]:
+def read_results(page: PageData, number: int, order: str) -> Page[Offer]:
     facts = next(iter(rows([*page.collection("visibleSearchResult").values()])), {})
     total = count(facts.get("total"))
     if facts.get("isEmpty") is True or (not total and page.says(NOTHING_FOUND)):
         return Page([], total=0, region=page.region)
     if (count(facts.get("page")) or number) != number:
-        raise drift(f"Yandex Market sent another page in place of page {number}.")
+        raise drift(notice("yandex.other_page", "The site sent another page in place of page {page}.", page=number))
     listed = _item_list(page)
     offers = [_offer(snippet, listed.get(str(snippet["oskuId"]))) for snippet in snippets(page)]
-    warnings = [] if offers else ["Yandex Market's page gave only Yandex Pay prices; yandex_card has ordinary ones."]
+    warnings = [] if offers else [ONLY_PAY_PRICES]
     offers = offers or [_listed_offer(osku, item) for osku, item in listed.items()]
     if not any(offer.title for offer in offers):
-        raise drift("Yandex Market's page holds neither results nor its «nothing found».", SNIPPET_PATHS)
+        raise drift(notice("yandex.no_results", "The page holds neither results nor «nothing found»."), SNIPPET_PATHS)
     if facts.get("sortId", order) != order:
-        warnings.append("Yandex Market did not apply this sort, so only the rows shown are in order.")
+        warnings.append(UNSORTED)
     return Page(offers, number + 1 if facts.get("hasNextPage") is True else None, total, page.region, warnings)
 
 
-def snippets(page: Layers) -> list[dict[str, Any]]:
+def snippets(page: PageData) -> list[dict[str, Any]]:
     zones = page.zones("productSnippet", outside=ADVERT_ZONES)
     return [zone for zone in zones if zone.get("type") == "offer" and count(zone.get("oskuId"))]
 
 
-def _item_list(page: Layers) -> dict[str, Any]:
+def _item_list(page: PageData) -> dict[str, Any]:
     items = (row.get("item") for row in rows(page.linked("ItemList"), "itemListElement"))
     return {found[1]: item for item in items if (found := re.search(r"/card/[^/]+/(\d+)$", str(dig(item, "url"))))}
 

@@ -1,6 +1,6 @@
 """Where Yandex Market lives and how it refuses."""
 
-from mcp_core import Home, Response, Road, Shop, Sign, Source
+from mcp_core import Home, Notice, Response, Road, Shop, Sign, Source, notice
 from mcp_core.exchange import BROWSER_HEADERS
 
 SITE = "https://market.yandex.ru"
@@ -40,6 +40,10 @@ SOURCE = Source(
         image_hosts=("avatars.mds.yandex.net",),
     ),
 )
+
+
+def no_product(osku: str) -> Notice:
+    return notice("yandex.no_product", "Yandex Market has no product {id}.", id=osku)
 
 
 def url_of(osku: str) -> str:

@@ -4,15 +4,16 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from mcp_core import FIRST_HIT, Card, Fetch, Offer, Offers, Probe, drift, not_found
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Offers, Probe, drift, not_found, notice
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
 from mcp_core.models import Money
 from mcp_core.parsing import Shape, description, dig, flag, iso_date, money, rating, rows, spec_table, text
+from megamarket_connector.offer_fields import Goods, goods_fields, terms_fields
 from megamarket_connector.site import DOMAINS, SOURCE, Place, api, place_of
-from megamarket_connector.terms import Goods, goods_fields, terms_fields
 
 ID = r"\d{9,15}(?:_\d{1,12})?"  # the product's, then perhaps a seller's
+NO_TITLE = notice("megamarket.no_title", "Could not read the title and link.")
 
 
 class SellerOffer(Offer):
@@ -30,13 +31,13 @@ class MegamarketCard(Card, SellerOffer):
     offer_count: int
 
 
-class Terms(Shape):
+class SellerTerms(Shape):
     merchant_id: str
     final_price: Annotated[Money, BeforeValidator(money)]  # an offer that cannot be read may be the cheapest
 
 
-class OnSale(Shape):
-    offers: list[Terms]
+class SellerList(Shape):
+    offers: list[SellerTerms]
 
 
 class MainInfo(Shape):
@@ -59,11 +60,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> MegamarketC
         region=place.name,
         description=description(goods.get("description")),
         specs=spec_table(specs) or None,
-        warnings=[
-            f"This is the cheapest seller's price. The seller in the link asks {seller['price']}."
-            for seller in sellers[1:]
-            if seller["seller_id"] == linked_seller
-        ],
+        warnings=_about_linked(linked_seller, sellers),
     )
 
 
@@ -71,16 +68,27 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> MegamarketC
 async def offers(fetch: Fetch, product: Product, city: City = None) -> Offers:
     """Every Megamarket seller of one product, cheapest first, with delivery and legal identity. `bonus` is points
     for any payment and `bonus_up_to` the best case; neither lowers the price."""
-    (goods_id, _), warnings = _ids(product), list[str]()
+    (goods_id, _), warnings = _ids(product), list[Notice]()
     place = await place_of(fetch, city)
     sellers = await _sellers(fetch, goods_id, place)
     reading = _goods(fetch, goods_id, place)
     # With no sellers, only the card tells a sold-out product from an unknown one.
-    goods = await (fetch.optional(reading, "the title and link", warnings) if sellers else reading)
+    goods = await (fetch.optional(reading, NO_TITLE, warnings) if sellers else reading)
     if not sellers:
-        warnings.append("The product is sold out in this region.")
+        warnings.append(notice("megamarket.sold_out", "The product is sold out in this region."))
     items: list[Offer] = [SellerOffer(**goods_fields(goods), **seller) for seller in sellers]
     return Offers(items=items, region=place.name, warnings=warnings)
+
+
+def _about_linked(seller_id: str, sellers: list[dict[str, Any]]) -> list[Notice]:
+    """A card is always the cheapest seller's, so a link that names another one gets a warning."""
+    if not seller_id or not sellers or sellers[0]["seller_id"] == seller_id:
+        return []
+    if price := next((seller["price"] for seller in sellers if seller["seller_id"] == seller_id), None):
+        linked = notice("megamarket.linked_price", "The seller in the link asks {price} ₽.", price=price)
+    else:
+        linked = notice("megamarket.linked_gone", "The seller in the link does not offer it now.")
+    return [linked.then(notice("megamarket.cheapest_seller", "This is the cheapest seller's price."))]
 
 
 def _ids(product: str) -> tuple[str, str]:
@@ -95,9 +103,11 @@ async def _goods(fetch: Fetch, goods_id: str, place: Place) -> dict[str, Any]:
         body = {"goodsId": goods_id, "merchantId": "0"}
         data = await api(fetch, "catalogService/productCardMainInfo/get", body, place)
         if data.get("success") and not data.get("goods"):
-            raise not_found(f"Megamarket has no product {goods_id}.")
+            raise not_found(notice("megamarket.no_product", "Megamarket has no product {id}.", id=goods_id))
         if MainInfo.read(data).goods.id != goods_id:
-            raise drift("Megamarket answered with another product.", ["goods.goodsId"])
+            raise drift(
+                notice("megamarket.other_product", "The site answered with another product."), ["goods.goodsId"]
+            )
         return dict(data["goods"])
 
     return await fetch.remember(("goods", goods_id), read)
@@ -118,8 +128,10 @@ async def _sellers(fetch: Fetch, goods_id: str, place: Place) -> list[dict[str, 
     available = flag(data.get("isAvailable"))
     if available is False:
         return []
-    if not OnSale.read(data).offers:
-        raise drift("Megamarket lists no seller, yet does not say that the product is sold out.", ["offers"])
+    if not SellerList.read(data).offers:
+        raise drift(
+            notice("megamarket.no_sellers", "The product has no seller, yet is not marked sold out."), ["offers"]
+        )
     legal = {text(merchant.get("id")): merchant.get("legalInfo") for merchant in rows(data, "merchants")}
     sellers = (_seller(goods_id, offer, legal) | {"in_stock": available} for offer in data["offers"])
     return sorted(sellers, key=lambda seller: seller["price"])

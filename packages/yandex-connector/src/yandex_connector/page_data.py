@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mcp_core import Fetch, Response, RynokError
+from mcp_core import Fetch, Notice, Response, RynokError
 from mcp_core.parsing import dig, load_json, objects_in, rows, text
 from yandex_connector.site import in_catalogue
 
@@ -15,7 +15,7 @@ ACCEPT = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q
 EMPTY: tuple[Any, ...] = (None, "", [], {})
 
 
-class Layers:
+class PageData:
     def __init__(self, response: Response) -> None:
         self.response = response
         self._decoded: dict[int, Any] = {}
@@ -62,9 +62,9 @@ class Layers:
 
 
 async def open_page(
-    fetch: Fetch, url: str, params: Mapping[str, Any] | None = None, *, missing: str | None = None
-) -> Layers:
-    return Layers(await fetch.get(url, params, headers=ACCEPT, follow=in_catalogue, missing=missing))
+    fetch: Fetch, url: str, params: Mapping[str, Any] | None = None, *, missing: Notice | None = None
+) -> PageData:
+    return PageData(await fetch.get(url, params, headers=ACCEPT, follow=in_catalogue, missing=missing))
 
 
 def is_marked_down(data: Any) -> bool:

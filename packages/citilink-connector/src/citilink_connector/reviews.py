@@ -14,8 +14,17 @@ opinions(input: {pagination: {page: %d, perPage: %d}, withGroup: false}) { ... o
 payload { summary { rating } totalOpinionsForProduct items { id displayedDate rating pros cons text } } } } } }"""
 
 
+class Opinion(Shape):
+    id: str
+    rating: Any
+    text: Any = None
+    pros: Any = None
+    cons: Any = None
+    displayed_date: Any = None
+
+
 class Opinions(Shape):
-    items: list[dict[str, Any]] | None
+    items: list[Opinion] | None
     total_opinions_for_product: int
     summary: Any = None
 
@@ -36,12 +45,12 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
     return await review_list(fetch, read, first=1, limit=limit, cursor=cursor)
 
 
-def _review(row: dict[str, Any]) -> Review:
+def _review(row: Opinion) -> Review:
     return Review(
-        id=str(row["id"]),
-        rating=rating(row["rating"]),
-        text=text(row.get("text")),
-        pros=text(row.get("pros")),
-        cons=text(row.get("cons")),
-        date=iso_date(row.get("displayedDate")),
+        id=row.id,
+        rating=rating(row.rating),
+        text=text(row.text),
+        pros=text(row.pros),
+        cons=text(row.cons),
+        date=iso_date(row.displayed_date),
     )

@@ -4,9 +4,13 @@ from typing import Any
 
 from pydantic import Field
 
-from mcp_core.parsing import Shape, dig, flag, https_url, joined, money, rows, text
+from mcp_core import notice
+from mcp_core.notices import sentences
+from mcp_core.parsing import Shape, dig, flag, https_url, money, rows, text
 
 PLACEHOLDER_FEE = 1  # stands in search rows for deliveries whose offers name no fee
+SHOP_ONLY = notice("megamarket.shop_only", "Collect in a shop only.")
+SHOWCASE = notice("megamarket.showcase", "Marked as a showcase offer.")
 
 
 class Goods(Shape):
@@ -38,8 +42,5 @@ def terms_fields(offer: Any) -> dict[str, Any]:
         "old_price": money(dig(offer, "oldPrice")),
         "seller": text(dig(offer, "merchantName")),
         "delivery_fee": fee if fee > PLACEHOLDER_FEE else None,
-        "note": joined(
-            "Collect in a shop only." if shop_only else None,
-            "Marked as a showcase offer." if flag(dig(offer, "isShowcase")) else None,
-        ),
+        "note": sentences([SHOP_ONLY if shop_only else None, SHOWCASE if flag(dig(offer, "isShowcase")) else None]),
     }

@@ -5,29 +5,43 @@ import json
 import re
 import time
 from collections.abc import Mapping
+from enum import StrEnum, auto
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, SecretStr
 
-from mcp_core import Fetch, Response, Road, RynokError, Sign, Source, drift
+from mcp_core import Fetch, Notice, Response, Road, RynokError, Sign, Source, drift, not_found, notice
 from mcp_core.exchange import BROWSER_HEADERS
+from mcp_core.notices import sentences
 from mcp_core.parsing import count, dig
 from mcp_core.settings import SourceSettings
+from mcp_core.transport.refusals import server_trouble
 
 PLUGIN_VERSION = "4.254"
 NOT_READY, MOST_ASKS = 202, 3
 COOKIE, TOKEN = "MPSTATS_MP_AUTH", "MPSTATS_TOKEN"
 WHERE_TO_GET = {
-    COOKIE: f"Set {COOKIE} to the mp_auth cookie of mpstats.io (DevTools, Application, Cookies)",
-    TOKEN: f"Set {TOKEN} to the API token from mpstats.io/userpanel",
+    COOKIE: notice(
+        "mpstats.set_cookie",
+        "For Ozon, set {name} to the mp_auth cookie of mpstats.io (DevTools, Application, Cookies).",
+        name=COOKIE,
+    ),
+    TOKEN: notice("mpstats.set_token", "For Wildberries, set {name} to the token at mpstats.io/userpanel.", name=TOKEN),
 }
+RESTART = notice("mpstats.restart", "Then restart the server.")
+
+
+class MpstatsReason(StrEnum):
+    EXPIRED = auto()
+    NOT_READY = auto()
+    REJECTED = auto()
 
 
 def _as_pasted(value: str) -> str | None:
     """DevTools wraps long values, and people copy the cookie's name and quotes with it."""
     bare = "".join(value.split()).strip("\"';").removeprefix("mp_auth=")
     if not re.fullmatch(r"[\w.~+/=%|:-]*", bare, re.ASCII):
-        raise ValueError("must be the value alone, with no other cookie or text")
+        raise ValueError(notice("mpstats.not_bare", "It must be the value alone, with no other cookie or text."))
     return bare or None
 
 
@@ -62,8 +76,8 @@ SOURCE = Source(
 def require_any_credential(fetch: Fetch) -> MpstatsSettings:
     settings = fetch.settings(MpstatsSettings)
     if not (settings.mp_auth or settings.token):
-        step = f"{WHERE_TO_GET[COOKIE]} for Ozon. {WHERE_TO_GET[TOKEN]} for Wildberries. Then restart the server."
-        raise RynokError("auth_missing", f"Neither {COOKIE} nor {TOKEN} is set.", next_step=step)
+        message = notice("mpstats.neither_set", "Neither {cookie} nor {token} is set.", cookie=COOKIE, token=TOKEN)
+        raise RynokError("auth_missing", message, next_step=sentences([*WHERE_TO_GET.values(), RESTART]))
     return settings
 
 
@@ -71,50 +85,57 @@ async def plugin(fetch: Fetch, body: Mapping[str, Any]) -> Any:
     """Failures arrive as HTTP 200, with their own code in the body."""
     cookie = _value(fetch.settings(MpstatsSettings).mp_auth, COOKIE)
     if _has_expired(cookie):
-        raise _no_access(COOKIE, "has expired", "expired")
+        raise _no_access(COOKIE, MpstatsReason.EXPIRED)
     headers = {**BROWSER_HEADERS, "pver": PLUGIN_VERSION}
     url = "https://plugin.mpstats.io/pluginapi"
     data = (await fetch.post(url, json=body, headers=headers, cookies={"mp_auth": cookie})).json()
     code = dig(data, "code")
     if count(code) in (401, 403):
-        raise _no_access(COOKIE, "was rejected by MPStats", "rejected")
+        raise _no_access(COOKIE, MpstatsReason.REJECTED)
     if code is not None and count(code) != 200:
-        raise RynokError("transport_down", f"MPStats failed with its code {count(code)}.", reason="server_error")
+        raise server_trouble(SOURCE.title, count(code) or 0)
     return data
 
 
-async def official(fetch: Fetch, path: str, params: Mapping[str, Any] | None = None, missing: str | None = None) -> Any:
+async def official(
+    fetch: Fetch, path: str, params: Mapping[str, Any] | None = None, missing: Notice | None = None
+) -> Any:
     token = _value(fetch.settings(MpstatsSettings).token, TOKEN)
     headers = {"X-Mpstats-TOKEN": token, "Content-Type": "application/json"}
     for _ in range(MOST_ASKS):  # the gap is the wait between them
         url = f"https://mpstats.io/api/{path}"
         answer = await fetch.get(url, params, headers=headers, allow=(401,), missing=missing)
         if answer.status == 401:
-            raise _no_access(TOKEN, "was rejected by MPStats", "rejected")
+            raise _no_access(TOKEN, MpstatsReason.REJECTED)
         if answer.status != NOT_READY:
             return answer.json()
-    raise RynokError("timeout", "MPStats is still preparing this report.", reason="not_ready")
+    message = notice("mpstats.not_ready", "MPStats is still preparing this report.")
+    raise RynokError("timeout", message, reason=MpstatsReason.NOT_READY)
 
 
 def entry_for(data: Any, key: str, sku: int) -> Any:
     """The plugin API keys its answer by SKU, and leaves out those that it knows nothing about."""
     entries = dig(data, key)
     if not isinstance(entries, dict) and entries != []:
-        raise drift(f"MPStats' answer changed shape at {key}.", [key])
+        raise drift(notice("mpstats.shape", "MPStats' answer changed shape at {key}.", key=key), [key])
     if not (entry := dig(entries, str(sku))):
-        raise RynokError("not_found", f"MPStats has no data for the Ozon SKU {sku}.", next_step="Check the SKU.")
+        raise not_found(notice("mpstats.no_sku", "MPStats has no data for the Ozon SKU {id}.", id=sku))
     return entry
 
 
 def _value(credential: SecretStr | None, variable: str) -> str:
     if not credential:
-        raise _no_access(variable, "is needed for this, and is not set")
+        raise _no_access(variable)
     return credential.get_secret_value()
 
 
-def _no_access(variable: str, problem: str, reason: str | None = None) -> RynokError:
-    step = f"{WHERE_TO_GET[variable]}, and restart the server."
-    return RynokError("auth_missing", f"{variable} {problem}.", reason=reason, next_step=step)
+def _no_access(variable: str, reason: MpstatsReason | None = None) -> RynokError:
+    message = {
+        None: notice("mpstats.not_set", "{name} is needed for this, and is not set.", name=variable),
+        MpstatsReason.EXPIRED: notice("mpstats.expired", "{name} has expired.", name=variable),
+        MpstatsReason.REJECTED: notice("mpstats.rejected", "{name} was rejected by MPStats.", name=variable),
+    }[reason]
+    return RynokError("auth_missing", message, reason=reason, next_step=WHERE_TO_GET[variable].then(RESTART))
 
 
 def _has_expired(jwt: str) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from mcp_core import Fetch, RynokError, drift
+from mcp_core import Fetch, Notice, RynokError, drift, notice
 from mcp_core.exchange import with_query
 from mcp_core.parsing import Shape, dig, joined, load_json, objects_in, rows, text
+from mcp_core.transport.refusals import redirected
 from ozon_connector.site import SITE
 
 API = f"{SITE}/api/composer-api.bx/page/json/v2"
@@ -16,7 +17,7 @@ CATALOGUE_LINK = r"(?:https://(?:www\.)?ozon\.ru)?(/(?:product|search|category|b
 MOST_REDIRECTS = 2
 
 
-class Composed(Shape):
+class WidgetPage(Shape):
     widget_states: dict[str, Any]
     layout: Any = None
     page_info: Any = None
@@ -43,28 +44,32 @@ class Composed(Shape):
             if str(node.get("stateId")).partition("-")[0] == name
         }
 
-    def unreadable(self, what: str, *paths: str) -> RynokError:
-        """Why the page lacks `what`."""
+    def unreadable(self, *paths: str) -> RynokError:
+        """Why the page lacks the data at `paths`."""
         if self.states("userAdultModal"):
-            step = "The person can open the page on Ozon in Rynok's Chrome, confirm their age there, and call again."
-            return RynokError("permission_denied", "Ozon shows this only to adults (18+).", next_step=step)
-        return drift(f"Ozon's page no longer holds {what}.", paths)
+            ask = notice(
+                "ozon.ask_age", "Ask the person to confirm their age on Ozon in Rynok's Chrome, then call again."
+            )
+            own = notice("ozon.confirm_age", "Confirm your age on Ozon in Rynok's Chrome, then try again.")
+            message = notice("ozon.adults_only", "Ozon shows this only to adults (18+).")
+            return RynokError("permission_denied", message, next_step=ask.for_assistant(own))
+        return drift(notice("ozon.unreadable", "Ozon's page no longer holds {paths}.", paths=paths), paths)
 
 
-async def compose(
-    fetch: Fetch, path: str, params: Mapping[str, Any] | None = None, *, missing: str | None = None
-) -> Composed:
+async def open_page(
+    fetch: Fetch, path: str, params: Mapping[str, Any] | None = None, *, missing: Notice | None = None
+) -> WidgetPage:
     path = with_query(path, params)
     for _ in range(MOST_REDIRECTS + 1):
         headers = {"accept": "application/json"}
         data = (await fetch.get(API, {"url": path}, headers=headers, follow=_is_api, missing=missing)).json()
         if not (target := dig(data, "redirect")):
-            return Composed.read(data)
+            return WidgetPage.read(data)
         onward = re.fullmatch(CATALOGUE_LINK, str(target))
         if not onward or ".." in unquote(unquote(onward[1].partition("?")[0])):
             break
         path = onward[1]
-    raise RynokError("transport_down", "Ozon sent us to another page than we asked for.", reason="redirect")
+    raise redirected(fetch.source.title)
 
 
 def decoded(state: Any) -> Any:

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Annotated, Any
 
 from citilink_connector.graphql import VIEWER, ask, city_cookie, region_in
 from citilink_connector.pages import search_page
 from citilink_connector.products import FIELDS, offer_fields
 from citilink_connector.site import SOURCE
-from mcp_core import Fetch, Listing, Offer, Page, Probe, RynokError, drift, listing
-from mcp_core.arguments import HIGHEST_PRICE, City, Cursor, Limit, PriceMax, PriceMin, Query
+from mcp_core import Fetch, Listing, ListOptions, Notice, Offer, Page, Probe, RynokError, drift, notice, supporting
+from mcp_core.arguments import HIGHEST_PRICE, Query
 from mcp_core.parsing import count, dig, flag, rows
 from mcp_core.transport.paging import require_prices
 
@@ -21,28 +21,24 @@ record {{ products {{ {FIELDS} }} pageInfo {{ totalItems hasNextPage }} }} error
 
 @SOURCE.operation(probe=Probe({"query": "чайник", "limit": 5}, ("products[].name", "products[].price.current")))
 async def search(
-    fetch: Fetch,
-    query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Literal["popular", "price_asc", "price_desc", "rating"] = "popular",
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
-    city: City = None,
+    fetch: Fetch, query: Query, options: Annotated[ListOptions, supporting(sorts=SORTS, price_range=True, city=True)]
 ) -> Listing:
     """Search Citilink (electronics). It is loose: "rtx 5070" also finds the 5070 Ti. Prices are per unit, so mind
     `min_order`; `conditional_price` needs the Citilink club, and `rating` covers the whole variant line."""
     question = {
         "searchText": query,
         "categoryId": "0",
-        "sorting": {"id": SORTS[sort], "direction": f"SORT_DIRECTION_{'ASC' if sort == 'price_asc' else 'DESC'}"},
-        "conditions": _conditions(price_min, price_max),
+        "sorting": {
+            "id": SORTS[options.sort],
+            "direction": f"SORT_DIRECTION_{'ASC' if options.sort == 'price_asc' else 'DESC'}",
+        },
+        "conditions": _conditions(options.price_min, options.price_max),
         "popularitySegmentId": "THREE",
     }
 
     async def read(number: int) -> Page[Offer]:
-        warnings: list[str] = []
-        cookies = await city_cookie(fetch, city, warnings)
+        warnings: list[Notice] = []
+        cookies = await city_cookie(fetch, options.city, warnings)
         variables = {"f": question | {"pagination": {"page": number, "perPage": PAGE_SIZE}}}
         try:
             page = _page(await ask(fetch, SEARCH, variables, cookies), number)
@@ -52,9 +48,7 @@ async def search(
             page = await search_page(fetch, query, cookies)
         return replace(page, warnings=[*warnings, *page.warnings])
 
-    return await listing(
-        fetch, read, first=1, limit=limit, cursor=cursor, sort=sort, price_min=price_min, price_max=price_max
-    )
+    return await options.listing(fetch, read, first=1)
 
 
 def _conditions(price_min: float | None, price_max: float | None) -> list[dict[str, Any]]:
@@ -67,6 +61,6 @@ def _page(answer: Any, number: int) -> Page[Offer]:
     offers = [Offer(**offer_fields(product)) for product in rows(record, "products")]
     total = count(dig(record, "pageInfo.totalItems"))
     if not offers and (total is None or total > (number - 1) * PAGE_SIZE):
-        raise drift("Citilink's answer has no list of goods.", ["record.products"])
+        raise drift(notice("citilink.no_rows", "The site's answer has no list of goods."), ["record.products"])
     require_prices(offers)
     return Page(offers, number + 1 if flag(dig(record, "pageInfo.hasNextPage")) else None, total, region_in(answer))

@@ -5,7 +5,7 @@ from typing import Any
 from dns_connector.card import open_product, product_guid
 from dns_connector.cities import CITIES, city_guid
 from dns_connector.site import SOURCE, product_key
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, drift, review_list
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, drift, notice, review_list
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.parsing import Shape, dig, iso_date, rating, text
 
@@ -16,8 +16,16 @@ PAGE_SIZE = 20
 IDS_TTL = 3600
 
 
+class Opinion(Shape):
+    rating: Any
+    comment: Any = None
+    plus: Any = None
+    minus: Any = None
+    insert_stamp: Any = None
+
+
 class Opinions(Shape):
-    opinions: list[dict[str, Any]] | None
+    opinions: list[Opinion] | None
     total_count: int
     average_rating: Any = None
 
@@ -42,17 +50,17 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
 async def _ids(fetch: Fetch, key: str) -> dict[str, str]:
     page = await open_product(fetch, key)
     if (guid := product_guid(page)) is None:
-        raise drift("DNS's card no longer names its product's GUID.", ["[data-product-card]"])
+        raise drift(notice("dns.no_guid", "The card no longer names its product's GUID."), ["[data-product-card]"])
     return {"objectTypeId": PRODUCT_TYPE, "objectId": guid, "cityId": city_guid(page) or CITIES["Москва"]}
 
 
-def _review(row: dict[str, Any]) -> Review:
+def _review(row: Opinion) -> Review:
     """No id is known to come with a review, so its time and words stand for one."""
     return Review(
-        id=str([row.get(name) for name in ("insertStamp", "comment", "plus", "minus")]),
-        rating=rating(row["rating"]),
-        text=text(row.get("comment")),
-        pros=text(row.get("plus")),
-        cons=text(row.get("minus")),
-        date=iso_date(row.get("insertStamp")),
+        id=str([row.insert_stamp, row.comment, row.plus, row.minus]),
+        rating=rating(row.rating),
+        text=text(row.comment),
+        pros=text(row.plus),
+        cons=text(row.minus),
+        date=iso_date(row.insert_stamp),
     )
