@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from compare_connector.memory import store
+from compare_connector.history import store
 
 SIZES = (100_000, 1_000_000)
 CHANGES = 20  # rows for each product

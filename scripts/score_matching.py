@@ -32,7 +32,7 @@ class Share:
 
 
 def candidate(listing: Row) -> Candidate:
-    return Candidate(listing["title"], listing.get("brand"), listing["price"], listing["source"])
+    return Candidate(listing["title"], listing.get("brand"), listing["price"], classified=listing["source"] == "avito")
 
 
 def found_in(case: Row) -> list[Row]:

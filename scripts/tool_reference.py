@@ -25,7 +25,7 @@ def reference() -> str:
     return "\n".join(parts)
 
 
-def _section(tool: Operation) -> str:
+def _section(tool: Operation[Any]) -> str:
     schema = tool.inputs.schema
     marks = [" Changes stored data."] * (not tool.read_only) + [" Only with `--compact`."] * (tool.name in ANY_SHOP)
     lines = [f"### `{tool.name}`\n", f"{tool.description}{''.join(marks)}\n"]

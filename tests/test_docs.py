@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from compare_connector.wishes import PERKS
+from compare_connector.shops import mounted_perks
 from marketplace_connector.unified import unified_runtime
 from mcp_core.runtime.registry import installed_names
 from mcp_core.serving.http import HttpSettings
@@ -29,7 +29,7 @@ def known_words(monkeypatch):
     monkeypatch.setenv("HH_TOOLSETS", "all")
     runtime = unified_runtime()
     tools = {tool.name for source in runtime.sources.values() for tool in source.operations}
-    return tools | {f"{name}_selfcheck" for name in runtime.sources} | {*PERKS, "hh_code"}
+    return tools | {f"{name}_selfcheck" for name in runtime.sources} | {*mounted_perks(runtime), "hh_code"}
 
 
 def test_the_tool_reference_is_fresh():

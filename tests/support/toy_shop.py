@@ -15,6 +15,7 @@ from mcp_core import (
     Sign,
     Source,
     listing,
+    notice,
     serve,
 )
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Product, Query, Sort
@@ -100,7 +101,7 @@ def toy_shop(*roads, **options):
     @source.operation(cache=False, read_only=False)
     async def order(fetch: Fetch, item: str) -> Echo:
         """A write, which the person is asked about."""
-        if (agreed := await fetch.call.confirm(f"Order {item}?")) is False:
+        if (agreed := await fetch.call.confirm(notice("toy.order", "Order {item}?", item=item))) is False:
             return Echo(text="declined", url="")
         answer = await fetch.post("https://shop.test/order", multipart={"item": item, "agreed": agreed}, retries=0)
         return Echo(text=answer.text, url=answer.url)

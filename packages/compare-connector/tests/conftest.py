@@ -10,11 +10,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from fake_shops import PERKS
 
 from compare_connector import SOURCE
 from compare_connector.commands import register
-from compare_connector.memory import store
-from mcp_core import Call, Card, Listing, Offer, RynokError, Shop, Source, not_found
+from compare_connector.history import store
+from mcp_core import Call, Card, Listing, Offer, Reason, RynokError, Shop, Source, not_found
 from mcp_core.arguments import City, Limit, Product, Query
 from mcp_core.models import PricePoint, PriceSeries
 from mcp_core.runtime import Runtime
@@ -24,8 +25,13 @@ class Stall:
     """A search finds the goods whose title has the query's first word."""
 
     def __init__(self, name, *, with_history=False):
-        self.source = source = Source(name=name, title=name.title(), shop=Shop((f"{name}.test",)))
+        self.source = source = Source(
+            name=name,
+            title=name.title(),
+            shop=Shop((f"{name}.test",), perks=PERKS.get(name, {}), russian_title=f"Магазин {name}"),
+        )
         self.goods, self.in_rows, self.asked = {}, {}, []
+        self.delisted = set()  # ids that the search lists but that have no card
         self.error, self.delay, self.region = None, 0, None
         self.series, self.series_delay = [], 0
         self.refuses_after = math.inf  # this many questions
@@ -40,7 +46,9 @@ class Stall:
         @source.operation(cache=False)
         async def card(call: Call, product: Product, city: City = None) -> Card:
             await self._answer(product)
-            if (good := self.goods.get(product.partition("?")[0].rpartition("/")[2])) is None:
+            if (good := self.goods.get(product.partition("?")[0].rpartition("/")[2])) is None or good[
+                "id"
+            ] in self.delisted:
                 raise not_found("No such product.")
             return Card(**good, region=self.region or city or "Москва")
 
@@ -63,7 +71,7 @@ class Stall:
         if self.error:
             raise self.error
         if len(self.asked) > self.refuses_after:
-            raise RynokError("transport_down", "Refused.", reason="blocked")
+            raise RynokError("transport_down", "Refused.", reason=Reason.BLOCKED)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import closing
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from toy_shop import goods, toy_shop
@@ -11,6 +12,7 @@ from toy_shop import goods, toy_shop
 from mcp_core import RynokError
 from mcp_core.state.databases import NewerSchema, open_database
 from mcp_core.state.shared import SharedState
+from mcp_core.transport import pacing
 from mcp_core.transport.pacing import Pacer
 
 
@@ -54,7 +56,7 @@ async def test_a_damaged_file_is_replaced_and_shared_again(tmp_path, damage):
     await pacer.check(source, "lane")
     (tmp_path / "pacing.db").write_bytes(damage)
     await pacer.pause(source, RynokError("rate_limited", "Slow down.", retry_after=60))
-    with pytest.raises(RynokError, match="Slow down"):
+    with pytest.raises(RynokError, check=lambda error: error.code == "rate_limited"):
         await Pacer(SharedState(tmp_path)).check(source, "lane")
 
 
@@ -74,7 +76,7 @@ async def test_a_lock_held_for_a_moment_is_waited_for(tmp_path):
     with closing(sqlite3.connect(tmp_path / "pacing.db")) as other:
         other.execute("BEGIN EXCLUSIVE")
         asyncio.get_running_loop().call_later(0.1, other.rollback)
-        with pytest.raises(RynokError, match="Slow down"):
+        with pytest.raises(RynokError, check=lambda error: error.code == "rate_limited"):
             await pacer.check(source, "lane")
 
 
@@ -87,3 +89,35 @@ def test_a_store_is_private_migrates_and_refuses_a_newer_schema(tmp_path):
         open_database(path, first)
     if sys.platform != "win32":
         assert [oct(place.stat().st_mode)[-3:] for place in (path.parent, path)] == ["700", "600"]
+
+
+async def paused_for(folder):
+    with pytest.raises(RynokError) as raised:
+        await Pacer(SharedState(folder)).check(toy_shop(), "lane")
+    return raised.value.retry_after
+
+
+async def test_an_error_that_is_no_damage_leaves_the_file_and_its_pauses(tmp_path):
+    state = SharedState(tmp_path)
+    await Pacer(state).pause(toy_shop(), RynokError("rate_limited", "Slow down.", retry_after=60))
+    with pytest.raises(sqlite3.OperationalError):
+        await state.change(lambda database: database.execute("SELECT * FROM nowhere"))
+    state.close()
+    assert 50 < await paused_for(tmp_path) <= 60
+    assert b"Slow down" not in (tmp_path / "pacing.db").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("clock", "uptime", "left"),
+    [(-3 * 3600, 1020, 40), (20, 1000, 40), (-3 * 3600, 45, 15), (-3 * 3600, 1061, None), (61, 1000, None)],
+    ids=["clock set back", "asleep", "set back and rebooted", "over despite the clock", "over while asleep"],
+)
+async def test_a_pause_never_outlasts_its_length(tmp_path, monkeypatch, clock, uptime, left):
+    def set_clocks(wall, monotonic):
+        monkeypatch.setattr(pacing, "time", SimpleNamespace(time=lambda: 10**9 + wall, monotonic=lambda: monotonic))
+
+    pacer = Pacer(SharedState(tmp_path))
+    set_clocks(0, 1000)
+    await pacer.pause(toy_shop(), RynokError("transport_down", "Refused.", retry_after=60))
+    set_clocks(clock, uptime)
+    assert await paused_for(tmp_path) == left if left else not await pacer.resume(toy_shop())

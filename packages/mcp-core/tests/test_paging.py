@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from toy_shop import goods, toy_shop
 
 from mcp_core.runtime import Runtime
+from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply, ScriptedSites
 
 
@@ -57,7 +58,7 @@ async def test_a_failed_later_page_leaves_the_rows_so_far_and_a_way_on(serve, si
     tools = await serve(toy_shop())
     first = await tools.call("toy_search", query="tea")
     assert ids(first) == ["1"]
-    assert "next page" in first["warnings"][0]
+    assert kinds(first["warnings"]) == ["next_page_failed"]
     assert ids(await tools.call("toy_search", query="tea", cursor=first["next_cursor"])) == ["2"]
 
 

@@ -141,3 +141,17 @@ def test_csv_for_russian_excel(tmp_path):
         write([1 / 0])
     assert [file.name for file in tmp_path.iterdir()] == ["out.csv"]
     assert "a;b" in path.read_text(encoding="utf-8-sig")
+
+
+def test_a_file_that_appears_during_the_work_is_not_replaced(tmp_path):
+    output = OutputFile(tmp_path / "out.txt", overwrite=False)
+    with pytest.raises(RynokError) as raised, output.text() as file:
+        file.write("ours")
+        output.path.write_text("theirs")
+    assert (raised.value.message.kind, output.path.read_text()) == ("file.exists", "theirs")
+    assert list(tmp_path.iterdir()) == [output.path]
+
+
+def test_a_librarys_log_line_keeps_only_an_addresss_host():
+    record = logging.makeLogRecord({"name": "httpcore", "msg": "Lost https://crm.test/rest/1/abcdefgh/x?a=1 again"})
+    assert SafeFormatter().format(record).endswith("Lost https://crm.test again")

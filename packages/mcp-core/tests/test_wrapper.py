@@ -12,6 +12,7 @@ from toy_shop import goods, toy_shop
 from mcp_core import Road
 from mcp_core.errors import SettingsError
 from mcp_core.runtime import Runtime
+from mcp_core.testing import notice_of
 from mcp_core.transport.scripted import Reply
 
 
@@ -129,7 +130,7 @@ async def test_a_refused_road_gives_way_to_the_next_and_is_not_tried_again(serve
 async def test_without_a_browser_to_fall_back_on_both_causes_are_named(serve, web):
     web.on("/search", Reply(status=403))
     error = await (await serve(toy_shop(Road.HTTPS, Road.BROWSER), transport=None)).error("toy_search", query="tea")
-    assert "HTTP 403" in error["message"]
+    assert notice_of(error["message"]).params["status"] == 403
     assert error["reason"] == "no_browser"
 
 
@@ -159,7 +160,7 @@ async def test_the_default_city_and_the_warning_about_another_region(serve, site
     monkeypatch.setenv("RYNOK_CITY", "екб")
     sites.on("/search", goods(1))
     tools = await serve(toy_shop())
-    assert "Екатеринбург" in (await tools.call("toy_search", query="tea"))["warnings"][0]
+    assert notice_of((await tools.call("toy_search", query="tea"))["warnings"][0]).params["city"] == "Екатеринбург"
     assert (await tools.call("toy_search", query="tea", city="Moscow"))["warnings"] == []
 
 

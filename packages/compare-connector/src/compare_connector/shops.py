@@ -1,33 +1,40 @@
-"""Choosing marketplaces by name or by link."""
+"""Choosing shops and perks by name, and reading a link's card."""
 
 from collections.abc import Sequence
-from typing import cast
 
-from mcp_core import Call, Card, RynokError, Source, bad_request
+from mcp_core import Call, Card, Shop, bad_request, notice
+from mcp_core.errors import BadArgument
 from mcp_core.runtime import Runtime
+from mcp_core.runtime.registry import installed_shop
 
 
-def chosen_shops(runtime: Runtime, names: Sequence[str] | None) -> list[Source]:
-    shops = {name: runtime.sources[name] for name in runtime.shops}
-    if not names:
-        usual = [source for source in shops.values() if source.shop and not source.shop.only_when_named]
-        if not shops:
-            raise RynokError("bad_request", "sources: no marketplace is installed", next_step="Install a connector.")
-        return usual or list(shops.values())
-    wanted = dict.fromkeys(name for listed in names for name in listed.lower().replace(",", " ").split())
-    if not wanted or any(name not in shops for name in wanted):
-        raise bad_request("sources", f"choose among {', '.join(shops)}")
-    return [shops[name] for name in wanted]
+def chosen_shops(runtime: Runtime, names: Sequence[str] | None) -> list[Shop]:
+    shops = runtime.shops
+    if names:
+        apart = (word for name in names for word in ([name] if shops.find(name) else name.split()))
+        chosen = list(dict.fromkeys(shops.named(name, "sources") for name in apart))
+        if unable := next((shop for shop in chosen if not shop.search), None):
+            raise unable.lacks("sources")
+        return chosen
+    if not (able := [shop for shop in shops.values() if shop.search]):
+        raise bad_request("sources", notice("no_shops", "No marketplace that can be searched is installed."))
+    return [shop for shop in able if not shop.only_when_named] or able
 
 
-def shop_of_link(shops, text, argument):
-    return (shops.link_in(text, argument) or [None])[0]
+def mounted_perks(runtime: Runtime) -> list[str]:
+    return [perk for shop in runtime.shops.values() for perk in shop.perks]
 
 
-async def read_card(call: Call, shop: Source, product: str, argument: str) -> Card:
+def is_installed_perk(perk: str) -> bool:
+    """One setting serves all of a user's servers, so it may name the perk of a shop that this one has not mounted."""
+    shop = installed_shop(perk.partition("_")[0])
+    return shop is not None and perk in shop.perks
+
+
+async def read_card(call: Call, shop: Shop, product: str, argument: str) -> Card:
+    if shop.card is None:
+        raise shop.lacks(argument)
     try:
-        return cast(Card, await call.invoke(call.runtime.operation(f"{shop.name}_card"), product=product))
-    except RynokError as error:
-        if error.code == "bad_request":
-            raise bad_request(argument, getattr(error, "problem", error.message)) from None
-        raise
+        return await call.invoke(shop.card, product=product)
+    except BadArgument as error:
+        raise bad_request(argument, error.problem) from None

@@ -3,11 +3,12 @@ import json
 
 import pytest
 
-from mcp_core import RynokError
+from mcp_core import Reason, RynokError
+from mcp_core.testing import kind, kinds, kinds_in, notice_of
 
 PHONE, CARD, MOUSE = "Смартфон Apple iPhone 16 128 ГБ", "Видеокарта GeForce RTX 5070", "Мышь Logitech G102"
 ITEMS = [{"query": "iphone 16 128"}, {"query": "rtx 5070", "quantity": 2}, {"query": "logitech g102", "quantity": 3}]
-BLOCKED = RynokError("transport_down", "Refused.", reason="blocked")
+BLOCKED = RynokError("transport_down", "Refused.", reason=Reason.BLOCKED)
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +30,7 @@ async def test_the_split_the_single_shop_and_the_lines_not_found(start, era):
     assert [(item["line"], item["url"]) for item in single["instead"]] == [(2, "https://wb.test/2")]
     assert basket["not_found"] == [{"line": 4, "query": "iphone 16 512", "quantity": 1, "reason": f"Nearest: {PHONE}"}]
     assert "delivery" not in basket["split"]
-    assert "only where a marketplace states it" in basket["warnings"][0]
+    assert kind(basket["warnings"][0]) == "basket.delivery"
 
 
 async def test_stated_delivery_duty_and_minimum_orders_count(start, wb, ozon):
@@ -38,7 +39,7 @@ async def test_stated_delivery_duty_and_minimum_orders_count(start, wb, ozon):
     wb.sell(3, MOUSE, 1500, min_order=5)
     basket = await (await start()).call("compare_basket", items=ITEMS)
     assert places(basket) == [("ozon", 61_000), ("ozon", 108_500), ("wb", 7500)]
-    assert (basket["split"]["delivery"], basket["split"]["items"][2]["note"]) == (500, "The minimum order is 5.")
+    assert (basket["split"]["delivery"], kind(basket["split"]["items"][2]["note"])) == (500, "basket.minimum")
     assert basket["single"]["instead"][0]["customs_duty"] == 1500
 
 
@@ -64,8 +65,9 @@ async def test_a_failure_is_never_not_found_and_is_not_remembered(start, wb):
     wb.error, tools, items = BLOCKED, await start(), [*ITEMS, "https://ozon.test/404"]
     basket = await tools.call("compare_basket", items=items)
     assert (basket["complete"], basket["not_found"]) == (False, [])
-    assert [line["reason"] for line in basket["not_checked"]] == ["No price from wb.", "No such product."]
-    assert "Lines 1, 2, 3: No answer from Wb" in basket["warnings"][1]
+    assert kinds(line["reason"] for line in basket["not_checked"]) == ["silent_shops", "quoted"]
+    silent = notice_of(basket["warnings"][1])
+    assert (silent.kind, silent.subject.params["numbers"]) == ("no_answer", (1, 2, 3))
     wb.error = None
     assert len((await tools.call("compare_basket", items=items))["split"]["items"]) == 3
 
@@ -75,7 +77,7 @@ async def test_a_list_that_outlasts_a_call_goes_on_in_the_next(start, wb, monkey
     wb.delay, tools = 0.4, await start()
     first = await tools.call("compare_basket", items=ITEMS)
     assert (first["complete"], first["pending"][-1]["line"], places(first)[0]) == (False, 3, ("wb", 60_000))
-    assert "Repeat the same call" in first["warnings"][0]
+    assert kinds_in(first["warnings"][0]) >= {"basket.pending", "basket.go_on"}
     wb.delay = 0
     second = await tools.call("compare_basket", items=ITEMS)
     assert (second["complete"], second["split"]["total"]) == (True, 172_500.3)
@@ -87,7 +89,7 @@ async def test_a_list_that_outlasts_a_call_goes_on_in_the_next(start, wb, monkey
     [
         {"items": []},
         {"items": ["чай"] * 21},
-        {"items": [{"query": "чай", "quantity": 0}]},
+        {"items": [{"query": "чай", "quantity": -1}]},
         {"items": ["!"]},
         {"items": ["чай"], "sources": ["nowhere"]},
     ],

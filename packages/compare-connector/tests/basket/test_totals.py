@@ -2,6 +2,8 @@
 
 import pytest
 
+from mcp_core.testing import kind, kinds, notice_of
+
 PHONE, QUERY = "Смартфон Apple iPhone 16 128 ГБ", "iphone 16 128"
 TILE = {"price": None, "conditional_price": 50_000, "price_condition": "card"}
 
@@ -32,7 +34,7 @@ async def test_a_tile_that_could_beat_the_total_is_read(priced, ozon):
     ozon.in_rows["2"] = TILE
     basket, item = await priced()
     assert (item["total"], basket["complete"]) == (51_000, True)
-    assert not any("duty" in warning for warning in basket["warnings"])
+    assert "winner.duty" not in kinds(basket["warnings"])
 
 
 @pytest.mark.parametrize("card", [{"in_stock": False}, {"condition": "used"}, {"min_order": 2}, {"delivery_fee": 4500}])
@@ -54,23 +56,23 @@ async def test_reading_is_bounded_and_what_is_left_is_named(priced, ozon):
     for number in range(20):
         imported(ozon, number, 49_000 + number, 5000)
     basket, item = await priced()
-    assert (item["total"], basket["complete"], len(ozon.asked)) == (54_000, False, 1 + 1 + 6)
-    assert "Line 1: Offers on ozon could cost less, but their pages were not read." in basket["warnings"]
+    assert (item["total"], basket["complete"], len(ozon.asked)) == (54_000, False, 1 + 5)
+    assert notice_of(basket["warnings"][-1]).params == {"count": 15, "price": 49_005, "shop": "Ozon"}
 
 
-@pytest.mark.parametrize(("answers", "total", "note"), [(1, 49_000, "did not confirm"), (2, 54_000, "")])
+@pytest.mark.parametrize(("answers", "total", "note"), [(1, 49_000, "unconfirmed"), (2, 54_000, None)])
 async def test_a_shop_that_refuses_midway_is_left_alone(priced, ozon, answers, total, note):
     imported(ozon, 1, 49_000, 5000), imported(ozon, 2, 50_000, 5200), imported(ozon, 3, 50_500, 5200)
     ozon.refuses_after = answers
     basket, item = await priced()
     assert (item["total"], basket["complete"], len(ozon.asked)) == (total, False, answers + 1)
-    assert note in item.get("note", "")
+    assert (kind(item["note"]) if "note" in item else None) == note
 
 
 async def test_a_link_is_not_swapped_for_another_memory_size(priced, wb, ozon):
     link = wb.sell(1, "Смартфон Apple iPhone 16", 70_000)
     ozon.sell(1, PHONE, 60_000)
     basket, item = await priced(link)
-    assert (item["url"], "same memory or size" in basket["warnings"][-1]) == (link, True)
+    assert (item["url"], kind(basket["warnings"][-1])) == (link, "link.unlike")
     ozon.sell(2, "Смартфон Apple iPhone 16", 65_000)
     assert (await priced(link))[1]["total"] == 65_000

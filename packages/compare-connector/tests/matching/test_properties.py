@@ -23,13 +23,12 @@ noise = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(ma
 def searches(draw):
     query, *rows = draw(st.sampled_from(BLOCKS))
     prices = st.none() | st.sampled_from([900, 1000, 5000, 20000, 21000])
-    sources = st.sampled_from(["wb", "avito"])
-    offers = [Candidate(*row.split(" | ")[1:], price=draw(prices), source=draw(sources)) for row in rows * 2]
+    offers = [Candidate(*row.split(" | ")[1:], price=draw(prices), classified=draw(st.booleans())) for row in rows * 2]
     return query[2:], offers
 
 
 def rewritten(offers, change):
-    return [Candidate(change(o.title), o.brand and change(o.brand), o.price, o.source) for o in offers]
+    return [Candidate(change(o.title), o.brand and change(o.brand), o.price, classified=o.classified) for o in offers]
 
 
 @quick

@@ -63,7 +63,7 @@ async def test_a_saved_comparison(command, new_page, tmp_path):
     await expect(case).to_be_hidden()
     await page.get_by_text("Set aside: 1").click()
     await expect(case).to_be_visible()
-    await expect(case).to_contain_text(f"{MARKUP}Wildberriescase")
+    await expect(case).to_contain_text(f"{MARKUP}Wbcase")
     await expect(page.locator("img")).to_have_count(1)
     assert await page.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") == 90
     links = await page.locator("a").evaluate_all("links => links.map((link) => link.href)")
@@ -78,6 +78,7 @@ async def test_saved_pages_in_russian(command, new_page, wb, tmp_path):
     page = await new_page(locale="ru-RU")
 
     async def show(*words):
+        (tmp_path / "view.html").unlink(missing_ok=True)
         await command(*words, "--html", tmp_path / "view.html")
         await page.goto((tmp_path / "view.html").as_uri())
 
@@ -104,7 +105,7 @@ async def test_a_source_that_was_cut_short_is_named(command, new_page, ozon, tmp
     ozon.sell(1, PHONE, 65_000)
     ozon.error, ozon.refuses_after = None, 1
     _, output = await command("compare", "iphone 16 128", "--html", tmp_path / "view.html")
-    assert "Ozon: 1 of 1 match, Москва. Not read in full." in output
+    assert "Ozon, Москва: 1 of 1 match. Not read in full." in output
     page = await new_page()
     await page.goto((tmp_path / "view.html").as_uri())
     await expect(page.locator(".failures")).to_have_text("Ozon: not read in full, it may be cheaper there")
@@ -129,7 +130,7 @@ async def test_inside_the_official_host_bridge(start, new_page):
     await expect(view.locator(".winner")).to_contain_text("Дешевле всего")
     await page.wait_for_function("document.querySelector('iframe').height > 500")
     assert await view.locator("body").evaluate(BACKGROUND) == DARK
-    await view.get_by_text("Открыть: Wildberries").click()
+    await view.get_by_text("Открыть: Магазин wb").click()
     await page.wait_for_function("window.opened === 'https://wb.test/1'")
     await view.get_by_text("График цены").click()
     await expect(view.locator(".chart g.site circle")).to_have_count(4)
@@ -138,5 +139,5 @@ async def test_inside_the_official_host_bridge(start, new_page):
     await expect(view.locator(".winner")).to_contain_text("Cheapest")
     assert await view.locator("body").evaluate(BACKGROUND) == LIGHT
     await deliver("https://other.test/1")
-    await expect(view.locator(".failures")).to_contain_text("give one product link")
+    await expect(view.locator(".failures")).to_contain_text("Correct it and try again.")
     assert await page.evaluate("bridge.teardownResource({})") == {}

@@ -5,12 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from mcp_core import RynokError
+from mcp_core import Reason, RynokError
 from mcp_core.runtime.call import Caller
+from mcp_core.testing import kind, kinds, kinds_in
 
 PHONE = "Смартфон Apple iPhone 16 128 ГБ"
 QUERY = "iphone 16 128"
-BLOCKED = RynokError("transport_down", "Refused.", reason="blocked")
+BLOCKED = RynokError("transport_down", "Refused.", reason=Reason.BLOCKED)
 
 
 async def check(tools):
@@ -44,7 +45,7 @@ async def test_a_drop_counts_from_the_price_at_the_start(start, wb):
 async def test_a_restock_needs_the_site_to_say_both_things(start, wb):
     tools = await start()
     added = await tools.call("watch_add", product=wb.sell(1, PHONE, 1000), restock=True, target_price=500)
-    assert "in stock now" in added["warnings"][0]
+    assert kinds(added["warnings"]) == ["watch.in_stock"]
     for price, in_stock, events in [(1000, None, 0), (1000, True, 0), (400, False, 0), (1000, None, 0), (999, True, 1)]:
         wb.sell(1, PHONE, price, in_stock=in_stock)
         assert await news(tools) == [("restock", price)] * events
@@ -56,7 +57,7 @@ async def test_a_blocked_source_is_not_checked_and_never_sold_out(start, wb, pro
     wb.sell(1, PHONE, 800)
     tools = await start()
     added = await tools.call("watch_add", product=product, restock=True, target_price=900)
-    assert "already at or under" in added["warnings"][0]
+    assert kind(added["warnings"][0]) == "watch.met"
     assert await news(tools) == [("target_price", 800)]
     wb.error = BLOCKED
     [watch] = (await check(tools))["items"]
@@ -98,7 +99,7 @@ async def test_another_region_is_no_drop(start, wb):
 async def test_a_query_with_no_offer_waits_for_one(start, wb):
     tools = await start()
     added = await tools.call("watch_add", product=QUERY, restock=True, drop_percent=5, sources=["wb"])
-    assert (added["items"][0]["status"], "No price was read" in added["warnings"][0]) == ("no_offers", True)
+    assert (added["items"][0]["status"], kinds(added["warnings"])) == ("no_offers", ["watch.no_baseline"])
     wb.sell(1, PHONE, 1000)
     assert await news(tools) == [("restock", 1000)]
 
@@ -128,7 +129,7 @@ async def test_a_repeated_call_goes_on_where_time_ran_out(start, wb, monkeypatch
     monkeypatch.setenv("COMPARE_TIMEOUT", "2.4")
     wb.delay, tools = 0.65, await start()
     results = [await check(tools)]
-    assert "Call again" in results[0]["warnings"][0]
+    assert kinds_in(results[0]["warnings"][-1]) >= {"watch.late", "watch.go_on"}
     while results[-1].get("remaining") and len(results) < 5:
         results.append(await check(tools))
     assert [event["watch"] for result in results for event in result["events"]] == [1, 2, 3, 4]
@@ -176,7 +177,7 @@ async def test_watches_are_not_doubled_and_are_limited(start, wb):
     for target in [1, *range(1, 51)]:
         added = await tools.call("watch_add", product=link, target_price=target)
         assert (added["items"][0]["id"], added["items"][0]["status"]) == (target, "not_checked")
-    assert "At most 50" in (await tools.error("watch_add", product=link, target_price=99))["message"]
+    assert kind((await tools.error("watch_add", product=link, target_price=99))["message"]) == "watch.full"
     assert len((await tools.call("watch_remove", id=7))["items"]) == 49
 
 
@@ -197,7 +198,7 @@ async def test_the_commands(command, wb):
     await command("watch", "add", wb.sell(1, PHONE, 1000), "--drop-percent", 10, "--restock")
     assert await command("watch", "check", "--quiet") == (0, "")
     wb.sell(1, PHONE, 800)
-    assert "Watch 1. Price dropped: 800 ₽, was 1000 ₽" in (await command("watch", "check", "--quiet"))[1]
+    assert "Watch 1. Price dropped: 800 ₽. It was 1 000 ₽." in (await command("watch", "check", "--quiet"))[1]
     assert "−10% from 1 000 ₽, restock" in (await command("watch", "list"))[1]
     wb.error = BLOCKED
     code, output = await command("watch", "check")
@@ -229,7 +230,7 @@ async def test_a_duty_counts_and_a_minimum_order_is_named(command, ozon, product
     assert await command("watch", "check", "--quiet") == (0, "")
     ozon.sell(1, PHONE, 44_000, customs_duty=5000, min_order=2)
     said = (await command("watch", "check", "--quiet"))[1]
-    assert "Target price reached: 49000 ₽ with 5000 ₽ of customs duty. The minimum order is 2;" in said
+    assert "Target price reached: 49 000 ₽. That includes 5 000 ₽ of customs duty. The minimum order is 2;" in said
 
 
 async def test_an_offer_with_a_duty_does_not_hide_a_cheaper_one_without(start, ozon):
@@ -249,5 +250,5 @@ async def test_a_shop_that_was_cut_short_brings_news_with_a_caution(start, wb):
     wb.sell(1, PHONE, 800)
     wb.refuses_after = len(wb.asked) + 1
     result = await check(tools)
-    assert "check the price" in result["events"][0]["offer"]["note"]
-    assert result["items"][0]["problem"] == "Not read in full: wb."
+    assert kind(result["events"][0]["offer"]["note"]) == "unconfirmed"
+    assert kind(result["items"][0]["problem"]) == "partial_shops"

@@ -33,11 +33,17 @@ def _words(value: str) -> str:
     return cleaned
 
 
+def _cursor(value: str) -> str | None:
+    return None if value == "0" else value  # a model's guess at the first page
+
+
 Words = AfterValidator(_words)
 Query = Annotated[str, Field(description="What to look for, as typed into the site", max_length=LONGEST_QUERY), Words]
 Product = Annotated[str, Field(description="The product's id, or any link to it", max_length=LONGEST_LINK), Words]
 Limit = Annotated[int, Field(description="Most rows to return", ge=1, le=100)]
-Cursor = Annotated[str | None, Field(description="next_cursor of the previous result", max_length=2000)]
+Cursor = Annotated[
+    str | None, Field(description="next_cursor of the previous result", max_length=2000), AfterValidator(_cursor)
+]
 PriceMin = Annotated[float | None, Field(description="Lowest price", ge=0, le=HIGHEST_PRICE)]
 PriceMax = Annotated[float | None, Field(description="Highest price", ge=1, le=HIGHEST_PRICE)]
 Sort = Literal["popular", "price_asc", "price_desc", "rating", "newest"]

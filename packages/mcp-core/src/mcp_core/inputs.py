@@ -129,7 +129,9 @@ def _as_meant(value: Any, schema: Schema) -> Any:
 
 
 def _is_blank(value: Any, schema: Schema) -> bool:
-    """Null, empty text, the text "null", or a zero where zero means nothing."""
+    """Null, empty text, the text "null", a zero where zero means nothing, or a list of only those."""
+    if isinstance(value, list):
+        return bool(value) and all(_is_blank(item, schema.get("items", {})) for item in value)
     word = value.strip().lower() if isinstance(value, str) else value
     if word is None or word in ("", "null"):
         return True
@@ -137,7 +139,9 @@ def _is_blank(value: Any, schema: Schema) -> bool:
         return False
     if "enum" in schema:
         return not {0, "0"}.intersection(schema["enum"])
-    return schema.get("type") not in ("integer", "number", "boolean") or schema.get("minimum", 0) > 0
+    if schema.get("type") == "string":
+        return word != "0"  # as text, it may be a message or a code
+    return schema.get("type") in ("array", "object") or schema.get("minimum", 0) > 0
 
 
 def _bare(kind: Any) -> Any:

@@ -9,7 +9,7 @@ from mcp_core.errors import bad_request
 from mcp_core.notices import Notice, notice
 
 _HOST = r"(?:[a-z0-9-]+\.)+[a-z]{2,}"
-_LINK_IN_TEXT = re.compile(rf"(?i)(?<![\w@./:-])(?:https?://|(?P<bare>{_HOST})(?=/))(?:(?!\]\()[^\s<>«»\"])+")
+_LINK_IN_TEXT = re.compile(rf"(?i)(?:https?://|(?<![\w@./-])(?P<bare>{_HOST})(?=/))(?:(?!\]\()[^\s<>«»\"])+")
 OTHER_COUNTRIES = ("by", "kz", "am", "kg", "uz", "ge")
 
 

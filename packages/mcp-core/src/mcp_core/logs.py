@@ -1,6 +1,7 @@
 """Logging, to stderr only: stdout belongs to the protocol."""
 
 import logging
+import re
 import sys
 
 from mcp_core.redaction import redact
@@ -16,6 +17,8 @@ class SafeFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         line = redact(super().format(record))
+        if record.name != log.name:  # a library may quote an address, and a secret in its path looks like any word
+            line = re.sub(r"(://[^/?#\s]+)\S+", r"\1", line)
         return line if line.isprintable() else "".join(char if char.isprintable() else " " for char in line)
 
 

@@ -24,6 +24,15 @@ class Result(BaseModel):
         return self.model_dump_json(exclude_none=True)
 
 
+class Variant(Result):
+    title: str | None
+    id: str | None = None
+    price: Money | None = None
+    conditional_price: Money | None = None
+    in_stock: bool | None = None
+    note: Notice | None = None
+
+
 class Offer(Result):
     """One thing for sale. `price` is what anyone pays; nothing else ever stands there."""
 
@@ -49,6 +58,7 @@ class Offer(Result):
     cross_border: bool | None = None
     delivery_fee: Money | None = None
     note: Notice | None = None
+    chosen: Variant | None = None  # the size that the link names, to which the price and the stock then belong
     # Only cards and comparisons show these two, which would swell a listing.
     colour: str | None = Field(default=None, exclude=True)
     image: str | None = Field(default=None, exclude=True)
@@ -70,15 +80,6 @@ class Offer(Result):
         return self.price or self.conditional_price
 
 
-class Variant(Result):
-    title: str | None
-    id: str | None = None
-    price: Money | None = None
-    conditional_price: Money | None = None
-    in_stock: bool | None = None
-    note: Notice | None = None
-
-
 class Regional(Result):
     """A result whose prices depend on a place. The wrapper warns when it is not the place asked for."""
 
@@ -94,7 +95,6 @@ class Card(Regional, Offer):
     description: str | None = None
     specs: dict[str, str] | None = None
     variants: list[Variant] | None = None
-    chosen: Variant | None = None  # the size that the link names, to which the price and the stock then belong
 
 
 class Offers(Regional):

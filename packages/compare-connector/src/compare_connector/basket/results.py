@@ -1,6 +1,6 @@
 """What compare_basket returns. Lines are numbered from 1, and money is in roubles."""
 
-from mcp_core import Result
+from mcp_core import Notice, Result
 from mcp_core.models import Money, PriceCondition
 from mcp_core.notices import Warnings
 
@@ -17,7 +17,8 @@ class Purchase(Result):
     delivery_fee: Money | None
     customs_duty: Money | None
     total: Money
-    note: str | None
+    region: str | None
+    note: Notice | None
 
 
 class Split(Result):
@@ -39,7 +40,7 @@ class Unbought(Result):
     line: int
     query: str
     quantity: int
-    reason: str | None = None
+    reason: Notice | None = None
 
 
 class Basket(Result):

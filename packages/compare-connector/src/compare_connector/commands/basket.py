@@ -8,124 +8,138 @@ from typing import TYPE_CHECKING
 from rich import box
 from rich.table import Table
 
-from compare_connector.commands.options import add_demo_option, add_output_options, add_shopper_options, output_file
+from compare_connector.commands.options import add_tool_options
 from compare_connector.commands.table import Titles, titles_of
 from mcp_core import bad_request
-from mcp_core.cli.files import OutputFile
-from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, write_json
+from mcp_core.cli.files import OutputFile, add_overwrite_option
+from mcp_core.cli.options import inputs_of
+from mcp_core.cli.terminal import (
+    Commands,
+    add_command,
+    amount,
+    conditional,
+    console,
+    link,
+    patient_caller,
+    plain,
+    warn,
+    write_json,
+)
+from mcp_core.notices import Notice, Reader, counted, notice, phrase, words_for
+from mcp_core.parsing import joined
 from mcp_core.runtime import Runtime
 
 if TYPE_CHECKING:
     from compare_connector.basket.results import Basket, Purchase, Single, Unbought
 
-COLUMNS = (
-    "Plan",
-    "Line",
-    "Product",
-    "Quantity",
-    "Where",
-    "Offer",
-    "Price",
-    "Delivery",
-    "Duty",
-    "Total",
-    "Link",
-    "Note",
-)
+COLUMNS = {
+    "plan": phrase("Plan"),
+    "line": phrase("Line"),
+    "product": phrase("Product"),
+    "quantity": phrase("Quantity"),
+    "where": phrase("Where"),
+    "offer": phrase("Offer"),
+    "price": phrase("Price"),
+    "delivery": phrase("Delivery"),
+    "duty": phrase("Duty"),
+    "total": phrase("Total"),
+    "link": phrase("Link"),
+    "note": phrase("Note"),
+}
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(
-        commands,
-        "basket",
-        run,
-        "Price a shopping list: the cheapest split, and the best single marketplace.",
-        "basket list.txt",
-        "basket list.csv --sources wb,ozon --out prices.csv",
+    summary = phrase("Price a shopping list: the cheapest split, and the best single marketplace.")
+    examples = "basket list.txt", "basket list.xlsx --sources wb,ozon --out prices.csv"
+    parser = add_command(commands, "basket", run, summary, *examples)
+    parser.add_argument("file", type=Path, help=phrase("text, CSV or XLSX, with up to 20 lines such as `кофе 1 кг; 2`"))
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help=phrase("the CSV to write (NAME.prices.csv, beside it)")
     )
-    parser.add_argument("file", type=Path, help="text or CSV, up to 20 lines such as `кофе lavazza oro 1 кг; 2`")
-    parser.add_argument("--out", type=output_file, metavar="FILE", help="the CSV to write (NAME.prices.csv, beside it)")
-    add_shopper_options(parser)
-    add_demo_option(parser)
-    add_output_options(parser)
+    add_overwrite_option(parser)
+    add_tool_options(parser, "compare_basket")
 
 
 async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     from compare_connector.basket.lists import read_list
-    from compare_connector.basket.pricing import price_basket
 
-    lines, out = read_list(args.file).lines, args.out or args.file.with_suffix(".prices.csv")
-    if out.exists() and out.samefile(args.file):
-        raise bad_request("--out", "is the list itself")
-    given = {"items": lines, "sources": args.shops, "city": args.city, "perks": args.perks}
-    values = runtime.operation("compare_basket").inputs.validate(given)
-    with patient_caller("Pricing the list") as caller:
-        call = runtime.begin(caller)  # unlike the tool, this has no deadline
-        call.city = values["city"] or call.city
-        basket = await price_basket(call, lines, values["sources"], values["perks"])
-    titles = titles_of(runtime)
+    listed, path = read_list(args.file), args.out or args.file.with_suffix(".prices.csv")
+    if path.expanduser().exists() and path.expanduser().samefile(args.file):
+        raise bad_request("--out", notice("out_is_list", "It is the list itself."))
+    output, arguments = OutputFile(path, overwrite=args.overwrite), inputs_of(args) | {"items": listed.lines}
+    with patient_caller(phrase("Pricing the list"), unhurried=True) as caller:
+        basket: Basket = await runtime.call(runtime.operation("compare_basket"), arguments, caller)
+    basket, titles = basket.model_copy(update={"warnings": [*listed.warnings, *basket.warnings]}), titles_of(runtime)
     if args.json:
         write_json(basket.as_dict())
     else:
         _show(basket, titles)
-    with OutputFile(out, overwrite=True).csv(COLUMNS) as write:
+    if basket.not_checked and not basket.split:
+        return 1
+    with output.csv(COLUMNS.values()) as write:
         for row in _sheet(basket, titles):
-            write(row.get(column) for column in COLUMNS)
-    console(stderr=True).print(plain(f"Saved {out}"), soft_wrap=True)
-    return 1 if basket.not_checked and not basket.split else 0
+            write(map(row.get, COLUMNS))
+    console(stderr=True).print(plain(phrase("Saved {file}", file=output.path)), soft_wrap=True)
+    return 0
 
 
 def _show(basket: "Basket", titles: Titles) -> None:
     screen = console()
     if basket.split:
-        table = Table("#", "Product", "Where", "Offer", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for heading in ("Price", "Qty", "Total"):
+        headings = COLUMNS["product"], COLUMNS["where"], COLUMNS["offer"]
+        table = Table("#", *headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for heading in (COLUMNS["price"], phrase("Qty"), COLUMNS["total"]):
             table.add_column(heading, justify="right", no_wrap=True)
         for item in basket.split.items:
             figures = amount(item.price), str(item.quantity), amount(item.total)
             table.add_row(str(item.line), plain(item.query), titles[item.source], link(item.title, item.url), *figures)
         screen.print(table)
-        for item in basket.split.items:
-            if item.note:
-                screen.print(plain(f"! Line {item.line}: {item.note}", "yellow"))
-        screen.print(plain(f"Cheapest split: {amount(basket.split.total)}", "bold green"))
+        noted = (item.note.about(phrase("Line {line}", line=item.line)) for item in basket.split.items if item.note)
+        warn(screen, noted)
+        screen.print(plain(phrase("Cheapest split: {total}", total=amount(basket.split.total)), "bold green"))
     if single := basket.single:
-        total = f"{titles[single.source]}, {amount(single.total)}"
-        screen.print(plain(f"Best single marketplace: {total}. {_about(single)}", "bold"))
+        best = phrase(
+            "Best single marketplace: {shop}, {total}.", shop=titles[single.source], total=amount(single.total)
+        )
+        screen.print(plain(f"{best} {plain(_about(single))}", "bold"))
     for label, line in _unbought(basket):
-        screen.print(plain(f"{label}: line {line.line}, «{line.query}». {line.reason or ''}", "red"))
-    for warning in basket.warnings:
-        screen.print(plain(f"! {warning}", "yellow"))
+        said = phrase("{label}: line {line}, «{query}».", label=label, line=line.line, query=line.query)
+        screen.print(plain(f"{said} {plain(line.reason)}", "red"))
+    warn(screen, basket.warnings)
 
 
-def _about(single: "Single") -> str:
-    if single.missing:
-        return f"It lacks line(s) {', '.join(map(str, single.missing))}."
-    return f"{amount(single.extra_cost)} more than the split." if single.extra_cost else "The same as the split."
+def _about(single: "Single") -> Notice:
+    if lines := single.missing:
+        return counted(
+            "single.lacks", "It lacks line {lines}.", "It lacks lines {lines}.", count=len(lines), lines=lines
+        )
+    if single.extra_cost:
+        return notice("single.dearer", "{extra} more than the split.", extra=amount(single.extra_cost))
+    return notice("single.same", "The same as the split.")
 
 
 def _unbought(basket: "Basket") -> Iterator[tuple[str, "Unbought"]]:
-    yield from (("Not found", line) for line in basket.not_found)
-    yield from (("Not checked", line) for line in basket.not_checked or ())
+    yield from ((phrase("Not found"), line) for line in basket.not_found)
+    yield from ((phrase("Not checked"), line) for line in basket.not_checked or ())
 
 
 def _sheet(basket: "Basket", titles: Titles) -> Iterator[Mapping[str, object]]:
     if (split := basket.split) and (single := basket.single):
-        yield from (_row("Split", item.query, item, titles) for item in split.items)
-        yield {"Plan": "Split total", "Delivery": split.delivery, "Total": split.total}
+        yield from (_row(phrase("Split"), item.query, item, titles) for item in split.items)
+        yield {"plan": phrase("Split total"), "delivery": split.delivery, "total": split.total}
         instead = {item.line: item for item in single.instead}
         for item in split.items:
             if item.line not in (single.missing or ()):
-                yield _row("Single", item.query, instead.get(item.line, item), titles)
-        totals = {"Delivery": single.delivery, "Total": single.total, "Note": _about(single)}
-        yield {"Plan": "Single total", "Where": titles[single.source], **totals}
+                yield _row(phrase("Single"), item.query, instead.get(item.line, item), titles)
+        totals = {"delivery": single.delivery, "total": single.total, "note": _about(single)}
+        yield {"plan": phrase("Single total"), "where": titles[single.source], **totals}
     for label, line in _unbought(basket):
-        yield {"Plan": label, "Line": line.line, "Product": line.query, "Quantity": line.quantity, "Note": line.reason}
-    yield from ({"Plan": "Warning", "Note": warning} for warning in basket.warnings)
+        yield {"plan": label, "line": line.line, "product": line.query, "quantity": line.quantity, "note": line.reason}
+    yield from ({"plan": phrase("Warning"), "note": said} for said in words_for(basket.warnings, Reader.PERSON))
 
 
 def _row(plan: str, query: str | None, item: "Purchase", titles: Titles) -> dict[str, object]:
-    perk = item.price_condition and f"The {item.price_condition.replace('_', ' ')} price."
+    perk = conditional(item.price, item.price_condition) if item.price_condition else None
     offer = titles[item.source], item.title, item.price, item.delivery_fee, item.customs_duty, item.total, item.url
-    cells = plan, item.line, query, item.quantity, *offer, " ".join(filter(None, (item.note, perk)))
+    cells = plan, item.line, query, item.quantity, *offer, joined(plain(item.note).plain, perk)
     return dict(zip(COLUMNS, cells, strict=True))

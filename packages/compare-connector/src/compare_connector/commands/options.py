@@ -3,35 +3,42 @@
 import argparse
 from pathlib import Path
 
-from compare_connector.wishes import PERKS
+from compare_connector.source import SOURCE
+from compare_connector.view import page
+from mcp_core import Result
+from mcp_core.cli.files import OutputFile, add_overwrite_option
+from mcp_core.cli.options import add_inputs
+from mcp_core.notices import phrase
+from mcp_core.runtime import Runtime
 
 
-def comma_list(value: str) -> list[str]:
-    return [part.strip() for part in value.split(",") if part.strip()]
+def add_tool_options(parser: argparse.ArgumentParser, tool: str, *, demo: bool = True) -> None:
+    """The tool's own optional arguments, and the ways to run it."""
+    add_inputs(
+        parser,
+        SOURCE[tool],
+        sources=phrase("the shops to ask, such as wb,ozon"),
+        perks=phrase("the cards, wallets and clubs that you have, such as ozon_card,wb_wallet"),
+        source=phrase("the shop, if the product is given by its id"),
+    )
+    if demo:
+        parser.add_argument("--demo", action="store_true", help=phrase("use a fictional catalogue, with no network"))
+    add_json_option(parser)
 
 
-def add_shopper_options(parser: argparse.ArgumentParser, *, perks: bool = True) -> None:
-    parser.add_argument("--sources", dest="shops", type=comma_list, metavar="NAMES", help="such as wb,ozon")
-    parser.add_argument("--city")
-    if perks:
-        parser.add_argument("--perks", type=comma_list, metavar="NAMES", help=", ".join(PERKS))
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help=phrase("print the tool's result"))
 
 
-def add_demo_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--demo", action="store_true", help="use a fictional catalogue; needs no network or browser")
+def add_page_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--html", type=Path, metavar="FILE", help=phrase("also write a page to open in a browser"))
+    add_overwrite_option(parser)
 
 
-def add_output_options(parser: argparse.ArgumentParser, *, html: bool = False) -> None:
-    parser.add_argument("--json", action="store_true", help="print the tool's result")
-    if html:
-        parser.add_argument("--html", type=output_file, metavar="FILE", help="also write a page to open in a browser")
+def page_file(args: argparse.Namespace) -> OutputFile | None:
+    return OutputFile(args.html, overwrite=args.overwrite) if args.html else None
 
 
-def output_file(value: str) -> Path:
-    """Checked at once, since the work that fills the file can take minutes."""
-    path = Path(value).expanduser()
-    if path.is_dir():
-        raise argparse.ArgumentTypeError(f"{value} is a folder")
-    if not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"there is no folder {path.parent}")
-    return path
+def write_page(output: OutputFile, runtime: Runtime, result: Result) -> None:
+    with output.text() as file:
+        file.write(page(runtime, result))

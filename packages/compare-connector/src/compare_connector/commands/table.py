@@ -7,20 +7,36 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from compare_connector.results import Compared, Comparison, Mention, Standing
-from mcp_core.cli.terminal import amount, conditional, link, plain, stars
+from compare_connector.comparison.results import Compared, Comparison, Mention
+from compare_connector.history.levels import Standing
+from mcp_core import Reason
+from mcp_core.cli.terminal import amount, conditional, link, plain, stars, warn
 from mcp_core.models import Money
+from mcp_core.notices import Notice, Reader, phrase, words_for
+from mcp_core.parsing import joined
 from mcp_core.runtime import Runtime
 
 Titles = Mapping[str, str]
 
 LEVELS = {
-    "lowest": "The lowest price seen",
-    "low": "Lower than usual",
-    "usual": "The usual price",
-    "high": "Higher than usual",
-    "no_price_today": "No price today",
-    "too_little_data": "Too little data to judge the price",
+    "lowest": phrase("The lowest price seen."),
+    "low": phrase("Lower than usual."),
+    "usual": phrase("The usual price."),
+    "high": phrase("Higher than usual."),
+    "no_price_today": phrase("No price today."),
+    "too_little_data": phrase("Too little data to judge the price."),
+}
+GROUPS = {
+    "variant": phrase("variant"),
+    "accessory": phrase("accessory"),
+    "used": phrase("used"),
+    "replica": phrase("replica"),
+    "other": phrase("other"),
+    "delisted": phrase("delisted"),
+    "sold_out": phrase("sold out"),
+    "unpriced": phrase("unpriced"),
+    "filtered": phrase("filtered"),
+    "no_quantity": phrase("no quantity"),
 }
 
 
@@ -29,17 +45,21 @@ def titles_of(runtime: Runtime) -> Titles:
 
 
 def standing_line(standing: Standing, old_price: Money | None, currency: str = "RUB") -> Text:
-    line = Text(f"{LEVELS[standing.verdict]}.", "red" if standing.verdict == "high" else "")
+    said = [LEVELS[standing.verdict]]
     if standing.usual:
-        lowest, usual, highest = (amount(p, currency) for p in (standing.lowest, standing.usual, standing.highest))
-        line.append(f" Since {standing.since}: from {lowest} to {highest}, usually {usual}.")
-    if standing.old_price_seen is not None:
-        seen = "was charged" if standing.old_price_seen else "was never seen in that time"
-        line.append(f" The struck-out {amount(old_price, currency)} {seen}.")
-    return line
+        low, usual, high = (amount(p, currency) for p in (standing.lowest, standing.usual, standing.highest))
+        figures = {"day": standing.since, "low": low, "high": high, "usual": usual}
+        said.append(phrase("Since {day}: from {low} to {high}, usually {usual}.", **figures))
+    if standing.old_price_seen:
+        said.append(phrase("The struck-out {price} was charged.", price=amount(old_price, currency)))
+    elif standing.old_price_seen is False:
+        said.append(phrase("The struck-out {price} was never seen in that time.", price=amount(old_price, currency)))
+    return Text(" ".join(said), "red" if standing.verdict == "high" else "")
 
 
 def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> None:
+    if comparison.cheapest is None:  # the failures may be why
+        _failures(screen, comparison, titles)
     screen.print(_headline(comparison, titles), soft_wrap=True)
     if comparison.history and comparison.cheapest:
         screen.print(standing_line(comparison.history, comparison.cheapest.old_price), soft_wrap=True)
@@ -47,46 +67,53 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
         screen.print(_matches(comparison.items, titles))
         _links(screen, comparison.items)
     if best := comparison.best_conditional:
-        _aside(screen, "Cheaper with a perk", [("", best.model_copy(update={"price": None}))], titles)
+        _aside(screen, phrase("Cheaper with a perk"), [("", best.model_copy(update={"price": None}))], titles)
     for heading, mentions in (
-        ("Cheapest of each variant", comparison.by_variant),
-        ("Nearest", comparison.nearest),
-        ("In another currency, not ranked", comparison.other_currency),
+        (phrase("Cheapest of each variant"), comparison.by_variant),
+        (phrase("Nearest"), comparison.nearest),
+        (phrase("In another currency, not ranked"), comparison.other_currency),
     ):
         _aside(screen, heading, [(row.variant or "", row) for row in mentions or ()], titles)
     excluded = [
-        (f"{group.count} {group.verdict.replace('_', ' ')}" if index == 0 else "", row)
+        (f"{group.count} {GROUPS[group.verdict]}" if index == 0 else "", row)
         for group in comparison.excluded
         for index, row in enumerate(group.items or [group.example])
         if row
     ]
-    _aside(screen, "Set aside", excluded, titles)
+    _aside(screen, phrase("Set aside"), excluded, titles)
     screen.print()
     _sources(screen, comparison, titles)
-    for warning in comparison.warnings:
-        screen.print(plain(f"! {warning}", "yellow"))
+    if comparison.cheapest:
+        _failures(screen, comparison, titles)
+    warn(screen, comparison.warnings)
 
 
 def _headline(comparison: Comparison, titles: Titles) -> Text:
     best, line = comparison.cheapest, Text()
     if comparison.sample_data:
-        line.append(" SAMPLE DATA ", "reverse").append(" ")
+        line.append(f" {phrase('SAMPLE DATA')} ", "reverse").append(" ")
+    if best is None and comparison.complete:
+        return line.append_text(plain(phrase("No priced match for «{query}».", query=comparison.query), "bold"))
     if best is None:
-        verdict = "No priced match" if any(outcome.ok for outcome in comparison.sources) else "No answer"
-        return line.append_text(plain(f"{verdict} for «{comparison.query}».", "bold"))
-    line.append_text(plain(f"Cheapest «{comparison.query}»:", "bold"))
+        return line.append_text(
+            plain(phrase("Could not finish looking for «{query}».", query=comparison.query), "bold")
+        )
     price = conditional(best.my_price, best.price_condition) or amount(best.price)
     per_unit = f" ({amount(best.unit_price)}/{best.unit})" if best.unit_price else ""
-    line.append(f" {price}", "bold green").append(f"{per_unit} at {titles[best.source]}")
-    return line.append(f", {amount(comparison.saving)} less than at your link") if comparison.saving else line
+    about = {"query": plain(comparison.query).plain, "price": price + per_unit, "shop": titles[best.source]}
+    line.append(phrase("Cheapest «{query}»: {price} at {shop}", **about), "bold").highlight_words([price], "green")
+    if comparison.saving:
+        line.append(". " + phrase("That is {saving} less than at your link.", saving=amount(comparison.saving)))
+    return line
 
 
 def _matches(items: Sequence[Compared], titles: Titles) -> Table:
     by_unit = any(item.unit_price for item in items)
+    by_region = len({item.region for item in items} - {None}) > 1
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for heading in ("#", "Price", "With a perk", *(["Per unit"] if by_unit else [])):
+    for heading in ("#", phrase("Price"), phrase("With a perk"), *([phrase("Per unit")] if by_unit else [])):
         table.add_column(heading, justify="right", no_wrap=True)
-    for heading in ("Where", "Offer", "Rating"):
+    for heading in (phrase("Where"), phrase("Offer"), phrase("Rating")):
         table.add_column(heading, overflow="fold")
     for number, item in enumerate(items, 1):
         per_unit = f"{amount(item.unit_price)}/{item.unit}" if item.unit_price else ""
@@ -95,7 +122,7 @@ def _matches(items: Sequence[Compared], titles: Titles) -> Table:
             amount(item.price) or "?",
             conditional(item.conditional_price, item.price_condition),
             *([per_unit] if by_unit else []),
-            titles[item.source],
+            plain(joined(titles[item.source], item.region if by_region else None, by=", ")),
             link(item.title, item.url),
             stars(item),
             style="green" if number == 1 and (item.price or item.my_price) else "",
@@ -109,7 +136,7 @@ def _links(screen: Console, items: Sequence[Compared]) -> None:
         screen.print(Text(f"{number} ", "dim").append_text(link(item.url, item.url)), soft_wrap=True)
 
 
-def _aside(screen: Console, heading: str, rows: Sequence[tuple[str, Mention]], titles: Titles) -> None:
+def _aside(screen: Console, heading: str, rows: Sequence[tuple[Notice | str, Mention]], titles: Titles) -> None:
     if not rows:
         return
     screen.print(Text(f"\n{heading}", "bold"))
@@ -121,18 +148,33 @@ def _aside(screen: Console, heading: str, rows: Sequence[tuple[str, Mention]], t
     for label, row in rows:
         currency = row.currency or "RUB"
         price = amount(row.price, currency) or conditional(row.conditional_price, row.price_condition, currency)
-        offer = link(row.title, row.url).append(" ").append_text(plain(row.reason and f"({row.reason})", "dim"))
+        offer = link(row.title, row.url).append(" ").append_text(plain(row.reason and f"({plain(row.reason)})", "dim"))
         grid.add_row(plain(label), price, titles[row.source], offer)
     screen.print(grid)
 
 
 def _sources(screen: Console, comparison: Comparison, titles: Titles) -> None:
     for outcome in comparison.sources:
-        if outcome.error:
-            line = plain(f"{titles[outcome.source]}: {outcome.error['message']} {outcome.error['next_step']}", "red")
-        else:
-            region = f", {outcome.region}" if outcome.region else ""
-            counted = f"{titles[outcome.source]}: {outcome.matches} of {outcome.found} match{region}."
-            counted += " Not read in full." if outcome.cut_short else ""
-            line = plain(" ".join([counted, *(outcome.warnings or ())]), "yellow" if outcome.cut_short else "dim")
-        screen.print(line)
+        if outcome.ok:
+            place = joined(titles[outcome.source], outcome.region, by=", ")
+            said = [
+                phrase(
+                    "{place}: {matches} of {found} match.", place=place, matches=outcome.matches, found=outcome.found
+                )
+            ]
+            said += [phrase("Not read in full.")] if outcome.cut_short else []
+            said += words_for(outcome.warnings or (), Reader.PERSON)
+            screen.print(plain(" ".join(said), "yellow" if outcome.cut_short else "dim"))
+
+
+def _failures(screen: Console, comparison: Comparison, titles: Titles) -> None:
+    """Shops that failed for one cause share a line. Without a browser, whatever else they met is beside the point."""
+    errors = {outcome.source: outcome.error for outcome in comparison.sources if outcome.error}
+    browserless = [error for error in errors.values() if error.reason is Reason.NO_BROWSER]
+    shared = min(browserless, key=lambda error: len(error.message.parts), default=None)
+    causes: dict[Notice, list[str]] = {shared.cause.then(shared.next_step): []} if shared else {}
+    for source, own in errors.items():
+        error = shared if shared and own in browserless else own
+        causes.setdefault(error.cause.then(error.next_step), []).append(titles[source])
+    for cause, shops in causes.items():
+        screen.print(plain(cause.about(", ".join(shops)), "red"), soft_wrap=True)

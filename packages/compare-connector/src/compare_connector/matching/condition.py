@@ -4,19 +4,21 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from compare_connector.matching.model import Fault
-from compare_connector.matching.offers import Offer
-from compare_connector.matching.reading import Reading
+from compare_connector.matching.alignment import Aligned
+from compare_connector.matching.model import Fault, named
+from compare_connector.matching.titles import Reading
 from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Wanted
+from mcp_core.notices import Notice, notice
 
 
-def wear(offer: Offer) -> str | None:
+def wear(offer: Aligned) -> Notice | None:
     """Why the unit is not new, if it is not."""
     if offer.candidate.used:
-        return "the site marks it as not new"
-    health = "used: it gives the battery's health" if gives_battery_health(offer.title) else None
-    return stated_wear(offer.title) or health
+        return notice("match.marked_used", "the site marks it as not new")
+    if sign := stated_wear(offer.title):
+        return named(sign)
+    return notice("match.battery", "used: it gives the battery's health") if gives_battery_health(offer.title) else None
 
 
 def stated_wear(text: Reading) -> str | None:
@@ -25,50 +27,55 @@ def stated_wear(text: Reading) -> str | None:
     return next((sign for sign in signs if not is_goods or sign in vocabulary().rules["wear_of_goods"]), None)
 
 
-def replica_fault(wanted: Wanted, offer: Offer) -> Fault | None:
+def copy_fault(reason: Notice) -> Fault:
+    return Fault("replica", reason, 0.7)
+
+
+def replica_fault(wanted: Wanted, offer: Aligned) -> Fault | None:
     if wanted.query.stated("replica") or not wanted.terms:
         return None
     for sign in offer.title.stated("replica"):
         # A part is often "аналог" of the maker's own, and honestly so.
         if sign.key == "copy" or not (wanted.is_add_on or _is_part(offer)):
-            return Fault("replica", f'says "{sign.text}"', 0.7)
+            return copy_fault(notice("match.says_copy", 'says "{word}"', word=sign.text))
     if wanted.is_add_on or not wanted.makers:
         return None
     checks = (_foreign_word, _only_compatible, _rehoused, _misspelt_brand)
     return next(filter(None, (check(wanted, offer) for check in checks)), None)
 
 
-def _rehoused(wanted: Wanted, offer: Offer) -> Fault | None:
+def _rehoused(wanted: Wanted, offer: Aligned) -> Fault | None:
     """An old model put in a newer one's body is said to be "в корпусе" of that model."""
     if any(term.key == "housing" for term in wanted.terms):
         return None
     for body, model in pairwise(offer.title.tokens):
         if body.key == "housing" and body.zone == "with" and model.role in ("number", "line") and not model.after_break:
-            return Fault("replica", "put in the body of another model", 0.7)
+            return copy_fault(notice("match.rehoused", "put in the body of another model"))
     return None
 
 
-def _foreign_word(wanted: Wanted, offer: Offer) -> Fault | None:
+def _foreign_word(wanted: Wanted, offer: Aligned) -> Fault | None:
     for maker, words in vocabulary().rules["never_said_by"].items():
         if maker in wanted.makers and all(term.key not in words for term in wanted.terms):
             for token in offer.title.stated("synonym"):
                 if token.key in words:
-                    return Fault("replica", f'says "{token.text}", which no {maker.title()} product does', 0.7)
+                    about = {"word": token.text, "maker": maker.title()}
+                    return copy_fault(notice("match.foreign_word", 'says "{word}", which no {maker} does', **about))
     return None
 
 
-def _only_compatible(wanted: Wanted, offer: Offer) -> Fault | None:
+def _only_compatible(wanted: Wanted, offer: Aligned) -> Fault | None:
     if any(token.key == "in the style of" for token in wanted.query.stated("noise")):
         return None
     tokens = offer.title.tokens
     for term, positions, in_brand in zip(wanted.terms, offer.hits, offer.brand_hits, strict=True):
         is_own_name = term.sense.group == "copied" and term.zone != "for" and not in_brand
         if is_own_name and positions and all(tokens[at - 1].key in ("for", "in the style of") for at in positions):
-            return Fault("replica", f"only like {term.key}, or compatible with it", 0.7)
+            return copy_fault(notice("match.only_like", "only like {name}, or compatible with it", name=term.key))
     return None
 
 
-def has_foreign_brand(wanted: Wanted, offer: Offer) -> bool:
+def has_foreign_brand(wanted: Wanted, offer: Aligned) -> bool:
     """The brand field names someone else, though the title uses the name asked for."""
     if not offer.brand or not wanted.makers or wanted.is_add_on or any(offer.brand_hits):
         return False
@@ -80,7 +87,7 @@ def has_foreign_brand(wanted: Wanted, offer: Offer) -> bool:
     return family.isdisjoint(wanted.makers)
 
 
-def _is_part(offer: Offer) -> bool:
+def _is_part(offer: Aligned) -> bool:
     return offer.title.kind is not None and offer.title.kind.group == "part"
 
 
@@ -96,7 +103,7 @@ def gives_battery_health(title: Reading) -> bool:
     )
 
 
-def _misspelt_brand(wanted: Wanted, offer: Offer) -> Fault | None:
+def _misspelt_brand(wanted: Wanted, offer: Aligned) -> Fault | None:
     """A name one letter off, and never spelt rightly, is how a copy avoids the trade mark."""
     for term in wanted.terms:
         if term.role not in ("brand", "line") or len(term.key) < 6:
@@ -107,5 +114,5 @@ def _misspelt_brand(wanted: Wanted, offer: Offer) -> Fault | None:
         asked = {other.text for other in wanted.terms}
         for token in offer.title.senses.get("word", ()):
             if token.text not in asked and Levenshtein.distance(token.text, term.key, score_cutoff=1) == 1:
-                return Fault("replica", f'"{token.text}" imitates {term.key}', 0.7)
+                return copy_fault(notice("match.imitates", '"{word}" imitates {name}', word=token.text, name=term.key))
     return None

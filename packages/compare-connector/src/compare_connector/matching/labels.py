@@ -1,32 +1,39 @@
 """Names what the query left open and what sets the price: "256 GB", "900 g"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
+from compare_connector.matching.alignment import Aligned
 from compare_connector.matching.attributes import COUNTS, describe_memory
 from compare_connector.matching.measures import describe
-from compare_connector.matching.offers import Offer
+from compare_connector.matching.model import named
 from compare_connector.matching.tiers import leaves_tier_open
 from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Wanted
+from mcp_core.notices import Notice, notice, quoted
 
 
-def variant_labels(wanted: Wanted, offers: Sequence[Offer], matching: Sequence[bool]) -> list[str]:
-    memories = [offer.title.values("GB") for offer in offers]
-    plain = _storages_without_choice_of_ram([sizes for sizes, fits in zip(memories, matching, strict=True) if fits])
+class Traits(NamedTuple):
+    """Of one title. Memory is kept apart, since whether its RAM tells variants apart depends on the other offers."""
+
+    tier: Notice | None
+    memory: list[float]
+    rest: list[Notice | None]
+
+
+def traits_of(wanted: Wanted, offer: Aligned) -> Traits:
     asked = _asked_values(wanted)
-    labels = []
-    for offer, sizes in zip(offers, memories, strict=True):
+    rest = [_dimension(offer, asked), _pack(wanted, offer, asked), *_facets(wanted, offer)]
+    return Traits(_tier(wanted, offer), offer.title.values("GB"), rest)
+
+
+def variants(wanted: Wanted, traits: Sequence[Traits], matching: Sequence[bool]) -> Iterator[tuple[Notice, ...]]:
+    plain = _storages_without_choice_of_ram([each.memory for each, fits in zip(traits, matching, strict=True) if fits])
+    asked, describe_once = _asked_values(wanted), cache(describe_memory)
+    for tier, sizes, rest in traits:
         sizes = sizes[-1:] if sizes and sizes[-1] in plain else sizes
-        memory = "" if asked.issuperset(sizes) else describe_memory(sizes)
-        parts = (
-            _tier(wanted, offer),
-            memory,
-            _dimension(offer, asked),
-            _pack(wanted, offer, asked),
-            *_facets(wanted, offer),
-        )
-        labels.append(", ".join(filter(None, parts)))
-    return labels
+        yield tuple(filter(None, (tier, None if asked.issuperset(sizes) else describe_once(tuple(sizes)), *rest)))
 
 
 def _asked_values(wanted: Wanted) -> set[float]:
@@ -43,35 +50,36 @@ def _storages_without_choice_of_ram(memories: list[list[float]]) -> set[float]:
     return {storage for storage, found in rams.items() if 0 in found and len(found) <= 2}
 
 
-def _tier(wanted: Wanted, offer: Offer) -> str:
+def _tier(wanted: Wanted, offer: Aligned) -> Notice | None:
     """Which MacBook it is, when the query did not say."""
     if not any(term.sense.kind for term in wanted.terms) or not leaves_tier_open(wanted):
-        return ""
-    return next((tier.key.title() for tier in offer.title.stated("tier")), "")
+        return None
+    return next((quoted(tier.key.title()) for tier in offer.title.stated("tier")), None)
 
 
-def _dimension(offer: Offer, asked: set[float]) -> str:
+def _dimension(offer: Aligned, asked: set[float]) -> Notice | None:
     kind = offer.title.kind
     dimension = vocabulary().rules["priced_by"].get(kind.name) if kind else None
     values = offer.title.values(dimension) if dimension else []
     if not dimension or not values or not asked.isdisjoint(values):
-        return ""
+        return None
     return describe(dimension, round(values[-1]))
 
 
-def _pack(wanted: Wanted, offer: Offer, asked: set[float]) -> str:
+def _pack(wanted: Wanted, offer: Aligned, asked: set[float]) -> Notice | None:
     pack = offer.pack
     if pack is None or (pack.unit == "pcs" and pack.total == 1):
-        return ""
+        return None
     is_counted = any(measure.dimension in COUNTS for measure in wanted.query.measures)
     if pack.unit == "pcs":
-        return "" if is_counted else describe("pcs", pack.total)
+        return None if is_counted else describe("pcs", pack.total)
     if pack.count == 1 or is_counted:
-        return "" if pack.size in asked else describe(pack.unit, pack.size)
-    return f"{pack.count:g} × {describe(pack.unit, pack.size)}"
+        return None if pack.size in asked else describe(pack.unit, pack.size)
+    return notice("match.multipack", "{count:g} × {size}", count=pack.count, size=describe(pack.unit, pack.size))
 
 
-def _facets(wanted: Wanted, offer: Offer) -> list[str]:
+def _facets(wanted: Wanted, offer: Aligned) -> list[Notice]:
     priced = vocabulary().rules["priced_facets"]
     answered = {token.sense.group for token in wanted.query.stated("facet")}
-    return sorted({t.key for t in offer.title.stated("facet") if t.key in priced and t.sense.group not in answered})
+    stated = {t.key for t in offer.title.stated("facet") if t.key in priced and t.sense.group not in answered}
+    return list(map(named, sorted(stated)))

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from compare_connector.matching.model import named
 from compare_connector.matching.tokens import Token
 from compare_connector.matching.vocabulary import vocabulary
+from mcp_core.notices import Notice, notice
 
 RAM_SIZES = frozenset({1, 2, 3, 4, 6, 8, 12, 16, 18, 24, 32, 36, 48, 64})
 STORAGE_SIZES = frozenset({16, 32, 64, 128, 256, 512, 1024, 2048})
 UP_TO = "kg at most"
+_LARGER = {"GB": "TB", "g": "kg", "ml": "l"}
 _TIMES = ("x", "х")
 _SIZE_WORDS = ("размер", "размера", "разм", "р", "size", "рр")
 _FLOOR_WORDS = ("от", "свыше", "более")
@@ -29,17 +32,14 @@ class Measure:
     multiplied: bool = False
     token: Token | None = None
 
-    def __str__(self) -> str:
-        return describe(self.dimension, self.value)
 
-
-def describe(dimension: str, value: float) -> str:
-    larger = {"GB": "TB", "g": "kg", "ml": "l"}
-    if dimension in larger and value >= 1000:
-        return f"{value / 1000:g} {larger[dimension]}"
+def describe(dimension: str, value: float) -> Notice:
+    if dimension in _LARGER and value >= 1000:
+        dimension, value = _LARGER[dimension], value / 1000
     if dimension == "size":
-        return f"size {value:g}"
-    return f"{value:g} {'pcs' if dimension in ('packs', 'portions') else dimension}"
+        return notice("match.size", "size {value:g}", value=value)
+    unit = named("pcs" if dimension in ("packs", "portions") else dimension)
+    return notice("match.amount", "{value:g} {unit}", value=value, unit=unit)
 
 
 def take_measures(tokens: list[Token]) -> list[Measure]:

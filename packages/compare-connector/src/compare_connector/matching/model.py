@@ -1,7 +1,9 @@
 """What goes into the matcher and what comes out."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, NamedTuple
+
+from mcp_core import Notice, notice
 
 Verdict = Literal["match", "variant", "accessory", "used", "replica", "other"]
 
@@ -13,18 +15,32 @@ class Candidate:
     title: str
     brand: str | None = None
     price: float | None = None
-    source: str | None = None
+    _: KW_ONLY
     used: bool = False
+    classified: bool = False  # an ad on a site such as Avito
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """`variant` names what the query left open ("256 GB"); `closeness`, 0 to 1, orders near misses."""
+    """`traits` are what the query left open, and equal ones mean the same variant. `closeness` orders near misses."""
 
     verdict: Verdict
-    reason: str
-    variant: str
+    explanation: Notice
+    traits: tuple[Notice, ...]
     closeness: float
+
+    @property
+    def label(self) -> Notice | None:
+        return notice("match.variant", "{traits}", traits=self.traits) if self.traits else None
+
+    @property
+    def reason(self) -> str:
+        """In words, as is `variant`, for a program that uses the matcher by itself."""
+        return str(self.explanation)
+
+    @property
+    def variant(self) -> str:
+        return str(self.label or "")
 
 
 @dataclass(frozen=True)
@@ -39,5 +55,10 @@ class Fault(NamedTuple):
     """One way in which an offer is not what was asked for. `weight` is the share of closeness that it costs."""
 
     verdict: Verdict
-    reason: str
+    reason: Notice
     weight: float
+
+
+def named(name: str) -> Notice:
+    """The English name of an entry in the word lists, such as a kind of thing or a colour."""
+    return Notice("word", name)

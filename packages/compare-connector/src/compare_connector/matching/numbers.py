@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
+from compare_connector.matching.alignment import Aligned
 from compare_connector.matching.measures import UP_TO
 from compare_connector.matching.model import Fault
-from compare_connector.matching.offers import Offer
 from compare_connector.matching.text import is_russian
 from compare_connector.matching.tokens import Token
 from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Wanted
+from mcp_core.notices import notice
 
 _SPACED_SUFFIXES = frozenset("stefk")  # "Note 12 S"; other single letters are colours and clothes' sizes
 _NEAR = 4  # tokens between a short number and the name that it belongs to
 
 
-def number_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
+def number_faults(wanted: Wanted, offer: Aligned) -> Iterator[Fault]:
     tokens = offer.title.tokens
     for index in wanted.numbers:
         exact = [position for position in offer.hits[index] if _is_exact(wanted, offer, index, position)]
@@ -24,16 +25,17 @@ def number_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
         asked = _code(wanted.terms, index)
         seen = rival if rival is not None else min(offer.hits[index], default=None)
         if seen is None or _code(tokens, seen) == asked:
-            yield Fault("variant", f"not model {asked}", 0.45)
+            yield Fault("variant", notice("match.no_model", "not model {asked}", asked=asked), 0.45)
         else:
-            yield Fault("variant", f"model {_code(tokens, seen)}, asked for {asked}", 0.4)
+            other = notice("match.model", "model {seen}, asked for {asked}", seen=_code(tokens, seen), asked=asked)
+            yield Fault("variant", other, 0.4)
 
 
-def _is_exact(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
+def _is_exact(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
     return _same_prefix(wanted, offer, index, position) and _same_suffix(wanted, offer, index, position)
 
 
-def _same_prefix(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
+def _same_prefix(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
     term, number = wanted.terms[index], offer.title.tokens[position]
     if index and _is_letters(wanted.terms[index - 1]) and not term.after_break and not _is_suffix(wanted, index - 1):
         return position - 1 in offer.hits[index - 1]
@@ -48,7 +50,7 @@ def _same_prefix(wanted: Wanted, offer: Offer, index: int, position: int) -> boo
     return any(position + step in offer.positions for step in range(-_NEAR, 2) if step)
 
 
-def _belongs_to_another_name(name: Token, offer: Offer, position: int) -> bool:
+def _belongs_to_another_name(name: Token, offer: Aligned, position: int) -> bool:
     """Neither "Xiaomi Redmi 14" is "xiaomi 14", nor "iPhone XS iOS 16" "iphone 16"."""
     tokens = offer.title.tokens
     if name.role == "brand":
@@ -58,7 +60,7 @@ def _belongs_to_another_name(name: Token, offer: Offer, position: int) -> bool:
     return is_gadget and before.role in ("word", "synonym") and not is_russian(before.text)
 
 
-def _same_suffix(wanted: Wanted, offer: Offer, index: int, position: int) -> bool:
+def _same_suffix(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
     tokens, terms = offer.title.tokens, wanted.terms
     index, position = index + 1, position + 1
     while index < len(terms) and not terms[index].gap and terms[index].role != "tier":
@@ -75,7 +77,7 @@ def _same_suffix(wanted: Wanted, offer: Offer, index: int, position: int) -> boo
     return after.role == "word" and len(after.text) > (2 if is_long else 3)
 
 
-def _rival(wanted: Wanted, offer: Offer, index: int) -> int | None:
+def _rival(wanted: Wanted, offer: Aligned, index: int) -> int | None:
     """The position of another number that the title puts after the name, where the query has this one."""
     name = index - 1
     while name >= 0 and wanted.terms[name].role == "tier":
@@ -102,7 +104,7 @@ def _competes(number: Token, asked: Token) -> bool:
     return number.role == "number" and not number.after_break and abs(len(number.key) - len(asked.key)) <= 1
 
 
-def _is_measured(wanted: Wanted, offer: Offer, index: int, rival: int | None) -> bool:
+def _is_measured(wanted: Wanted, offer: Aligned, index: int, rival: int | None) -> bool:
     """A bare number in a query may be a size, a diagonal or a weight: "pampers 4", "macbook air 13"."""
     term = wanted.terms[index]
     if not term.gap or term.key.count(".") > 1 or len(term.key) > 5:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from compare_connector.matching.measures import Measure
 from compare_connector.matching.model import Quantity
-from compare_connector.matching.reading import Reading, read
+from compare_connector.matching.titles import Reading, read
 from compare_connector.matching.vocabulary import vocabulary
 
 _LARGEST_PORTION = 12  # grams or millilitres in one tea bag, capsule or sachet

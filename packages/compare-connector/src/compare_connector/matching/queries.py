@@ -5,11 +5,11 @@ from itertools import takewhile
 
 from compare_connector.matching.attributes import COUNTS
 from compare_connector.matching.condition import gives_battery_health, stated_wear
-from compare_connector.matching.judging import judge
 from compare_connector.matching.model import Candidate
-from compare_connector.matching.reading import ADD_ONS, Reading, read
 from compare_connector.matching.text import is_adjective, is_russian, normalise
+from compare_connector.matching.titles import ADD_ONS, Reading, read
 from compare_connector.matching.tokens import Token
+from compare_connector.matching.verdicts import judge
 from compare_connector.matching.vocabulary import vocabulary
 
 _LONGEST_NAME = 8  # Latin words
@@ -30,6 +30,14 @@ def query_for(title: str, brand: str | None) -> str:
         if judge(query, [Candidate(title, brand)])[0].verdict == "match":
             return query.strip()
     return whole
+
+
+def without_wear(query: str) -> str:
+    """The query for the same product when new."""
+    reading = read(query)
+    if not stated_wear(reading):
+        return query
+    return _write(reading.tokens, {at for at, token in enumerate(reading.tokens) if token.role not in ("used", "end")})
 
 
 def _kind(title: Reading) -> Iterator[int]:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from compare_connector.matching.alignment import Aligned
 from compare_connector.matching.model import Fault
-from compare_connector.matching.offers import Offer
 from compare_connector.matching.tokens import Token
 from compare_connector.matching.vocabulary import vocabulary
 from compare_connector.matching.wanted import Hits, Wanted
+from mcp_core.notices import notice
 
 
-def tier_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
+def tier_faults(wanted: Wanted, offer: Aligned) -> Iterator[Fault]:
     if "tier" not in offer.title.senses or leaves_tier_open(wanted):
         return
     asked = {term.key for term in wanted.terms if term.role == "tier"}
@@ -18,15 +19,15 @@ def tier_faults(wanted: Wanted, offer: Offer) -> Iterator[Fault]:
     if wanted.is_add_on:  # an accessory lists every model that it fits, and one of them must be right
         query = wanted.query.tokens
         if mentions and next(_mentions(wanted, query, wanted.find(query)), asked) not in mentions:
-            yield Fault("variant", "for another model", 0.25)
+            yield Fault("variant", notice("match.fits_other", "for another model"), 0.25)
         return
     kind, by_kind = wanted.kind or offer.title.kind, vocabulary().rules["tiers_by_kind"]
     counted = (by_kind.get(kind.name) or by_kind.get(kind.group)) if kind else None
     if extra := {tier for tiers in mentions for tier in tiers if not counted or tier in counted} - asked:
         in_order = dict.fromkeys(token.key for token in offer.title.senses["tier"] if token.key in extra)
-        yield Fault("variant", f"the {' '.join(in_order).title()} model", 0.25)
+        yield Fault("variant", notice("match.tier", "the {tier} model", tier=" ".join(in_order).title()), 0.25)
     elif asked and _said_twice(wanted.query.tokens) != _said_twice(offer.title.tokens):
-        yield Fault("variant", "another tier of the chip or model", 0.25)
+        yield Fault("variant", notice("match.chip_tier", "another tier of the chip or model"), 0.25)
 
 
 def leaves_tier_open(wanted: Wanted) -> bool:

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Prefix
 
-from compare_connector.matching.reading import ADD_ONS, Reading, opens_with_line, read
 from compare_connector.matching.sound import consonants, sound_alike
 from compare_connector.matching.text import is_russian, stem
+from compare_connector.matching.titles import ADD_ONS, Reading, opens_with_line, read
 from compare_connector.matching.tokens import Token
 from compare_connector.matching.vocabulary import Sense, vocabulary
 

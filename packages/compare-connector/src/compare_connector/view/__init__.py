@@ -2,29 +2,32 @@
 
 import json
 from importlib.resources import files
-from pathlib import Path
+from typing import Any
 
 from mcp_core import Result
+from mcp_core.notices import Reader
 from mcp_core.operation import View
+from mcp_core.runtime import Runtime
 
 SCRIPTS = ("labels.js", "parts.js", "chart.js", "history.js", "comparison.js", "host.js")
+SAID_IN_LABELS = ("sample_data", "history.site_points", "history.too_little")
 
 
-def page(result: Result | None = None) -> str:
+def page(runtime: Runtime, result: Result | None = None) -> str:
     """Without a result, the page waits for its host to send one."""
 
     def read(name: str) -> str:
         return files(__name__).joinpath(name).read_text("utf-8")
 
-    data = json.dumps(result and result.as_dict(), ensure_ascii=False).replace("<", "\\u003c")
+    titles = {shop.name: [shop.russian_title or shop.title, shop.title] for shop in runtime.shops.values()}
+    data = json.dumps({"shops": titles, "result": result and shown(result)}, ensure_ascii=False).replace("<", "\\u003c")
     return read("page.html").format(style=read("style.css"), script="\n".join(map(read, SCRIPTS)), data=data)
 
 
-def write_page(path: Path, result: Result) -> None:
-    from mcp_core.cli.files import OutputFile
+def shown(result: Result) -> dict[str, Any]:
+    """Worded for a person, and without the warnings that the page has labels for."""
+    warnings = [each for each in getattr(result, "warnings", ()) if each.kind not in SAID_IN_LABELS]
+    return result.model_copy(update={"warnings": warnings}).as_dict(Reader.PERSON)
 
-    with OutputFile(path, overwrite=True).text() as file:
-        file.write(page(result))
 
-
-VIEW = View("ui://rynok/prices.html", lambda runtime: page(), Result.as_dict)
+VIEW = View("ui://rynok/prices.html", page, shown)

@@ -12,11 +12,11 @@ function show(next = view) {
 
 function resultView(data) {
   if (!data.sources) return historyView(data);
-  return comparisonView(data, abilities.serverTools && ((offer) => showChart(offer, data)));
+  return comparisonView(data, abilities.serverTools && showChart);
 }
 
 function toolView(result) {
-  let body = result.structuredContent;
+  let body = result._meta?.["rynok/view"] ?? result.structuredContent;
   try {
     body ??= JSON.parse(result.content[0].text);
     if (!result.isError) return resultView(body);
@@ -26,11 +26,11 @@ function toolView(result) {
   return el("div.failures", el("b", body?.message ?? label("failed")), el("p", body?.next_step));
 }
 
-async function showChart(offer, comparison) {
+async function showChart(offer) {
   const previous = view;
   const back = () => el("p", button(label("back"), () => show(previous)));
   const waiting = () => [back(), el("p.muted", label("waiting"))];
-  const city = comparison.sources.find(({ source }) => source === offer.source).region;
+  const city = offer.region;
   const call = { name: "price_history", arguments: { product: offer.url ?? offer.id, source: offer.source, city } };
   show(waiting);
   const result = await request("tools/call", call).catch(() => ({ isError: true }));
@@ -85,7 +85,8 @@ async function connect() {
   new ResizeObserver(() => send({ method: "ui/notifications/size-changed", params: size() })).observe(main);
 }
 
-const saved = JSON.parse(document.getElementById("result").textContent);
+const { shops, result: saved } = JSON.parse(document.getElementById("result").textContent);
+Object.assign(LABELS, shops);
 setLanguage(navigator.language);
 show(saved ? () => resultView(saved) : view);
 if (!saved) connect();

@@ -1,4 +1,4 @@
-// Each label is [Russian, English].
+// Each label is [Russian, English]. The shops' titles come with the page.
 const LABELS = {
   waiting: ["Сравниваем цены…", "Looking at prices…"],
   cancelled: ["Запрос отменён.", "The request was cancelled."],
@@ -48,6 +48,7 @@ const LABELS = {
   used: ["Б/у и восстановленные", "Used or refurbished"],
   replica: ["Копии", "Replicas"],
   other: ["Другие товары", "Other goods"],
+  delisted: ["Сняты с продажи", "No longer listed"],
   sold_out: ["Нет в наличии", "Sold out"],
   unpriced: ["Без цены", "No price"],
   filtered: ["Не прошли фильтр", "Filtered out"],
@@ -69,17 +70,6 @@ const LABELS = {
   rynok_card: ["Карточка товара", "The product's page"],
   rynok_listing: ["Поиск", "Search results"],
   site: ["{}: средняя за неделю, без региона", "{}: weekly average, no region"],
-
-  wb: ["Wildberries", "Wildberries"],
-  ozon: ["Ozon", "Ozon"],
-  yandex: ["Яндекс Маркет", "Yandex Market"],
-  detmir: ["Детский мир", "Detsky Mir"],
-  avito: ["Авито", "Avito"],
-  taobao: ["Taobao", "Taobao"],
-  megamarket: ["Мегамаркет", "Megamarket"],
-  lamoda: ["Lamoda", "Lamoda"],
-  dns: ["DNS", "DNS"],
-  citilink: ["Ситилинк", "Citilink"],
 };
 
 let language = "en";

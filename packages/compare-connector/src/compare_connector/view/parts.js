@@ -84,7 +84,6 @@ function sampleTag(result) {
 }
 
 function notes(result) {
-  const saidInLabels = /^(Sample data:|The site's own points|Too little data)/;
-  const shown = (result.warnings ?? []).filter((warning) => !saidInLabels.test(warning));
+  const shown = result.warnings ?? [];
   return shown.length > 0 && el("ul.notes", shown.map((warning) => el("li", warning)));
 }

@@ -2,18 +2,26 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
-from compare_connector.wishes import Perk
+from compare_connector.comparison.cautions import FROM_ABROAD, UNCONFIRMED, mixed_regions, shortfall
+from compare_connector.comparison.filters import Filters, WantedCondition
 from mcp_core import Result
+from mcp_core.cities import other_region
 from mcp_core.models import Currency, Money, PriceCondition
-from mcp_core.notices import Warnings
+from mcp_core.notices import Notice, Warnings, notice, quoted, sentences
 
 Status = Literal["on_sale", "sold_out", "no_offers", "no_price", "not_checked"]
 Reason = Literal["target_price", "drop_percent", "restock"]
 
 
-class Wish(Result):
+class Stored(Result):
+    def stored(self) -> str:
+        """Without the computed fields, which are the sentences."""
+        return self.model_dump_json(exclude_none=True, round_trip=True)
+
+
+class Wish(Stored):
     """The city and the perks are fixed here, since a scheduler's environment is not the assistant's."""
 
     product: str
@@ -22,7 +30,17 @@ class Wish(Result):
     restock: bool | None = None
     sources: list[str] | None = None
     city: str | None = None
-    perks: list[Perk] | None = None
+    perks: list[str] | None = None
+    price_min: Money | None = None
+    price_max: Money | None = None
+    min_rating: float | None = None
+    min_reviews: int | None = None
+    exclude: list[str] | None = None
+    condition: WantedCondition | None = None
+
+    @property
+    def filters(self) -> Filters:
+        return Filters(**self.model_dump(include=set(Filters.__dataclass_fields__)))
 
 
 class Seen(Result):
@@ -33,16 +51,25 @@ class Seen(Result):
     price_condition: PriceCondition | None = None  # set when that takes one of their perks
     customs_duty: Money | None = None  # the part of `price` that is duty
     min_order: int | None = None
-    note: str | None = None  # why it may cost more
+    cross_border: bool | None = None  # with no duty stated
+    unconfirmed: bool | None = None  # the price is a search row's
     currency: Currency = "RUB"
     region: str | None = None
+    instead_of: str | None = None  # the city that was asked for, when `region` is another
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def note(self) -> Notice | None:
+        """Why it may cost more."""
+        abroad, unread = FROM_ABROAD if self.cross_border else None, UNCONFIRMED if self.unconfirmed else None
+        return sentences([abroad, unread, other_region(self.region, self.instead_of)])
 
     @property
     def place(self) -> str:
         return place_of(self.source, self.region)
 
 
-class Event(Result):
+class Event(Stored):
     watch: int
     product: str
     reasons: list[Reason]
@@ -51,22 +78,41 @@ class Event(Result):
     baseline: Money | None = None
 
 
-class State(Result):
+class Problem(Result):
+    """Why the last check may have missed something."""
+
+    code: str | None = None  # of the error that ended it, with its `reason`
+    reason: str | None = None
+    silent: list[str] = Field(default_factory=list)
+    partial: list[str] = Field(default_factory=list)
+    regions: dict[str, list[str]] = Field(default_factory=dict)
+    text: str | None = None  # as format 1 stored it, until the next check
+
+    @property
+    def notice(self) -> Notice | None:
+        if self.code:
+            return notice("watch.failed", "The last check failed ({cause}).", cause=self.reason or self.code)
+        if self.text:
+            return quoted(self.text)
+        return sentences([shortfall(self.silent, self.partial), mixed_regions(self.regions)])
+
+
+class State(Stored):
     status: Status = "not_checked"
-    problem: str | None = None
+    problem: Problem | None = None
     checked_at: str | None = None  # the last time that the site answered
     offer: Seen | None = None  # as of `checked_at`
     baseline: Money | None = None  # what a drop is measured from
     last_event: str | None = None
     met: list[Reason] = Field(default_factory=list)  # reported, and still true
-    awaited: bool = False  # it was missing, so its return is a restock
+    stock: dict[str, bool] = Field(default_factory=dict)  # source -> whether it had the product when last heard
     heard: list[str] = Field(default_factory=list)  # the places that have ever answered
 
 
 class Watch(Wish):
     id: int
     status: Status
-    problem: str | None
+    problem: Notice | None
     checked_at: str | None
     offer: Seen | None
     baseline: Money | None
@@ -86,4 +132,7 @@ def place_of(source: str, region: str | None) -> str:
 
 
 def shown(number: int, wish: Wish, state: State) -> Watch:
-    return Watch(id=number, **wish.model_dump(), **state.model_dump(include=set(Watch.model_fields)))
+    known = {name: getattr(state, name) for name in ("status", "checked_at", "offer", "baseline", "last_event")}
+    elsewhere = other_region(state.offer.region, state.offer.instead_of) if state.offer else None
+    problem = sentences([state.problem.notice if state.problem else None, elsewhere])
+    return Watch(id=number, problem=problem, **wish.model_dump(), **known)

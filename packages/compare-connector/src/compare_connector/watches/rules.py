@@ -1,40 +1,58 @@
 """When a reading makes an event. No store, no network and no clock."""
 
-from compare_connector.watches.looking import Reading
-from compare_connector.watches.model import Reason, State, Wish
+from compare_connector.watches.model import Reason, Seen, State, Wish
+from compare_connector.watches.readings import Reading
 from mcp_core.models import Money
 
 
-def advance(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State, list[Reason]]:
-    """The next state, and what has just become true. A price must rise again before it can be reported again."""
+def advance(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State, list[Reason], Seen | None]:
+    """The next state, what has just become true, and of which offer."""
+    stock, back = _restock(state, reading)
+    after, reasons = _by_price(wish, state, reading, now)
+    offer = after.offer if reasons else back
+    if wish.restock and back:
+        reasons.append("restock")
+    last_event = f"{now} {', '.join(reasons)}" if reasons else state.last_event
+    return after.model_copy(update={"stock": stock, "last_event": last_event}), reasons, offer
+
+
+def _by_price(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State, list[Reason]]:
+    """A price must rise again before it can be reported again."""
     if _says_nothing(state, reading):
         return state.model_copy(update={"status": "not_checked", "problem": reading.problem}), []
     price, baseline = reading.offer.price if reading.offer else None, _baseline(state, reading)
     met = _met(wish, price, baseline) if price else state.met
-    reasons = [reason for reason in met if reason not in state.met]
-    if wish.restock and state.awaited and reading.in_stock and reading.offer:
-        reasons.append("restock")
-    back = bool(reading.in_stock and reading.offer)
     after = State(
         status=reading.status,
         problem=reading.problem,
         checked_at=now,
         offer=reading.offer,
         baseline=baseline,
-        last_event=f"{now} {', '.join(reasons)}" if reasons else state.last_event,
         met=met,
-        awaited=reading.in_stock is False or (state.awaited and not back),
         heard=sorted({*state.heard, *reading.heard}),
     )
-    return after, reasons
+    return after, [reason for reason in met if reason not in state.met]
+
+
+def _restock(state: State, reading: Reading) -> tuple[dict[str, bool], Seen | None]:
+    """Each shop is judged apart: it lacked the product and now has it. That is no news if another had it all along."""
+    stocked = {source: offer for source, offer in reading.stock.items() if offer}
+    all_along = any(state.stock.get(source) for source in stocked)
+    back = None if all_along else next((stocked[each] for each in stocked if state.stock.get(each) is False), None)
+    learnt = {source: offer is not None for source, offer in reading.stock.items()}
+    if state.stock and not (all_along or back):  # nobody is told of a shop that answers for the first time, so go on
+        learnt = {source: False for source in learnt if source not in stocked}
+    return state.stock | learnt, back
 
 
 def _says_nothing(state: State, reading: Reading) -> bool:
     """While the shop with the best offer is silent, that offer may still stand: only a better one is news."""
-    last, found = state.offer, reading.offer
+    last, found, problem = state.offer, reading.offer, reading.problem
     if last and last.price and found and found.price and found.price < last.price:
         return False
-    return (not reading.heard and not found) or bool(last and last.source in reading.failed)
+    return (not reading.heard and not found) or bool(
+        last and problem and last.source in problem.silent + problem.partial
+    )
 
 
 def _baseline(state: State, reading: Reading) -> Money | None:

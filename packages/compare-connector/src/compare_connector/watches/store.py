@@ -1,4 +1,4 @@
-"""watches.db. An event is stored with the state that made it, and stays until it is both reported and sent."""
+"""watches.db. An event is stored in one transaction with the state that made it."""
 
 import asyncio
 import sqlite3
@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import closing, nullcontext
 from typing import NamedTuple, TypeVar
 
-from compare_connector.watches.model import Event, State, Wish
-from mcp_core import RynokError
+from compare_connector.watches.model import State, Wish
+from mcp_core import Reason, RynokError, notice
 from mcp_core.runtime import Runtime
 from mcp_core.state.databases import open_database, transaction
 
@@ -19,7 +19,6 @@ Database = sqlite3.Connection
 FILE = "watches.db"
 LOCAL = ""  # the owner on stdio, at the command line and on a server without keys
 ROUND = 600  # seconds for which a repeated call goes on with an unfinished check
-CLAIM = 120  # seconds after which a sender is taken to have died
 
 MIGRATIONS = [
     (
@@ -32,7 +31,27 @@ MIGRATIONS = [
             claimed_at REAL NOT NULL DEFAULT 0)""",
         """CREATE TRIGGER forget_event AFTER UPDATE ON events WHEN NEW.reported AND NOT NEW.unsent
             BEGIN DELETE FROM events WHERE id = NEW.id; END""",
-    )
+    ),
+    (  # the sentences of format 1 become values, and stock is known for each source
+        *(
+            f"""UPDATE {table} SET {column} = json_set(
+                json_remove({column}, '$.offer.note'),
+                '$.offer.' ||
+                iif(json_extract({column}, '$.offer.note') LIKE '%abroad%', 'cross_border', 'unconfirmed'),
+                json('true')) WHERE json_type({column}, '$.offer.note') = 'text'"""
+            for table, column in (("watches", "state"), ("events", "event"))
+        ),
+        """UPDATE watches SET state =
+            json_set(state, '$.problem', json_object('text', json_extract(state, '$.problem')))
+            WHERE json_type(state, '$.problem') = 'text'""",
+        """UPDATE watches SET state = json_set(state, '$.stock', json((
+            SELECT json_group_object(value, json('false')) FROM json_each(
+                coalesce(json_extract(wish, '$.sources'), json_array(json_extract(state, '$.offer.source'))))
+            ))) WHERE json_extract(state, '$.awaited')""",
+        "UPDATE watches SET state = json_remove(state, '$.awaited')",
+        """CREATE TRIGGER forget_watch AFTER DELETE ON watches
+            BEGIN DELETE FROM events WHERE json_extract(event, '$.watch') = OLD.id; END""",
+    ),
 ]
 
 
@@ -41,12 +60,6 @@ class Row(NamedTuple):
     owner: str
     wish: Wish
     state: State
-
-
-class Unsent(NamedTuple):
-    id: int
-    event: Event
-    sent_to: set[str]
 
 
 class Store:
@@ -67,9 +80,11 @@ class Store:
             with opened as database, self._lock, transaction(database):
                 return work(database)
         except (sqlite3.Error, OSError) as error:
-            message = f"Cannot use {FILE} in RYNOK_HOME: {error}."
-            advice = "Free some disk space or update Rynok, as the message says."
-            raise RynokError("transport_down", message, reason="storage", retryable=False, next_step=advice) from None
+            message = notice("watch.store", "Cannot use {file} in RYNOK_HOME: {cause}.", file=FILE, cause=error)
+            step = notice("watch.next.store", "Free some disk space or update Rynok, as the message says.")
+            raise RynokError(
+                "transport_down", message, reason=Reason.STORAGE, retryable=False, next_step=step
+            ) from None
 
     async def aclose(self) -> None:
         if self._memory:
@@ -92,7 +107,7 @@ def watches(database: Database, owner: str | None, *, due: bool = False) -> list
 
 def insert(database: Database, owner: str, wish: Wish, state: State) -> Row:
     statement = "INSERT INTO watches (owner, wish, state) VALUES (?, ?, ?)"
-    number = database.execute(statement, (owner, wish.as_json(), state.as_json())).lastrowid
+    number = database.execute(statement, (owner, wish.stored(), state.stored())).lastrowid
     return Row(number or 0, owner, wish, state)
 
 
@@ -109,41 +124,11 @@ def begin_round(database: Database, owner: str | None, *, resume: bool) -> list[
     return watches(database, owner, due=True)
 
 
-def save(database: Database, row: Row, state: State, event: Event | None, *, send: bool) -> None:
-    """Does nothing if the watch was removed, or checked by another process, since `row` was read."""
+def save(database: Database, row: Row, state: State) -> bool:
+    """False, with nothing saved, if the watch was removed or checked by another process since `row` was read."""
     database.execute("UPDATE watches SET due_since = NULL, tried_at = ? WHERE id = ?", (time.time(), row.id))
     stored = database.execute("SELECT state FROM watches WHERE id = ?", (row.id,)).fetchone()
-    if stored and State.model_validate_json(stored[0]).as_json() == row.state.as_json():
-        database.execute("UPDATE watches SET state = ? WHERE id = ?", (state.as_json(), row.id))
-        if event:
-            statement = "INSERT INTO events (owner, event, unsent) VALUES (?, ?, ?)"
-            database.execute(statement, (row.owner, event.as_json(), send))
-
-
-def take_events(database: Database, owner: str) -> list[Event]:
-    found = database.execute("SELECT event FROM events WHERE owner = ? AND NOT reported ORDER BY id", (owner,))
-    events = [Event.model_validate_json(event) for (event,) in found]
-    database.execute("UPDATE events SET reported = 1 WHERE owner = ?", (owner,))
-    return events
-
-
-def claim_unsent(database: Database, owner: str | None, after: int) -> Unsent | None:
-    """The next event to send. While it is claimed, other processes pass it by."""
-    now = time.time()
-    query = """SELECT id, event, sent_to FROM events
-               WHERE owner = coalesce(?, owner) AND unsent AND id > ? AND abs(? - claimed_at) > ? ORDER BY id"""
-    found = database.execute(query, (owner, after, now, CLAIM)).fetchone()
-    if found is None:
-        return None
-    database.execute("UPDATE events SET claimed_at = ? WHERE id = ?", (now, found[0]))
-    return Unsent(found[0], Event.model_validate_json(found[1]), set(found[2].split()))
-
-
-def release(database: Database, claimed: Unsent, *, finished: bool) -> None:
-    statement = "UPDATE events SET unsent = ?, sent_to = ?, claimed_at = 0 WHERE id = ?"
-    database.execute(statement, (not finished, " ".join(claimed.sent_to), claimed.id))
-
-
-def count_unsent(database: Database, owner: str | None) -> int:
-    query = "SELECT count(*) FROM events WHERE owner = coalesce(?, owner) AND unsent"
-    return int(database.execute(query, (owner,)).fetchone()[0])
+    if not stored or State.model_validate_json(stored[0]).stored() != row.state.stored():
+        return False
+    database.execute("UPDATE watches SET state = ? WHERE id = ?", (state.stored(), row.id))
+    return True

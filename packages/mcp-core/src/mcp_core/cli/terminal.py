@@ -86,7 +86,7 @@ def write_json(data: Any) -> None:
 
 
 @contextmanager
-def patient_caller(message: str) -> Iterator[Caller]:
+def patient_caller(message: str, *, unhurried: bool = False) -> Iterator[Caller]:
     """A caller that waits out warm-ups and shows the call's progress on stderr."""
     columns = (
         progress.SpinnerColumn("line"),
@@ -102,4 +102,4 @@ def patient_caller(message: str) -> Iterator[Caller]:
         def show(step: Progress) -> None:
             bar.update(task, description=plain(step.message).plain, completed=step.done, total=step.total)
 
-        yield Caller(on_progress=show, patient=True)
+        yield Caller(on_progress=show, patient=True, unhurried=unhurried)

@@ -1,6 +1,7 @@
 """One call in progress: who asked, how long it may take, and what it is doing."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager
@@ -34,6 +35,7 @@ class Caller:
     on_progress: Callable[[Progress], None] | None = None
     ask: Callable[[str], Awaitable[bool]] | None = None
     patient: bool = False  # a one-shot command: its clock stops during a warm-up, which would die with it
+    unhurried: bool = False  # a command that works through a list: what combines other operations has no deadline
 
 
 class AwaitingPerson(Exception):
@@ -74,7 +76,7 @@ class Call:
     @asynccontextmanager
     async def deadline(self, seconds: float, who: Notice | str) -> AsyncIterator["Call"]:
         try:
-            async with asyncio.timeout(seconds) as self._timer:
+            async with asyncio.timeout(seconds if seconds < math.inf else None) as self._timer:
                 yield self
         except TimeoutError:
             raise self._late(seconds, who) from None

@@ -80,7 +80,9 @@ async def _probe(
     if "query" in arguments and getattr(result, "items", None) == []:
         nothing = RynokError("not_found", notice("probe_empty", "A query that always has results found none."))
         return _failed(operation, probe, nothing, seen), None
-    return Step(tool=operation.name, status="success", remarks=remarks(getattr(result, "warnings", ())) or None), result
+    return Step(
+        tool=operation.name, status="success", remarks=remarks(getattr(result, "warnings", None) or ()) or None
+    ), result
 
 
 def _failed(operation: Operation[Any], probe: Probe, error: RynokError, seen: set[str]) -> Step:

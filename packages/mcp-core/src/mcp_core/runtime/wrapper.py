@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -156,15 +157,16 @@ class Runtime:
 
     async def _execute(self, operation: Operation[R], values: dict[str, Any], call: Call) -> R:
         source = operation.source
+        context = call if operation.context_type is Call else Fetch(source, call)
+        unlimited = call.caller.unhurried and context is call and not source.shop
         try:
-            async with call.deadline(self.settings_of(source).timeout, source.title):
-                context = call if operation.context_type is Call else Fetch(source, call)
+            async with call.deadline(math.inf if unlimited else self.settings_of(source).timeout, source.title):
                 result = await operation.function(context, **operation.inputs.grouped(values))
         except (RynokError, AwaitingPerson):
             raise
         except Exception as error:
             raise _unexpected(operation, error) from None
-        for remark in remarks(getattr(result, "warnings", ())):
+        for remark in remarks(getattr(result, "warnings", None) or ()):
             log.info("%s: %s", operation.name, remark)
         return self._checked(result, source.shop, call, values) if source.shop else result
 

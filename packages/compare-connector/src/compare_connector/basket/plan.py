@@ -1,0 +1,129 @@
+"""From each line's offers to the cheapest split and the best single marketplace. No network."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from compare_connector.basket.model import Line
+from compare_connector.basket.results import Basket, Purchase, Single, Split, Unbought
+from compare_connector.comparison.cautions import FROM_ABROAD, UNCONFIRMED
+from compare_connector.comparison.entries import Entry
+from mcp_core.models import Money
+from mcp_core.notices import Notice, counted, notice, sentences
+from mcp_core.parsing import money
+from mcp_core.runtime.wrapper import SAMPLE_DATA
+
+LONGEST_TITLE = 100
+ABOUT_DELIVERY = notice("basket.delivery", "Delivery is counted only where a shop states it, once for each line.")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """What one line costs on each marketplace that has it."""
+
+    purchases: Mapping[str, Purchase] = field(default_factory=dict)
+    problem: Notice | None = None  # why a better offer may have been missed
+    miss: Notice | None = None  # why there is none
+    warnings: Sequence[Notice] = ()
+
+
+def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> Basket:
+    def unbought(number: int, reason: Notice | None = None) -> Unbought:
+        return Unbought(line=number, query=lines[number - 1].query, quantity=lines[number - 1].quantity, reason=reason)
+
+    pending = [unbought(number) for number in range(1, len(lines) + 1) if number not in quotes]
+    found = [quote.purchases for quote in quotes.values() if quote.purchases]
+    empty = {number: quote for number, quote in quotes.items() if not quote.purchases}
+    shop = _best_shop(found)
+    # On a tie the best single marketplace takes the line, which saves a second order.
+    split = [min(options.values(), key=lambda option: (option.total, option.source != shop)) for options in found]
+    return Basket(
+        complete=not pending and not any(quote.problem for quote in quotes.values()),
+        warnings=list(_warnings(quotes, len(pending), demo)),
+        pending=pending or None,
+        split=Split(total=_total(split), delivery=_delivery(split), items=split) if split else None,
+        single=_single(shop, found, split) if shop else None,
+        not_found=[unbought(number, quote.miss) for number, quote in empty.items() if not quote.problem],
+        not_checked=[unbought(number, quote.problem) for number, quote in empty.items() if quote.problem] or None,
+        sample_data=demo or None,
+    )
+
+
+def total_for(line: Line, entry: Entry, price: float) -> float:
+    offer = entry.offer
+    return (price + (offer.customs_duty or 0)) * max(line.quantity, offer.min_order or 1) + (offer.delivery_fee or 0)
+
+
+def purchase_of(number: int, line: Line, entry: Entry) -> Purchase:
+    offer, quantity = entry.offer, max(line.quantity, entry.offer.min_order or 1)
+    notes = (
+        notice("basket.minimum", "The minimum order is {least}.", least=quantity) if quantity > line.quantity else None,
+        FROM_ABROAD if offer.cross_border and not offer.customs_duty else None,
+        None if entry.confirmed else UNCONFIRMED,
+    )
+    return Purchase(
+        line=number,
+        query=line.query,
+        quantity=quantity,
+        source=offer.source,
+        title=offer.title and offer.title[:LONGEST_TITLE],
+        url=offer.url,
+        price=entry.pays,
+        price_condition=offer.price_condition if entry.perk_price else None,
+        delivery_fee=offer.delivery_fee,
+        customs_duty=money((offer.customs_duty or 0) * quantity),
+        total=money(entry.score) or entry.score,
+        region=entry.region,
+        note=sentences(notes),
+    )
+
+
+def _best_shop(found: Sequence[Mapping[str, Purchase]]) -> str | None:
+    """The one with the most lines, since leaving a line out always looks cheaper."""
+
+    def rank(shop: str) -> tuple[int, float]:
+        own = [options for options in found if shop in options]
+        return -len(own), sum(options[shop].total - min(p.total for p in options.values()) for options in own)
+
+    return min(sorted({shop for options in found for shop in options}), key=rank, default=None)
+
+
+def _single(shop: str, found: Sequence[Mapping[str, Purchase]], split: Sequence[Purchase]) -> Single:
+    own = [options[shop] for options in found if shop in options]
+    missing = [chosen.line for chosen, options in zip(split, found, strict=True) if shop not in options]
+    return Single(
+        source=shop,
+        total=_total(own),
+        delivery=_delivery(own),
+        missing=missing or None,
+        extra_cost=None if missing else money(_total(own) - _total(split)) or 0,
+        instead=[purchase.model_copy(update={"query": None}) for purchase in own if purchase not in split],
+    )
+
+
+def _total(purchases: Iterable[Purchase]) -> Money:
+    total = sum(purchase.total for purchase in purchases)
+    return money(total) or total
+
+
+def _delivery(purchases: Iterable[Purchase]) -> Money | None:
+    return money(sum(purchase.delivery_fee or 0 for purchase in purchases))
+
+
+def _warnings(quotes: Mapping[int, Quote], pending: int, demo: bool) -> Iterator[Notice]:
+    if demo:
+        yield SAMPLE_DATA
+    if pending:
+        left = counted(
+            "basket.pending", "The totals leave out {count} line.", "The totals leave out {count} lines.", count=pending
+        )
+        yield left.then(notice("basket.go_on", "Repeat the same call to go on.").for_assistant())
+    yield ABOUT_DELIVERY
+    lines: defaultdict[Notice, list[int]] = defaultdict(list)
+    for number, quote in quotes.items():
+        for warning in quote.warnings:
+            lines[warning].append(number)
+    for warning, numbers in lines.items():
+        yield warning.about(
+            counted("basket.lines", "Line {numbers}", "Lines {numbers}", count=len(numbers), numbers=numbers)
+        )

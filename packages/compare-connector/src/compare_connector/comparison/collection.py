@@ -1,0 +1,72 @@
+"""What the collector has gathered."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import inf
+
+from compare_connector.comparison.entries import Entry, standings, winner_of
+from compare_connector.comparison.filters import Filters
+from compare_connector.comparison.target import Target
+from mcp_core import Notice, RynokError, Shop
+from mcp_core.shop import Shops
+
+
+@dataclass
+class Visit:
+    """What one shop gave."""
+
+    shop: Shop
+    region: str | None = None
+    error: RynokError | None = None  # of the first search, without which there is nothing
+    cut_short: Notice | None = None  # why the later steps were not all taken
+    warnings: list[Notice] = field(default_factory=list)
+    cards: dict[str, RynokError | None] = field(default_factory=dict)  # id -> why its card could not be read
+    leads: dict[str, Entry] = field(default_factory=dict)  # other sellers' offers that have no title until a card
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.error or self.cut_short)
+
+
+@dataclass(frozen=True)
+class Collection:
+    target: Target
+    filters: Filters
+    shops: Shops  # all that are mounted, since a link may lead to one that was not asked
+    visits: list[Visit]
+    entries: list[Entry]
+
+    @cached_property
+    def ranked(self) -> list[Entry]:
+        return standings(self.entries)
+
+    @property
+    def winner(self) -> Entry | None:
+        return winner_of(self.ranked)
+
+    @cached_property
+    def leaders(self) -> list[Entry]:
+        """Each shop's best offer, best first, for those who act on a figure without looking at the page.
+
+        A row stands in only where no card gave a price, and never in a shop whose search lists goods that are gone.
+        """
+        stale = {entry.offer.source for entry in self.entries if entry.delisted}
+        best: dict[str, Entry] = {}
+        for entry in sorted(self.ranked, key=lambda entry: not entry.confirmed):
+            if entry.pays and (entry.confirmed or entry.offer.source not in stale):
+                best.setdefault(entry.offer.source, entry)
+        return standings(best.values())
+
+    def unread_under(self, best: Entry | None) -> list[Entry]:
+        """The offers that may beat `best`, but whose cards were not read; the cheapest first."""
+        leads = (lead for visit in self.visits for lead in visit.leads.values() if lead.in_running)
+        open_ended = (entry for entry in (*self.ranked, *leads) if not (entry.confirmed and entry.pays))
+        return sorted(
+            (each for each in open_ended if each.score < (best.score if best else inf)), key=lambda e: e.score
+        )
+
+    def gaps(self, best: Entry | None) -> tuple[list[str], list[str]]:
+        """The shops that may hold a better offer: those that did not answer, and those that were read in part."""
+        silent = [visit.shop.name for visit in self.visits if visit.error]
+        partial = {visit.shop.name for visit in self.visits if visit.cut_short}
+        return silent, sorted(partial.union(entry.offer.source for entry in self.unread_under(best)))

@@ -1,0 +1,76 @@
+"""What the shopper asks for besides the product. Comparisons, baskets and watches take the same arguments."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field
+
+from compare_connector.shops import is_installed_perk, mounted_perks
+from compare_connector.source import settings_of
+from mcp_core import Notice, Offer, Shop, counted, notice
+from mcp_core.arguments import PriceMax, PriceMin, Words, comma_list, require_ordered_range
+from mcp_core.errors import not_among
+from mcp_core.inputs import Choices
+from mcp_core.models import Money
+from mcp_core.runtime import Runtime
+
+WantedCondition = Literal["new", "used", "any"]
+Commas = BeforeValidator(comma_list)
+Word = Annotated[str, Field(max_length=60), Words]
+Sources = Annotated[
+    list[str] | None, Field(description="Such as wb, ozon. avito and taobao join only when named"), Commas
+]
+Perks = Annotated[
+    list[str] | None, Field(description="What the user has; lets those prices rank"), Commas, Choices(mounted_perks)
+]
+
+
+@dataclass(frozen=True)
+class Filters:
+    perks: Perks = None
+    price_min: PriceMin = None
+    price_max: PriceMax = None
+    min_rating: Annotated[float | None, Field(ge=0, le=5)] = None
+    min_reviews: Annotated[int | None, Field(ge=0)] = None
+    exclude: Annotated[list[Word] | None, Field(description="Words that rule a title out", max_length=30), Commas] = (
+        None
+    )
+    condition: WantedCondition | None = None  # None leaves it to the query, which means new unless it says used
+
+    def checked(self, runtime: Runtime) -> Self:
+        """With the user's usual perks, if none were given."""
+        require_ordered_range(self.price_min, self.price_max)
+        perks = settings_of(runtime).perks if self.perks is None else [perk.lower() for perk in self.perks]
+        known = mounted_perks(runtime)
+        if not all(perk in known or is_installed_perk(perk) for perk in perks):
+            raise not_among("perks", known)
+        return replace(self, perks=list(dict.fromkeys(perks)))
+
+    def perk_price(self, offer: Offer, shop: Shop | None) -> Money | None:
+        """The conditional price, if this shopper meets its condition."""
+        met = [shop.perks[perk] for perk in self.perks or () if shop and perk in shop.perks]
+        return offer.conditional_price if offer.price_condition in met else None
+
+    def objection(self, offer: Offer, pays: Money | None) -> Notice | None:
+        """Why a filter rules the offer out. An unknown rating does not pass for a good one."""
+        if offer.currency == "RUB":
+            if self.price_min and pays and pays < self.price_min:
+                return notice("filter.cheap", "under price_min")
+            if self.price_max and (pays or offer.conditional_price or 0) > self.price_max:
+                return notice("filter.dear", "over price_max")
+        if self.min_rating and not offer.rating:
+            return notice("filter.unrated", "no rating")
+        if self.min_rating and (offer.rating or 0) < self.min_rating:
+            return notice("filter.rating", "rated {rating}", rating=offer.rating)
+        if self.min_reviews and not offer.review_count:
+            return notice("filter.unreviewed", "no reviews")
+        if self.min_reviews and (reviews := offer.review_count or 0) < self.min_reviews:
+            return counted("filter.reviews", "{count} review", "{count} reviews", count=reviews)
+        about = _folded(f"{offer.brand or ''} {offer.title or ''}") if self.exclude else ""
+        word = next((word for word in self.exclude or () if _folded(word) in about), None)
+        return notice("filter.word", "has «{word}»", word=word) if word else None
+
+
+def _folded(words: str) -> str:
+    """With a leading space, so that a word matches from its start and its endings are free."""
+    return " " + " ".join("".join(c if c.isalnum() else " " for c in words.casefold().replace("ё", "е")).split())

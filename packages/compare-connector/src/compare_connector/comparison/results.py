@@ -1,0 +1,114 @@
+"""What a comparison returns."""
+
+from typing import Any, Self
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer
+
+from compare_connector.comparison.entries import Entry, Obstacle, Unit
+from compare_connector.history.levels import Standing
+from compare_connector.matching import Verdict
+from mcp_core import Notice, Offer, Result, RynokError
+from mcp_core.models import Currency, Money, PriceCondition
+from mcp_core.notices import Warnings
+from mcp_core.parsing import money
+
+LONGEST_MENTION = 100
+
+
+class Compared(Offer):
+    verdict: Verdict
+    reason: Notice | None = None
+    variant: Notice | None = None
+    my_price: Money | None = None  # the conditional price, where the shopper has its perk
+    unit_price: Money | None = None
+    unit: Unit | None = None
+    colour: str | None = None
+    image: str | None = None
+    region: str | None = None
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(
+            **{name: getattr(entry.offer, name) for name in Offer.model_fields},
+            verdict=entry.judgement.verdict,
+            reason=entry.judgement.explanation,
+            variant=entry.judgement.label,
+            my_price=entry.perk_price,
+            unit_price=money(entry.pays / entry.units) if entry.pays and entry.units else None,
+            unit=entry.unit if entry.pays else None,
+            region=entry.region,
+        )
+
+
+class Mention(Result):
+    """An offer in brief."""
+
+    source: str
+    title: str | None
+    url: str | None
+    price: Money | None
+    conditional_price: Money | None
+    price_condition: PriceCondition | None
+    currency: Currency | None  # left out for roubles
+    variant: Notice | None = None
+    reason: Notice | None = None
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        offer, title = entry.offer, entry.offer.title or ""
+        return cls(
+            source=offer.source,
+            title=title if len(title) <= LONGEST_MENTION else title[: LONGEST_MENTION - 1] + "…",
+            url=offer.url,
+            price=offer.price,
+            conditional_price=offer.conditional_price,
+            price_condition=offer.price_condition,
+            currency=None if offer.currency == "RUB" else offer.currency,
+            variant=entry.judgement.label if entry.is_match else None,
+            reason=entry.objection if entry.is_match else entry.judgement.explanation,
+        )
+
+
+class Excluded(Result):
+    verdict: Verdict | Obstacle
+    count: int
+    example: Mention | None = None
+    items: list[Mention] | None = None
+
+
+class Outcome(Result):
+    source: str
+    ok: bool
+    cut_short: bool | None = None  # it answered, then ran out of time or refused
+    found: int | None = None
+    matches: int | None = None
+    region: str | None = None
+    warnings: Warnings | None = None  # those that are not among the comparison's own
+    error: RynokError | None = None
+
+
+class Judged(Result):
+    cheapest: Compared | None
+    items: list[Compared]
+
+    @model_serializer(mode="wrap")
+    def _say_when_nothing_matches(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Other null fields are left out, but this one is the answer."""
+        return {"cheapest": None, **dump(self)}
+
+
+class Comparison(Judged):
+    query: str
+    complete: bool
+    warnings: Warnings
+    matches: int
+    history: Standing | None = None  # of `cheapest`, when enough is known
+    best_conditional: Mention | None = None  # cheaper than the winner, for those who have that card or wallet
+    by_variant: list[Mention] | None = None
+    nearest: list[Mention] | None = None  # when nothing matches
+    other_currency: list[Mention] | None = None
+    linked: Mention | None = None  # the product whose link was the query
+    saving: Money | None = None  # against `linked`
+    excluded: list[Excluded]
+    sources: list[Outcome]
+    sample_data: bool | None = None

@@ -1,0 +1,117 @@
+"""From judged offers to the answer."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import inf
+
+from compare_connector.comparison.cautions import bears_on, cautions
+from compare_connector.comparison.collection import Collection, Visit
+from compare_connector.comparison.entries import Entry, Obstacle
+from compare_connector.comparison.ranking import is_like_link, linked_entry
+from compare_connector.comparison.results import Compared, Comparison, Excluded, Mention, Outcome
+from compare_connector.matching import Verdict
+from mcp_core import Notice
+from mcp_core.models import Money
+from mcp_core.parsing import money
+
+USUAL_ITEMS = 8
+MOST_VARIANTS = 6
+MOST_ASIDE = 3
+BYTE_BUDGET = 7600
+
+
+def summarise(collection: Collection, *, limit: int, show_all: bool) -> Comparison:
+    entries, ranked, winner = collection.entries, collection.ranked, collection.winner
+    linked = linked_entry(collection.target, entries)
+    return Comparison(
+        query=collection.target.query,
+        cheapest=Compared.of(winner) if winner else None,
+        complete=all(visit.is_whole for visit in collection.visits),
+        warnings=cautions(collection, winner),
+        matches=len(ranked),
+        items=list(map(Compared.of, ranked[:limit])),
+        best_conditional=_best_conditional(ranked, winner),
+        by_variant=_by_variant(ranked),
+        nearest=None if ranked else list(map(Mention.of, nearest(entries))) or None,
+        other_currency=list(map(Mention.of, in_other_currency(entries))) or None,
+        linked=Mention.of(linked) if linked else None,
+        saving=_saving(linked, winner) if linked and winner else None,
+        excluded=_excluded(entries, show_all),
+        sources=[_outcome(visit, collection) for visit in collection.visits],
+    )
+
+
+def nearest(entries: Sequence[Entry]) -> list[Entry]:
+    near = [e for e in entries if e.judgement.verdict in ("variant", "used") and e.offer.in_stock is not False]
+    near.sort(key=lambda entry: (-entry.judgement.closeness, entry.offer.currency != "RUB", entry.score))
+    return near[:MOST_ASIDE]
+
+
+def in_other_currency(entries: Sequence[Entry]) -> list[Entry]:
+    foreign = [entry for entry in entries if entry.is_match and not entry.obstacle and entry.offer.currency != "RUB"]
+    return sorted(foreign, key=lambda entry: entry.score)[:MOST_ASIDE]
+
+
+def within_budget(comparison: Comparison) -> Comparison:
+    """Gives up the least useful rows first. The winner, the warnings and the failures always stay."""
+    for name, least in (("items", 4), ("by_variant", 3), ("items", 1), ("other_currency", 1), ("nearest", 1)):
+        while len(rows := getattr(comparison, name) or ()) > least and _too_big(comparison):
+            comparison = comparison.model_copy(update={name: rows[:-1]})
+    return comparison
+
+
+def _too_big(comparison: Comparison) -> bool:
+    return len(comparison.as_json().encode()) > BYTE_BUDGET
+
+
+def _saving(linked: Entry, winner: Entry) -> Money | None:
+    on_sale = linked.offer.currency == "RUB" and linked.offer.in_stock is not False
+    comparable = on_sale and linked.is_match and is_like_link(winner, linked)
+    return money(linked.pays - winner.pays) if comparable and linked.pays and winner.pays else None
+
+
+def _best_conditional(ranked: Sequence[Entry], winner: Entry | None) -> Mention | None:
+    def score(entry: Entry) -> float:
+        return entry.cost(entry, entry.offer.conditional_price or inf)
+
+    best = min((entry for entry in ranked if not entry.perk_price), key=score, default=None)
+    return Mention.of(best) if best and score(best) < (winner.score if winner else inf) else None
+
+
+def _by_variant(ranked: Sequence[Entry]) -> list[Mention] | None:
+    cheapest: dict[tuple[Notice, ...], Entry] = {}
+    for entry in ranked:
+        if entry.judgement.traits and entry.pays:
+            cheapest.setdefault(entry.judgement.traits, entry)
+    return list(map(Mention.of, cheapest.values()))[:MOST_VARIANTS] if len(cheapest) > 1 else None
+
+
+def _excluded(entries: Sequence[Entry], show_all: bool) -> list[Excluded]:
+    """A group's example is its cheapest offer, the one that would have fooled a sort by price."""
+    groups: defaultdict[Verdict | Obstacle, list[Entry]] = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: (entry.offer.currency != "RUB", entry.score)):
+        if entry.obstacle or not entry.is_match:
+            groups[entry.obstacle or entry.judgement.verdict].append(entry)
+    return [
+        Excluded(verdict=verdict, count=len(group), items=list(map(Mention.of, group)))
+        if show_all
+        else Excluded(verdict=verdict, count=len(group), example=Mention.of(group[0]))
+        for verdict, group in groups.items()
+    ]
+
+
+def _outcome(visit: Visit, collection: Collection) -> Outcome:
+    name = visit.shop.name
+    if visit.error:
+        return Outcome(source=name, ok=False, error=visit.error)
+    own = [entry for entry in collection.entries if entry.offer.source == name]
+    aside = [] if bears_on(visit, collection) else visit.warnings
+    return Outcome(
+        source=name,
+        ok=True,
+        cut_short=True if visit.cut_short else None,
+        found=len(own),
+        matches=sum(entry.is_match for entry in own),
+        region=visit.region,
+        warnings=aside or None,
+    )

@@ -1,0 +1,130 @@
+"""compare_prices, compare_offers and compare_sources."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from compare_connector.comparison.collector import collect
+from compare_connector.comparison.entries import Find, price_cost, standings, unit_cost, winner_of
+from compare_connector.comparison.filters import Filters, Sources
+from compare_connector.comparison.ranking import Goal, Ranking
+from compare_connector.comparison.results import Compared, Comparison, Judged
+from compare_connector.comparison.summary import USUAL_ITEMS, summarise, within_budget
+from compare_connector.comparison.target import Target
+from compare_connector.shops import chosen_shops
+from compare_connector.source import SOURCE, settings_of
+from compare_connector.view import VIEW
+from mcp_core import Call, Notice, Offer, Result, notice
+from mcp_core.arguments import LONGEST_LINK, City, Query, Words
+from mcp_core.models import Currency
+from mcp_core.parsing import https_url, money
+from mcp_core.runtime import Runtime
+from mcp_core.runtime.registry import FAILED_TO_LOAD, installed_shop
+from mcp_core.runtime.wrapper import SAMPLE_DATA
+
+MOST_OFFERS = 3000
+NO_SEARCH = notice("no_search", "It cannot be searched, so it takes part only through a link.")
+
+Wanted = Annotated[
+    str,
+    Field(description="Brand, model and whatever must hold (memory, size); or a link", max_length=LONGEST_LINK),
+    Words,
+]
+
+
+class Given(BaseModel):
+    model_config = ConfigDict(defer_build=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    source: str = Field(max_length=100)
+    title: str = Field(min_length=1, max_length=1000)
+    brand: str | None = Field(default=None, max_length=200)
+    price: float | None = Field(default=None, ge=0, description="What anyone pays, in roubles")
+    id: str | None = Field(default=None, max_length=100)
+    url: str | None = Field(default=None, max_length=2000)
+
+    def offer(self, position: int) -> Offer:
+        about = {"id": self.id or str(position), "url": https_url(self.url), "price": money(self.price)}
+        return Offer(source=self.source, title=self.title, brand=self.brand, **about)
+
+
+class Askable(Result):
+    source: str
+    title: str
+    currency: Currency
+    asked_by_default: bool
+    note: Notice | None
+    takes_city: bool
+
+
+class Askables(Result):
+    items: list[Askable]
+    unavailable: dict[str, Notice] | None
+    perks: list[str]
+    city: str | None
+
+
+@SOURCE.operation(cache=False, view=VIEW)
+async def prices(
+    call: Call,
+    query: Wanted,
+    sources: Sources = None,
+    city: City = None,
+    *,
+    filters: Filters,
+    rank_by: Literal["price", "unit_price"] = "price",
+    limit: Annotated[int | None, Field(description="Matches to list", ge=1, le=100)] = None,
+    show_excluded: Annotated[bool, Field(description="List every excluded offer; long")] = False,
+) -> Comparison:
+    """Find where one exact product is cheapest across the marketplaces. Accessories, other variants, used units,
+    replicas and sold-out offers are set aside in `excluded`. `cheapest` is ranked on what anyone pays (or `my_price`,
+    with perks), in roubles, without delivery; it is null when nothing matches. If `complete` is false a source
+    failed: say so, and pass on the warnings. Takes up to half a minute."""
+    from compare_connector.history.past import quick_standing
+
+    runtime, goal = call.runtime, Goal(unit_cost if rank_by == "unit_price" else price_cost)
+    collection = await collect(call, query, chosen_shops(runtime, sources), filters.checked(runtime), goal)
+    comparison = summarise(collection, limit=limit or USUAL_ITEMS, show_all=show_excluded)
+    winner = collection.winner
+    history, problem = await quick_standing(call, winner.offer, winner.region) if winner else (None, None)
+    warnings = list(filter(None, [_about_server(runtime), *comparison.warnings, problem]))
+    comparison = comparison.model_copy(
+        update={"history": history, "sample_data": runtime.demo or None, "warnings": warnings}
+    )
+    return comparison if limit or show_excluded else within_budget(comparison)
+
+
+@SOURCE.operation(cache=False, open_world=False)
+async def offers(call: Call, query: Query, offers: Annotated[list[Given], Field(max_length=MOST_OFFERS)]) -> Judged:
+    """Judge offers that you already have against a query, and name the cheapest that is the very product. Each gets
+    a verdict (match, variant, accessory, used, replica, other) and a reason, in the order given. No network."""
+    shops = {name: call.runtime.shops.find(name) or installed_shop(name) for name in {row.source for row in offers}}
+    ranking = Ranking(Target(query), Filters(), Goal(), shops)
+    entries = ranking.assess([Find(row.offer(position)) for position, row in enumerate(offers, 1)])
+    winner = winner_of(standings(entries))
+    return Judged(cheapest=Compared.of(winner) if winner else None, items=list(map(Compared.of, entries)))
+
+
+@SOURCE.operation(cache=False, open_world=False)
+async def sources(call: Call) -> Askables:
+    """List the marketplaces that compare_prices can ask, and the default city and perks. Sends no request."""
+    runtime = call.runtime
+    items = [
+        Askable(
+            source=shop.name,
+            title=shop.title,
+            currency=shop.currency,
+            asked_by_default=bool(shop.search) and not shop.only_when_named,
+            note=shop.only_when_named if shop.search else NO_SEARCH,
+            takes_city=any("city" in able.inputs.types for able in (shop.search, shop.card) if able),
+        )
+        for shop in runtime.shops.values()
+    ]
+    return Askables(items=items, unavailable=runtime.dropped or None, perks=settings_of(runtime).perks, city=call.city)
+
+
+def _about_server(runtime: Runtime) -> Notice | None:
+    if runtime.demo:
+        return SAMPLE_DATA
+    broken = [name for name, why in runtime.dropped.items() if why.kind == FAILED_TO_LOAD]
+    failed = notice("not_loaded", "These connectors failed to load, so they were not asked: {names}.", names=broken)
+    return failed if broken else None

@@ -1,0 +1,101 @@
+"""Reads today's price of a watched link or query."""
+
+from dataclasses import dataclass, field
+
+from compare_connector.comparison.cautions import cautions, regions_of
+from compare_connector.comparison.collection import Collection
+from compare_connector.comparison.collector import collect
+from compare_connector.comparison.entries import Entry, Find
+from compare_connector.comparison.ranking import Goal
+from compare_connector.shops import chosen_shops, read_card
+from compare_connector.watches.model import Problem, Seen, Status, Wish, place_of
+from mcp_core import Call, Card, Notice, RynokError, Shop, notice
+from mcp_core.cities import same_city
+from mcp_core.models import Money
+from mcp_core.parsing import money
+from mcp_core.runtime.wrapper import SAMPLE_DATA
+
+LONGEST_TITLE = 120
+GOAL = Goal(lambda entry, price: price + (entry.offer.customs_duty or 0))
+
+
+@dataclass(frozen=True)
+class Reading:
+    status: Status
+    offer: Seen | None = None
+    stock: dict[str, Seen | None] = field(default_factory=dict)  # source -> its offer in stock, or None if it has none
+    heard: list[str] = field(default_factory=list)  # the places that answered in full
+    problem: Problem | None = None
+    error: RynokError | None = None
+    warnings: list[Notice] = field(default_factory=list)
+
+
+def failure(error: RynokError) -> Reading:
+    return Reading("not_checked", problem=Problem(code=error.code, reason=error.reason), error=error)
+
+
+async def read(call: Call, wish: Wish) -> Reading:
+    """Past the cache: an old price, read after another process saw the new one, would repeat its event."""
+    call = call.child(city=wish.city, fresh=True)
+    if linked := call.runtime.shops.link_in(wish.product, "product"):
+        shop, link = linked
+        return _of_card(await read_card(call.child(brief=True), shop, link, "product"), shop, wish)
+    shops = chosen_shops(call.runtime, wish.sources)
+    return _of_collection(await collect(call, wish.product, shops, wish.filters, GOAL, "product"), wish)
+
+
+def _of_card(card: Card, shop: Shop, wish: Wish) -> Reading:
+    """A link names the product, so nothing is searched for or matched."""
+    find, warnings = Find(card, card.region, confirmed=True), [each for each in card.warnings if each != SAMPLE_DATA]
+    perk_price, heard = wish.filters.perk_price(card, shop), [place_of(card.source, card.region)]
+    if card.in_stock is False:
+        return Reading("sold_out", _seen(find, wish, None, None), {shop.name: None}, heard, warnings=warnings)
+    objection = wish.filters.objection(card, perk_price or card.price)
+    if wish.condition == "new" and card.condition == "used":
+        objection = notice("filter.used", "not new")
+    if objection:
+        warnings.append(notice("watch.filtered", "The offer does not pass the filters: {why}.", why=objection))
+        return Reading("no_offers", heard=heard, warnings=warnings)
+    seen = _seen(find, wish, card.price, perk_price)
+    stock: dict[str, Seen | None] = {shop.name: seen} if card.in_stock else {}
+    return Reading("on_sale" if seen.price else "no_price", seen, stock, heard, warnings=warnings)
+
+
+def _of_collection(collection: Collection, wish: Wish) -> Reading:
+    def seen(entry: Entry) -> Seen:
+        return _seen(entry, wish, entry.offer.price, entry.perk_price)
+
+    best = next(iter(collection.leaders), None)
+    (silent, partial), regions = collection.gaps(best), regions_of(collection)
+    whole = [visit for visit in collection.visits if visit.shop.name not in (*silent, *partial)]
+    # A shop lacks it only if it was heard out and does not list it, even without a price.
+    listing = {entry.offer.source for entry in collection.entries if entry.in_running or entry.obstacle == "unpriced"}
+    stock: dict[str, Seen | None] = {visit.shop.name: None for visit in whole if visit.shop.name not in listing}
+    stock |= {entry.offer.source: seen(entry) for entry in collection.leaders if entry.offer.in_stock}
+    problem = Problem(silent=silent, partial=partial, regions=regions if len(regions) > 1 else {})
+    return Reading(
+        "on_sale" if best else "not_checked" if silent or partial else "no_offers",
+        seen(best) if best else None,
+        stock,
+        [place_of(visit.shop.name, visit.region) for visit in whole],
+        problem if problem.notice else None,
+        warnings=cautions(collection, best),
+    )
+
+
+def _seen(find: Find, wish: Wish, price: Money | None, perk_price: Money | None) -> Seen:
+    offer, pays = find.offer, perk_price or price
+    return Seen(
+        source=offer.source,
+        title=offer.title and offer.title[:LONGEST_TITLE],
+        url=offer.url,
+        price=pays and money(pays + (offer.customs_duty or 0)),
+        price_condition=offer.price_condition if perk_price else None,
+        customs_duty=offer.customs_duty if pays else None,
+        min_order=offer.min_order if (offer.min_order or 1) > 1 else None,
+        cross_border=(offer.cross_border and not offer.customs_duty) or None,
+        unconfirmed=not find.confirmed or None,
+        currency=offer.currency,
+        region=find.region,
+        instead_of=wish.city if wish.city and not same_city(find.region or "", wish.city) else None,
+    )
