@@ -16,6 +16,7 @@ from loopback_web import eventually
 from stdio_process import ServerProcess, script
 from toy_shop import HOME, goods
 
+from marketplace_connector.unified import unified_runtime
 from mcp_core.transport.scripted import Reply
 
 
@@ -160,13 +161,14 @@ async def test_planted_secrets_reach_no_log_error_or_report(web, chrome, tmp_pat
         "hh_vacancy": {"vacancy": "1"},
         "web_search": {"query": "чайник"},
     }
+    for tool, arguments in calls.items():  # a call that is refused for its arguments would prove nothing
+        unified_runtime().operation(tool).inputs.validate(arguments)
     said = []
     for status in (200, 400, 403, 500):
         web.on("", leaky(status))
         web.on(r"ozon.ru/$|yandex.ru/$", Reply("<title>Shop</title>", headers={"Set-Cookie": "a=planted-cookie"}))
         async with ServerProcess(script("marketplace-mcp"), **settings) as server:
             errors = await asyncio.gather(*(server.call(tool, **arguments) for tool, arguments in calls.items()))
-            assert not [error for error in errors if "unknown argument" in error.get("message", "")]
             said += [*errors, await server.call("marketplace_selfcheck", sources=["ozon", "detmir", "mpstats"])]
         said.append(server.log)
     assert any("planted" in str(visit.headers) for visit in web.visits)

@@ -3,19 +3,22 @@
 import asyncio
 import inspect
 import json
+import os
 import re
 import shlex
 import socket
 import ssl
+import subprocess
 import time
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import h11
 import psutil
 import trustme
 
+from mcp_core.transport.chrome.cdp import Cdp
 from mcp_core.transport.scripted import Reply
 
 
@@ -127,11 +130,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _spawn(command, log):
+    with log.open("w") as file:
+        return subprocess.Popen(command, stdout=file, stderr=file)
+
+
 class Chrome:
     """A browser for the product to start: headless, and able to reach nothing but `web`."""
 
-    def __init__(self, binary, web, folder):
-        self.port = free_port()
+    def __init__(self, binary, web, folder, port=None):
+        self.port = port or free_port()
+        self._own = []
         self._starts = folder / "chrome-starts"
         self._starts.touch()
         self._launcher = folder / "chrome"
@@ -148,6 +157,19 @@ class Chrome:
     def starts(self):
         return [int(line) for line in self._starts.read_text().split()]
 
+    async def start(self, profile):
+        """Starts it without the product, as a person or an earlier release would."""
+        flags = [f"--remote-debugging-port={self.port}", f"--user-data-dir={profile}", "--headless", "--no-first-run"]
+        flags += ["--no-sandbox"] * (os.geteuid() == 0)
+        log = self._launcher.with_name("chrome.log")
+        self._own.append(_spawn([self._launcher, *flags, "about:blank"], log))
+        await eventually(lambda: f"ws://127.0.0.1:{self.port}/" in log.read_text(), 60)
+
+    async def command(self, method, **params):
+        path = urlsplit(json.loads(await self.devtools("/json/version"))["webSocketDebuggerUrl"]).path
+        async with aclosing(await Cdp.connect("127.0.0.1", self.port, path)) as connection:
+            return await connection.send(method, **params)
+
     def kill(self):
         for pid in self.starts:
             with suppress(psutil.Error):
@@ -155,6 +177,8 @@ class Chrome:
                 for process in [browser, *browser.children(recursive=True)]:
                     with suppress(psutil.Error):
                         process.kill()
+        for process in self._own:
+            process.wait()
 
     async def tabs(self):
         """The open pages, less the blank one that keeps Chrome alive."""

@@ -9,6 +9,7 @@ from stdio_process import script
 
 from marketplace_connector.cli.main import run_command
 from mcp_core.demo import examples
+from mcp_core.testing import kinds_in
 
 
 @pytest.fixture
@@ -51,8 +52,7 @@ def test_compare_options(run):
 
 def test_a_comparison_that_nobody_answered_fails_and_says_why(run):
     shown = run("compare", "rtx 5070", "--sources", "ozon", code=1)
-    assert "No answer for" in shown
-    assert "Install Google Chrome" in shown
+    assert "next.get_chrome" in kinds_in(shown)
 
 
 def test_search_and_card(run):
@@ -61,6 +61,18 @@ def test_search_and_card(run):
     row = json.loads(run("search", "yandex", "rtx", "--demo", "--json"))["items"][0]
     assert "59 990 ₽" in run("card", row["url"], "--demo")
     assert json.loads(run("card", row["id"], "--source", "yandex", "--demo", "--json"))["price"] == 59_990
+
+
+def test_search_takes_its_options_and_its_help_says_which_shop_has_which(run, capsys):
+    options = "--sort", "price_desc", "--price-min", "60000", "--price-max", "90000", "--limit", "2", "--city", "спб"
+    prices = [row["price"] for row in json.loads(run("search", "wb", "iphone", "--demo", "--json", *options))["items"]]
+    assert 90_000 >= prices[0] >= prices[1] >= 60_000
+    assert "search.no_such_sort" in kinds_in(run("search", "detmir", "лего", "--demo", "--sort", "rating", code=1))
+    with pytest.raises(SystemExit):
+        run("search", "--help")
+    lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines() if line.strip()}
+    assert "price_asc" in lines["wb"]
+    assert "rating" not in lines["detmir"]
 
 
 def test_call_prints_a_result_or_an_error_as_json(run, monkeypatch):
@@ -74,8 +86,8 @@ def test_call_prints_a_result_or_an_error_as_json(run, monkeypatch):
 def test_tools_and_resume(run):
     assert "compare_prices" in run("--sources", "wb", "tools")
     assert len(json.loads(run("--compact", "tools", "--json"))) == 12
-    assert "No pause" in run("resume", "wb")
-    assert "choose among" in run("resume", "ebay", code=1)
+    assert "No pause" in run("resume", "Озон")
+    assert "unknown_source" in kinds_in(run("resume", "ebay", code=1))
 
 
 def test_ordinary_failures_have_no_traceback(run, monkeypatch):
@@ -83,4 +95,4 @@ def test_ordinary_failures_have_no_traceback(run, monkeypatch):
     monkeypatch.setenv("WB_TIMEOUT", "soon")
     assert run("tools", code=1).startswith("WB_TIMEOUT: ")
     done = subprocess.run([script("marketplace-mcp")], capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout, done.stderr.splitlines()[-1][:25]) == (1, "", "Cannot start: WB_TIMEOUT:")
+    assert (done.returncode, done.stdout, done.stderr.splitlines()[-1][:25]) == (1, "", "Cannot start. WB_TIMEOUT:")

@@ -1,15 +1,20 @@
 import json
 import os
 import re
+import subprocess
+import sys
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 from stdio_process import ServerProcess, script
 
-from marketplace_connector.unified import unified_offering
+from marketplace_connector.tools import SOURCE
+from marketplace_connector.unified import listed_tools, unified_offering
+from mcp_core import FIRST_HIT, Call, Card, Listing, ListOptions, Probe, Shop, Source, supporting
 from mcp_core.errors import SettingsError
-from mcp_core.runtime.registry import installed_names
-from mcp_core.testing import connect_to
+from mcp_core.runtime.registry import installed_names, source_names
+from mcp_core.testing import connect_to, kind, kinds_in
 
 SNAPSHOT = Path(__file__).with_name("tools.snapshot.jsonl")
 
@@ -54,16 +59,24 @@ async def test_every_tool_suits_every_client(compact, monkeypatch):
 
 
 async def test_sources_narrow_the_server_and_the_comparison(monkeypatch):
-    monkeypatch.setenv("RYNOK_SOURCES", "WB, ozon")
+    monkeypatch.setenv("RYNOK_SOURCES", "Wildberries, Озон, OZON")
     async with connect_to(unified_offering()) as tools:
         sources = await tools.call("marketplace_sources")
         assert [row["source"] for row in (await tools.call("compare_sources"))["items"]] == ["ozon", "wb"]
         assert (await tools.error("hh_vacancy"))["code"] == "bad_request"
     assert [row["source"] for row in sources["mounted"]] == ["ozon", "wb", "compare"]
-    assert sources["dropped"]["hh"] == "not among the chosen sources"
+    assert kind(sources["dropped"]["hh"]) == "not_chosen"
     assert [tool["name"] for tool in await listed(sources="mpstats", compact=True)] == ["marketplace_sources"]
-    with pytest.raises(SettingsError, match="no ebay among"):
+    with pytest.raises(SettingsError) as caught:
         unified_offering("wb,ebay")
+    assert (caught.value.message.kind, caught.value.message.params["name"]) == ("unknown_source", "ebay")
+
+
+def test_exact_names_load_no_other_connector():
+    program = "import sys, marketplace_connector as m; m.unified_offering('WB, hh'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert {"wb_connector", "ozon_connector", "research_connector"}.intersection(loaded) == {"wb_connector"}
+    assert source_names(["yandex_market, hh.ru", "вайлдберриз"], "sources") == ["yandex", "hh", "wb"]
 
 
 async def test_a_broken_connector_only_reduces_coverage(tmp_path, monkeypatch):
@@ -74,7 +87,8 @@ async def test_a_broken_connector_only_reduces_coverage(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     async with connect_to(unified_offering()) as tools:
         sources = await tools.call("marketplace_sources")
-        assert "not asked: broken" in (await tools.call("compare_prices", query="чай", sources="ozon"))["warnings"][0]
+        warnings = (await tools.call("compare_prices", query="чай", sources="ozon"))["warnings"]
+    assert {said.kind: said.params for said in map(notice_of, warnings)}["not_loaded"] == {"names": ("broken",)}
     assert "no_such_module" in sources["dropped"]["broken"]
     assert "wb" in [row["source"] for row in sources["mounted"]]
 
@@ -84,18 +98,53 @@ async def test_the_compact_tools_reach_any_shop_by_name_or_link(era):
         found = await tools.call("marketplace_search", source="Ozon", query="iphone", city="спб", limit=1)
         assert "Санкт-Петербург" in found["warnings"][-1]
         assert (await tools.call("marketplace_card", product=found["items"][0]["url"]))["price"] == 64_990
-        assert (await tools.error("marketplace_card", product="1"))["message"].startswith("source: ")
-        assert (
-            "cannot read reviews" in (await tools.error("marketplace_reviews", product=1, source="detmir"))["message"]
-        )
-        assert (await tools.error("marketplace_search", source="detmir", query="лего", sort="rating"))[
-            "message"
-        ].startswith("sort: ")
+        assert kind((await tools.error("marketplace_card", product="1"))["message"]) == "id_without_source"
+        assert kind((await tools.error("marketplace_reviews", product=1, source="detmir"))["message"]) == "shop_unable"
+
+
+@pytest.mark.parametrize(
+    ("abilities", "asked", "told"),
+    [
+        ({}, {"sort": "rating"}, {"search.no_such_sort", "search.one_order", "search.no_price_range"}),
+        ({"sorts": ["newest"]}, {"sort": "rating"}, {"search.no_such_sort", "search.sorts"}),
+        ({"sorts": ["newest"]}, {"price_max": 5}, {"search.no_such_bound", "search.sorts"}),
+        ({"price_range": True}, {"sort": "newest"}, {"search.no_such_sort", "search.price_range"}),
+    ],
+)
+async def test_what_a_shop_cannot_do_is_refused_with_what_it_can_before_any_request(serve, abilities, asked, told):
+    source, searches = Source(name="plain", title="Plain", shop=Shop(("plain.test",))), []
+
+    @source.operation()
+    async def search(call: Call, query: str, options: Annotated[ListOptions, supporting(**abilities)]) -> Listing:
+        searches.append(query)
+        return Listing(items=[])
+
+    tools = await serve(source, SOURCE)
+    error = await tools.error("marketplace_search", source="plain", query="чай", **asked)
+    assert (error["code"], searches) == ("bad_request", [])
+    assert told <= kinds_in(error["message"])
+    await tools.call("marketplace_search", source="plain", query="чай", sort="popular", price_min=0, city="спб")
+    assert searches == ["чай"]
+
+
+async def test_a_shop_with_only_a_card_breaks_nothing(serve):
+    source = Source(name="lone", title="Lone", shop=Shop(("lone.test",)))
+
+    @source.operation(probe=Probe({"product": FIRST_HIT}))
+    async def card(call: Call, product: str) -> Card:
+        return Card(source="lone", id="1", title="Thing", url=None, price=5)
+
+    tools = await serve(source, SOURCE)
+    assert (await tools.call("marketplace_card", product="https://lone.test/1"))["price"] == 5
+    assert kind((await tools.error("marketplace_search", source="lone", query="чай"))["message"]) == "shop_unable"
+    assert (await tools.runtime.call(SOURCE["marketplace_selfcheck"], {})).sources == []
+    compact = [tool.name for tool in listed_tools(tools.runtime, compact=True)]
+    assert compact == ["marketplace_card", "marketplace_sources"]
 
 
 async def test_one_self_check_covers_the_chosen_sources():
     async with connect_to(unified_offering("wb,ozon")) as tools:
-        check = await tools.call("marketplace_selfcheck", sources=["ozon"])
+        check = await tools.call("marketplace_selfcheck", sources=["Озон"])
         assert (await tools.error("marketplace_selfcheck", sources=["hh"]))["code"] == "bad_request"
     assert (check["status"], check["sources"][0]["steps"][0]["error"]["reason"]) == ("inconclusive", "no_browser")
 

@@ -10,9 +10,8 @@ from toy_shop import HOME, goods, toy_shop
 from mcp_core import Home, Road
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller
-from mcp_core.settings import ChromeSettings
-from mcp_core.testing import connect
-from mcp_core.transport.chrome.launch import browser_candidates, probe_session
+from mcp_core.testing import connect, kind
+from mcp_core.transport.chrome.launch import browser_candidates
 from mcp_core.transport.scripted import Reply
 
 PASS = "localStorage.device='d1'; document.cookie='pass=1'; location.reload()"
@@ -57,7 +56,6 @@ async def test_chrome_is_started_a_script_check_is_waited_out_and_no_tab_is_left
         ] == "GET pass=1; city=spb "
         assert "чай\r\n" in (await tools.call("toy_order", item="чай"))["text"]
         assert len(await chrome.tabs()) == 1
-        assert (await probe_session(tools.runtime.chrome)).running
     await eventually(lambda: no_tabs(chrome))
     assert len(chrome.starts) == 1
 
@@ -67,7 +65,7 @@ async def test_a_captcha_goes_to_the_person_and_any_server_goes_on_after_it(shop
     async with connect(shop) as tools:
         error = await tools.error("toy_search", query="чай")
         assert (error["reason"], error["retryable"]) == ("captcha", True)
-        assert "Toy shop tab" in error["next_step"]
+        assert kind(error["next_step"]) == "next.ask_captcha"
     assert [tab["title"] for tab in await chrome.tabs()] == ["Captcha"]
 
     async with connect(shop) as tools:
@@ -241,19 +239,7 @@ async def test_with_no_browser_the_error_says_what_to_install():
     async with connect(toy_shop(Road.BROWSER)) as tools:
         error = await tools.error("toy_search", query="чай")
     assert (error["reason"], error["retryable"]) == ("no_browser", False)
-    assert "Install Google Chrome" in error["next_step"]
-
-
-async def test_probing_never_raises():
-    async def not_chrome(reader, writer):
-        await reader.readline()
-        writer.write(b"HTTP/1.1 404 No\r\nContent-Length: 0\r\n\r\n")
-        writer.close()
-
-    async with await asyncio.start_server(not_chrome, "127.0.0.1", 0) as server:
-        taken = await probe_session(ChromeSettings(cdp_port=server.sockets[0].getsockname()[1]))
-    assert not taken.running
-    assert "CHROME_CDP_PORT" in taken.problem.next_step
+    assert kind(error["next_step"]) == "next.get_chrome"
 
 
 def test_where_browsers_are_looked_for(monkeypatch):

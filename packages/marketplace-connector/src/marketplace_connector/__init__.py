@@ -3,15 +3,8 @@
 import argparse
 import sys
 
-from marketplace_connector.unified import unified_offering
-from mcp_core.serving import add_transport_options, run_server
-
-
-def add_server_options(parser: argparse.ArgumentParser) -> None:
-    add_transport_options(parser)
-    parser.add_argument("--sources", metavar="NAMES", help="mount only these, such as wb,ozon (RYNOK_SOURCES)")
-    parser.add_argument("--compact", action="store_true", help="offer at most 12 tools, for clients with a tool cap")
-    parser.add_argument("--demo", dest="demo_server", action="store_true", help="answer from a fictional catalogue")
+from marketplace_connector.unified import add_server_options, unified_offering
+from mcp_core.serving import run_server
 
 
 def main() -> None:

@@ -1,18 +1,21 @@
 """The unified server's own tools."""
 
 import asyncio
+from operator import attrgetter
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Call, Notice, Result, Source, bad_request
-from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Product, Query, Sort
+from mcp_core import FIRST_HIT, Call, ListOptions, Notice, Result, Source, bad_request, notice
+from mcp_core.arguments import City, Cursor, Limit, Product, Query
 from mcp_core.operation import Operation, R
+from mcp_core.runtime.registry import source_names
 from mcp_core.runtime.selfcheck import SelfCheck, Status, check_source, overall
 from mcp_core.settings import SourceSettings
 from mcp_core.shop import Shop
 
-ANY_SHOP = ("marketplace_search", "marketplace_card", "marketplace_reviews")  # listed only in the compact set
+# Listed only in the compact set. A tool's name -> the ability of a shop's that it passes a call to.
+ANY_SHOP = {f"marketplace_{ability}": attrgetter(ability) for ability in ("search", "card", "reviews")}
 TIME_TO_CHECK = 48  # under the shortest limit that clients put on a call
 
 ShopName = Annotated[str, Field(description="wb, ozon, yandex, …: see marketplace_sources")]
@@ -59,31 +62,32 @@ async def selfcheck(
 ) -> SelfChecks:
     """Ask each source known questions to see whether it can still be read. Use after a parser_drift error. Answers
     success, drift_detected, or inconclusive when a site refused or was not reached."""
-    checkable = {name: s for name, s in call.runtime.sources.items() if any(tool.probe for tool in s.operations)}
-    if any(name not in checkable for name in sources or ()):
-        raise bad_request("sources", f"choose among {', '.join(checkable)}")
-    async with call.child().deadline(TIME_TO_CHECK, "The self-check") as inner:
-        checks = await asyncio.gather(*(check_source(inner, checkable[n]) for n in dict.fromkeys(sources or checkable)))
+    checkable = {name: source for name, source in call.runtime.sources.items() if _can_be_checked(source)}
+    names = source_names(sources or (), "sources", checkable.values()) or checkable
+    async with call.child().deadline(TIME_TO_CHECK, notice("selfcheck", "The self-check")) as inner:
+        checks = await asyncio.gather(*(check_source(inner, checkable[name]) for name in names))
     return SelfChecks(status=overall([check.status for check in checks]), sources=checks)
 
 
 @SOURCE.operation(cache=False)
-async def search(
-    call: Call,
-    source: ShopName,
-    query: Query,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Sort | None = None,
-    price_min: PriceMin = None,
-    price_max: PriceMax = None,
-    city: City = None,
-) -> Result:
+async def search(call: Call, source: ShopName, query: Query, options: ListOptions) -> Result:
     """Search one marketplace. Rows mix accessories and other models with the product; to find where one product is
     cheapest use compare_prices. `price` is what anyone pays; on Ozon only the card has it."""
-    options = {"cursor": cursor, "sort": sort, "price_min": price_min, "price_max": price_max}
     shop = call.runtime.shops.named(source)
-    return await _pass_on(call, shop, shop.search, query=query, limit=limit, **options)
+    # Every shop has its usual order and a lowest price of 0, whether or not it takes them as arguments.
+    sort = None if options.sort == ListOptions.sort else options.sort
+    prices = {"price_min": options.price_min or None, "price_max": options.price_max}
+    if shop.search:
+        inputs = shop.search.inputs
+        if sort and sort not in inputs.values_of("sort"):
+            unable = notice("search.no_such_sort", "{shop} cannot sort by {sort}.", shop=shop.title, sort=sort)
+            raise bad_request("sort", unable.then(search_abilities(shop.search)))
+        if bound := next((name for name, value in prices.items() if value and name not in inputs.types), None):
+            unable = notice("search.no_such_bound", "{shop} cannot search within this price limit.", shop=shop.title)
+            raise bad_request(bound, unable.then(search_abilities(shop.search)))
+    return await _pass_on(
+        call, shop, shop.search, query=query, limit=options.limit, cursor=options.cursor, sort=sort, **prices
+    )
 
 
 @SOURCE.operation(cache=False)
@@ -102,6 +106,23 @@ async def reviews(
     mix models: see each `variant`."""
     shop = call.runtime.shops.of_product(product, source)
     return await _pass_on(call, shop, shop.reviews, product=product, limit=limit, cursor=cursor)
+
+
+def search_abilities(search: Operation[Any]) -> Notice:
+    sorts = search.inputs.values_of("sort")
+    orders = (
+        notice("search.sorts", "It sorts by: {sorts}.", sorts=sorts)
+        if len(sorts) > 1
+        else notice("search.one_order", "It has only its usual order.")
+    )
+    if "price_max" in search.inputs.types:
+        return orders.then(notice("search.price_range", "It takes a price range."))
+    return orders.then(notice("search.no_price_range", "It takes no price range."))
+
+
+def _can_be_checked(source: Source) -> bool:
+    """A probe that needs a search's first row cannot run alone."""
+    return any(tool.probe and FIRST_HIT not in tool.probe.arguments.values() for tool in source.operations)
 
 
 async def _pass_on(call: Call, shop: Shop, operation: Operation[R] | None, **arguments: Any) -> R:

@@ -1,17 +1,18 @@
 import json
 import shlex
-import socket
 import sys
 import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path
 
 import psutil
 import pytest
+from loopback_web import free_port
 
-from marketplace_connector.cli.browser import uses_profile
 from marketplace_connector.cli.main import run_command
+from mcp_core.testing import kinds_in, notice_of
+from mcp_core.transport.chrome import endpoints
 
 
 @pytest.fixture
@@ -28,8 +29,7 @@ def port(chromium, dead_port, tmp_path, monkeypatch):
     """The port of a Chromium that the command may start, and that can reach nothing."""
     if sys.platform == "win32":
         pytest.skip("the browser's launcher is a shell script")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        number = free.getsockname()[1]
+    number = free_port()
     launcher, pids = tmp_path / "chrome", tmp_path / "pids"
     pids.touch()
     flags = f"--headless --disable-gpu --disable-background-networking --proxy-server=http://127.0.0.1:{dead_port}"
@@ -57,8 +57,8 @@ def pages(port):
 
 
 def test_it_opens_the_profile_at_a_shop_and_stops_only_its_own_chrome(port, run, tmp_path, monkeypatch):
-    code, told = run("WB")
-    assert (code, told.splitlines()[0]) == (0, "Opened https://www.wildberries.ru/ in Rynok's Chrome profile.")
+    code, told = run("Wildberries")
+    assert (code, told.splitlines()[0]) == (0, "Opened https://www.wildberries.ru/ in Chrome.")
     assert "has no window" in told
     assert pages(port) == ["about:blank", "https://www.wildberries.ru/"]
     assert run()[0] == 0
@@ -67,36 +67,40 @@ def test_it_opens_the_profile_at_a_shop_and_stops_only_its_own_chrome(port, run,
     with monkeypatch.context() as someone_else:
         someone_else.setenv("RYNOK_HOME", str(tmp_path / "Иван"))
         code, told = run("--stop")
-        assert (code, "left running" in told) == (1, True)
+        assert (code, "browser.not_ours" in kinds_in(told)) == (1, True)
         assert "not Rynok's own profile" in run()[1]
     assert len(pages(port)) == 2
 
     assert run("--stop") == (0, "Closed Rynok's Chrome. Sign-ins are kept.\n")
     with pytest.raises(ConnectionRefusedError):
         pages(port)
-    assert run("--stop") == (0, f"No Chrome is running at 127.0.0.1:{port}.\n")
+    assert run("--stop") == (0, "Rynok's Chrome is not running.\n")
     assert len((tmp_path / "pids").read_text().split()) == 1
 
 
-@pytest.mark.parametrize(
-    ("arguments", "told"), [(("compare",), "choose among ozon, wb"), ((), "CHROME_BINARY does not name a program")]
-)
+def test_with_no_port_named_it_and_doctor_find_only_rynoks_own_chrome(port, run, tmp_path, monkeypatch, capsys):
+    with monkeypatch.context() as someone_else:
+        someone_else.setenv("RYNOK_HOME", str(tmp_path / "Иван"))
+        assert run()[0] == 0
+    monkeypatch.delenv("CHROME_CDP_PORT")
+    monkeypatch.setattr(endpoints, "PORTS", (port, spare := free_port()))
+    monkeypatch.setattr("marketplace_connector.doctor.checkup.CLIENTS", {})
+
+    def doctor_says():
+        run_command(["doctor", "wb", "--offline", "--json"])
+        checks = json.loads(capsys.readouterr().out)["checks"]
+        return notice_of(next(check["detail"] for check in checks if check["area"] == "chrome")).params
+
+    assert run("--stop") == (0, "Rynok's Chrome is not running.\n")
+    assert doctor_says()["port"] == spare
+    assert run("wb")[0] == 0
+    assert doctor_says()["address"] == f"127.0.0.1:{spare}"
+    assert (pages(port), len(pages(spare))) == (["about:blank"], 2)
+    assert run("--stop") == (0, "Closed Rynok's Chrome. Sign-ins are kept.\n")
+    assert pages(port) == ["about:blank"]
+
+
+@pytest.mark.parametrize(("arguments", "told"), [(("compare",), "unknown_source"), ((), "chrome.bad_binary")])
 def test_a_failure_is_one_clear_message(run, arguments, told):
     code, message = run(*arguments)
-    assert (code, told in message) == (1, True)
-
-
-@pytest.mark.parametrize(
-    ("command_line", "profile", "ours"),
-    [
-        ("chrome --user-data-dir=/a b/p --x about:blank", PurePosixPath("/a b/p"), True),
-        ("chrome --user-data-dir=/a/p", PurePosixPath("/a/p"), True),
-        (r'"chrome.exe" --user-data-dir="C:\a b\p" --x', PureWindowsPath(r"C:\a b\p"), True),
-        (r'"chrome.exe" "--user-data-dir=C:\a b\p" --x', PureWindowsPath(r"C:\a b\p"), True),
-        ("chrome --user-data-dir=/a/p copy --x", PurePosixPath("/a/p"), False),
-        ("chrome --user-data-dir=/a/p2 --x", PurePosixPath("/a/p"), False),
-        ("chrome --remote-debugging-port=9222", PurePosixPath("/a/p"), False),
-    ],
-)
-def test_a_profile_is_told_from_its_neighbours(command_line, profile, ours):
-    assert uses_profile(command_line, profile) is ours
+    assert (code, told in kinds_in(message)) == (1, True)

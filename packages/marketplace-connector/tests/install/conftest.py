@@ -1,6 +1,9 @@
+from contextlib import contextmanager
+
 import pytest
 
 from marketplace_connector.cli.main import run_command
+from marketplace_connector.install.errors import InstallError
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +18,20 @@ def home(tmp_path, monkeypatch):
     for name in ("CODEX_HOME", "COPILOT_HOME"):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def refused():
+    """`with refused(kind, detail):` expects an InstallError of that kind, with the detail among its parameters."""
+
+    @contextmanager
+    def expect(kind, detail=""):
+        with pytest.raises(InstallError) as caught:
+            yield
+        assert caught.value.message.kind == kind
+        assert detail in str(caught.value.message.params)
+
+    return expect
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from marketplace_connector.install.entries import Launch
-from marketplace_connector.install.errors import InstallError
-from marketplace_connector.install.trial import count_tools
+from marketplace_connector.install.launch_check import count_tools
+from mcp_core.testing import kinds_in
 
 
 def write(path, text):
@@ -28,7 +28,7 @@ def test_the_clients_found_get_an_entry_despite_a_bad_setting_and_a_bad_file(hom
     assert code == 1
     assert Path(entry["command"]).is_absolute()
     assert (entry["args"], entry["env"]) == (["--compact"], {"RYNOK_CITY": "Казань"})
-    assert "Cursor takes 40 tools" in out
+    assert "install.compact" in kinds_in(out)
     in_codex = tomllib.loads(codex.read_text("utf-8"))["mcp_servers"]["rynok"]
     assert (in_codex["command"], in_codex["args"]) == (entry["command"], [])
     assert "Gemini CLI: nothing was changed" in err
@@ -45,7 +45,7 @@ def test_the_clients_found_get_an_entry_despite_a_bad_setting_and_a_bad_file(hom
 
 def test_print_shows_our_entry_alone_and_writes_nothing(home, run):
     config = write(home / ".vscode/mcp.json", '{"servers": {"a": {"env": {"TOKEN": "hunter2"}}}}')
-    code, out, err = run("install", "VS Code", "--config", str(config), "--sources", "wb", "--print")
+    code, out, err = run("install", "VS Code", "--config", str(config), "--sources", "Wildberries", "--print")
     [entry] = json.loads(out)["servers"].values()
     assert (code, entry["type"], entry["args"]) == (0, "stdio", ["--sources", "wb"])
     assert "hunter2" not in out + err
@@ -65,27 +65,28 @@ def test_per_source_entries_replace_the_unified_one(home, run):
 def test_a_command_that_does_not_start_is_not_written(home, run):
     code, _, err = run("install", "cursor", "--sources", "wb", "--env", "WB_TIMEOUT=soon")
     assert code == 1
-    assert "does not start: Cannot start: WB_TIMEOUT" in err
+    assert "install.no_start" in kinds_in(err)
+    assert "WB_TIMEOUT" in err
     assert not (home / ".cursor").exists()
 
 
-async def test_a_command_that_is_not_there_is_named(home):
-    with pytest.raises(InstallError, match="gone-mcp does not start"):
+async def test_a_command_that_is_not_there_is_named(home, refused):
+    with refused("install.no_start", "gone-mcp"):
         await count_tools(Launch(str(home / "gone-mcp")))
 
 
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [
-        ((), "No AI client was found"),
-        (("--config", "mcp.json"), "--config needs the client"),
-        (("cursor", "--sources", "wildberries"), "no wildberries among"),
+        ((), "install.no_client"),
+        (("--config", "mcp.json"), "install.whose_file"),
+        (("cursor", "--sources", "ebay"), "unknown_source"),
     ],
 )
 def test_a_wrong_wish_gets_a_clear_error(run, arguments, told):
     code, _, err = run("install", *arguments)
     assert code == 1
-    assert told in err
+    assert told in kinds_in(err)
 
 
 @pytest.mark.parametrize(("arguments", "told"), [(("emacs",), "choose among"), (("--env", "city"), "NAME=VALUE")])

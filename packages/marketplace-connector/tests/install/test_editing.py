@@ -11,7 +11,6 @@ from marketplace_connector.install import json_text
 from marketplace_connector.install.clients import Place
 from marketplace_connector.install.config_file import ConfigFile
 from marketplace_connector.install.entries import Launch, our_entries, write_entries
-from marketplace_connector.install.errors import InstallError
 
 COMMAND = r"C:\Users\Иван\bin\marketplace-mcp.exe"
 UNIFIED = {"rynok": Launch(COMMAND, ("--compact",))}
@@ -86,23 +85,23 @@ def test_a_missing_file_and_its_folder_are_made(home):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "told"),
+    ("name", "content", "kind", "told"),
     [
-        ("mcp.json", '{\n /* a\n b */\n "mcpServers": {\n  "a": {}\n  "b": {}\n }\n}', "line 6"),
-        ("mcp.json", '{\r\n"mcpServers": {"a": {"command": "C:\\Users"}}}', "line 2"),
-        ("mcp.json", "{\n\n/* never closed\n}", "line 3"),
-        ("mcp.json", '{\n"city": "Казань"}'.encode("cp1251"), "not UTF-8 at line 2"),
-        ("mcp.json", "{}".encode("utf-16"), "Save it as UTF-8"),
-        ("mcp.json", "[]", "must hold an object"),
-        ("mcp.json", '{"mcpServers": []}', "under mcpServers"),
-        ("mcp.json", '{"mcpServers": {"rynok": {"url": "https://team.example/mcp"}}}', "starts something else"),
-        ("config.toml", "a = 1\nb = \n", "line 2"),
+        ("mcp.json", '{\n /* a\n b */\n "mcpServers": {\n  "a": {}\n  "b": {}\n }\n}', "config.unparsed", "line 6"),
+        ("mcp.json", '{\r\n"mcpServers": {"a": {"command": "C:\\Users"}}}', "config.unparsed", "line 2"),
+        ("mcp.json", "{\n\n/* never closed\n}", "config.unparsed", "line 3"),
+        ("mcp.json", '{\n"city": "Казань"}'.encode("cp1251"), "config.not_utf8", "2"),
+        ("mcp.json", "{}".encode("utf-16"), "config.not_utf8", "1"),
+        ("mcp.json", "[]", "config.shape", ""),
+        ("mcp.json", '{"mcpServers": []}', "config.shape", "mcpServers"),
+        ("mcp.json", '{"mcpServers": {"rynok": {"url": "https://team.example/mcp"}}}', "install.taken", "rynok"),
+        ("config.toml", "a = 1\nb = \n", "config.unparsed", "line 2"),
     ],
 )
-def test_a_file_that_cannot_be_used_is_left_untouched(home, name, content, told):
+def test_a_file_that_cannot_be_used_is_left_untouched(home, refused, name, content, kind, told):
     place = place_of(home, content, name)
     before = place.path.read_bytes()
-    with pytest.raises(InstallError, match=told):
+    with refused(kind, told):
         install(place)
     assert place.path.read_bytes() == before
     assert list(home.iterdir()) == [place.path]
@@ -141,7 +140,7 @@ def test_an_entry_joins_an_inline_toml_table(home):
     assert install(place).entries == {"a": {"command": "x"}, "rynok": ENTRY}
 
 
-def test_one_kind_of_entry_replaces_the_other_and_inherits_its_settings(home):
+def test_one_kind_of_entry_replaces_the_other_and_inherits_its_settings(home, refused):
     theirs = {"rynok-team": {"url": "https://team.example/mcp"}, "rynok-work": {"command": "/bin/marketplace-mcp"}}
     place = place_of(home, json.dumps({"mcpServers": theirs}))
     install(place, env={"HH_TOKEN": "t"})
@@ -151,28 +150,28 @@ def test_one_kind_of_entry_replaces_the_other_and_inherits_its_settings(home):
     assert entries["rynok-hh"]["env"] == {"HH_TOKEN": "t"}
 
     install(place, {"rynok-wb": single["rynok-wb"]}, {"HH_TOKEN": "another"})
-    with pytest.raises(InstallError, match="disagree on HH_TOKEN"):
+    with refused("install.env_differs", "HH_TOKEN"):
         install(place)
     assert install(place, env={"HH_TOKEN": "t"}).entries == theirs | {"rynok": ENTRY | {"env": {"HH_TOKEN": "t"}}}
 
 
-def test_a_file_that_changed_since_it_was_read_is_not_overwritten(home):
+def test_a_file_that_changed_since_it_was_read_is_not_overwritten(home, refused):
     config = ConfigFile(place := place_of(home, "{}"))
     write_entries(config, UNIFIED, {})
     place.path.write_text('{"new": 1}')
-    with pytest.raises(InstallError, match="changed meanwhile"):
+    with refused("config.changed"):
         config.save()
     assert place.path.read_text() == '{"new": 1}'
     assert not list(home.glob("*.tmp"))
 
 
-def test_a_full_disk_loses_nothing(home, monkeypatch):
+def test_a_full_disk_loses_nothing(home, refused, monkeypatch):
     def full(handle):
         raise OSError(28, "No space left on device")
 
     place = place_of(home, JSON_FILES["comments"])
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(InstallError, match="No space left"):
+    with refused("config.unwritten", "No space left"):
         install(place)
     assert [path.read_bytes().decode() for path in home.iterdir()] == [JSON_FILES["comments"]]
 

@@ -5,6 +5,7 @@ import pytest
 from marketplace_connector.install.clients import CLIENTS
 from marketplace_connector.install.errors import InstallError
 from marketplace_connector.install.plan import Planner, Wishes
+from mcp_core import notice
 from mcp_core.runtime.registry import installed_names
 
 
@@ -15,7 +16,7 @@ class Servers:
     async def __call__(self, launch, env):
         self.started.append(launch)
         if launch.program in self.broken:
-            raise InstallError(f"{launch.program} does not start")
+            raise InstallError(notice("down", "{name} is down.", name=launch.program))
         return 12 if "--compact" in launch.args else 9 if launch.args or launch.program != "marketplace-mcp" else 60
 
 
@@ -29,15 +30,15 @@ async def plan(client, present=None, servers=None, **wishes):
         ("claude-desktop", {}, (), None),
         ("windsurf", {}, (), None),
         ("windsurf", {"compact": True}, ("--compact",), None),
-        ("cursor", {}, ("--compact",), "the full list has 60"),
-        ("cursor", {"compact": False}, (), "takes only 40 tools"),
+        ("cursor", {}, ("--compact",), "install.compact"),
+        ("cursor", {"compact": False}, (), "install.over_cap"),
         ("cursor", {"sources": ("wb", "ozon")}, ("--sources", "wb,ozon"), None),
     ],
 )
 async def test_a_client_gets_a_list_that_fits_its_cap(client, wishes, args, note):
     made = await plan(client, **wishes)
     assert made.launches["rynok"].args == args
-    assert [note in told for told in made.notes] == ([True] if note else [])
+    assert [told.kind for told in made.notes] == ([note] if note else [])
 
 
 async def test_a_plain_install_keeps_the_earlier_choice_and_an_option_replaces_it():
@@ -55,11 +56,11 @@ async def test_each_command_is_started_once_for_all_clients():
     assert [launch.args for launch in servers.started] == [(), ("--compact",)]
 
 
-async def test_a_source_that_does_not_start_is_left_out_unless_it_was_named():
+async def test_a_source_that_does_not_start_is_left_out_unless_it_was_named(refused):
     made = await plan("codex", servers=Servers({"ozon-mcp"}), per_source=True)
     assert set(made.launches) == {f"rynok-{name}" for name in installed_names()} - {"rynok-ozon"}
-    assert made.notes == ["Left out rynok-ozon. ozon-mcp does not start"]
-    with pytest.raises(InstallError, match="ozon-mcp does not start"):
+    assert [part.kind for note in made.notes for part in note.parts] == ["install.left_out", "down"]
+    with refused("down", "ozon-mcp"):
         await plan("codex", servers=Servers({"ozon-mcp"}), per_source=True, sources=("wb", "ozon"))
-    with pytest.raises(InstallError, match="No source's server starts"):
+    with refused("install.none_starts"):
         await plan("codex", servers=Servers({f"{name}-mcp" for name in installed_names()}), per_source=True)

@@ -58,10 +58,15 @@ class SourceSettings(Settings):
 class ChromeSettings(Settings):
     """CHROME_*"""
 
-    cdp_host: str = "127.0.0.1"
-    cdp_port: int = Field(default=9222, ge=1, le=65_535)
+    cdp_host: str | None = None
+    cdp_port: int | None = Field(default=None, ge=1, le=65_535)
     binary: str | None = None
     headless: bool = False
+
+    @property
+    def names_a_chrome(self) -> bool:
+        """Then whichever Chrome answers there is used. Otherwise only the one that Rynok started is."""
+        return bool(self.cdp_host or self.cdp_port)
 
 
 S = TypeVar("S", bound=BaseSettings)

@@ -11,75 +11,87 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from marketplace_connector.cli.standalone import add_standalone, source_names
+from marketplace_connector.cli.standalone import add_standalone
 from marketplace_connector.doctor.checkup import Checkup
 from marketplace_connector.doctor.findings import EXIT_CODES, Finding, State, Verdict, verdict
 from marketplace_connector.doctor.report import build_report
 from marketplace_connector.install.clients import Machine
-from mcp_core import bad_request
+from mcp_core import Notice, bad_request, notice
+from mcp_core.cli.files import OutputFile, add_overwrite_option
 from mcp_core.cli.terminal import Commands, console, plain, write_json
+from mcp_core.notices import Reader, phrase
+from mcp_core.runtime.registry import source_names
 
-COLOURS: dict[State, str] = {
-    "checking": "cyan",
-    "ok": "green",
-    "not_set_up": "dim",
-    "inconclusive": "yellow",
-    "broken": "red",
-    "drift": "red",
+STATES: dict[State, tuple[Notice, str]] = {  # the label and its colour
+    "checking": (notice("doctor.state.checking", "checking"), "cyan"),
+    "ok": (notice("doctor.state.ok", "ok"), "green"),
+    "not_set_up": (notice("doctor.state.not_set_up", "not set up"), "dim"),
+    "inconclusive": (notice("doctor.state.inconclusive", "inconclusive"), "yellow"),
+    "broken": (notice("doctor.state.broken", "broken"), "red"),
+    "drift": (notice("doctor.state.drift", "drift"), "red"),
+    "bug": (notice("doctor.state.bug", "our bug"), "red"),
 }
-CONCLUSIONS: dict[Verdict, str] = {
-    "healthy": "Healthy.",
-    "drift": "Drift: a site has changed, and Rynok needs mending.",
-    "inconclusive": "Inconclusive: some checks got no answer. A site's refusal says nothing about its parser.",
-    "broken": "Broken: something on this computer needs the step shown above.",
+CONCLUSIONS: dict[Verdict, Notice] = {
+    "healthy": notice("doctor.healthy", "Healthy."),
+    "drift": notice("doctor.drift", "Drift: a site has changed, and Rynok needs mending."),
+    "bug": notice("doctor.bug", "Bug: the fault is in Rynok itself, which needs mending."),
+    "inconclusive": notice(
+        "doctor.inconclusive",
+        "Inconclusive: some checks got no answer. A site's refusal says nothing about its parser.",
+    ),
+    "broken": notice("doctor.broken", "Broken: something on this computer needs the step shown above."),
 }
+OFFLINE = notice("doctor.offline", "No site was asked, so no source or credential was checked.")
 
 
 def register(commands: Commands) -> None:
-    summary = "Check the installation, settings, Chrome, AI clients and every source."
+    summary = phrase("Check the installation, settings, Chrome, AI clients and every source.")
     examples = "doctor", "doctor --offline", "doctor ozon --report rynok-report.json"
     parser = add_standalone(commands, "doctor", doctor, summary, *examples)
-    parser.epilog = f"{parser.epilog}\n\nexit codes: {', '.join(f'{code} {name}' for name, code in EXIT_CODES.items())}"
-    parser.add_argument("names", nargs="*", metavar="SOURCE", help="all of them by default")
-    parser.add_argument("--offline", action="store_true", help="ask no site")
-    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+    codes = phrase("exit codes: {codes}", codes=[f"{code} {name}" for name, code in EXIT_CODES.items()])
+    parser.epilog = f"{parser.epilog}\n\n{codes}"
+    parser.add_argument("names", nargs="*", metavar="SOURCE", help=phrase("all of them by default"))
+    parser.add_argument("--offline", action="store_true", help=phrase("ask no site"))
+    parser.add_argument("--json", action="store_true", help=phrase("print the findings as JSON"))
     parser.add_argument(
-        "--report", type=Path, metavar="FILE", help="write a file for maintainers, with nothing personal"
+        "--report", type=Path, metavar="FILE", help=phrase("write a file for maintainers, with nothing personal")
     )
+    add_overwrite_option(parser)
 
 
 async def doctor(args: argparse.Namespace) -> int:
     if args.demo_server:
-        raise bad_request("--demo", "doctor checks the real sites; to ask none, pass --offline")
-    if args.report and (args.report.is_dir() or not args.report.parent.is_dir()):
-        raise bad_request("--report", "name a file in a folder that exists")
-    checkup, screen = Checkup(source_names(*args.names, args.sources), Machine.here()), console()
+        raise bad_request("--demo", notice("doctor.demo", "Doctor checks the real sites. To ask none, pass --offline."))
+    report = args.report and OutputFile(args.report, overwrite=args.overwrite)
+    checkup, screen = Checkup(source_names([*args.names, args.sources or ""], "sources"), Machine.here()), console()
     live = Live(get_renderable=lambda: table(checkup.findings, brief=True), console=screen, transient=True)
     with live if screen.is_terminal and not args.json else nullcontext():
         findings = await checkup.run(offline=args.offline)
     status = verdict(findings)
     if args.json:
-        write_json({"status": status, "checks": [finding.as_dict() for finding in findings]})
+        write_json({"status": status, "checks": [finding.as_dict(Reader.MAINTAINER) for finding in findings]})
     else:
         screen.print(table(findings))
-        screen.print(plain(CONCLUSIONS[status] + (" No site was asked." if args.offline else ""), "bold"))
-    if args.report:
-        report = json.dumps(build_report(findings, checkup.sources), ensure_ascii=False, indent=2)
-        args.report.write_text(report + "\n", encoding="utf-8")
-        console(stderr=True).print(plain(f"Wrote {args.report}. Look through it before you send it."), soft_wrap=True)
+        screen.print(plain(CONCLUSIONS[status].then(OFFLINE if args.offline else None), "bold"))
+    if report:
+        with report.text() as file:
+            print(json.dumps(build_report(findings, checkup.sources), ensure_ascii=False, indent=2), file=file)
+        wrote = phrase("Wrote {path}. Look through it before you send it.", path=report.path)
+        console(stderr=True).print(plain(wrote), soft_wrap=True)
     return EXIT_CODES[status]
 
 
 def table(findings: Sequence[Finding], *, brief: bool = False) -> Table:
     """`brief` keeps each row to one line, so that the live table fits the screen."""
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, expand=brief)
-    grid.add_column("Check", no_wrap=True)
-    grid.add_column("State", no_wrap=True, min_width=len("inconclusive"))
-    grid.add_column("Detail", no_wrap=brief, overflow="ellipsis" if brief else "fold", ratio=1)
+    grid.add_column(phrase("Check"), no_wrap=True)
+    grid.add_column(phrase("State"), no_wrap=True, min_width=len("inconclusive"))
+    grid.add_column(phrase("Detail"), no_wrap=brief, overflow="ellipsis" if brief else "fold", ratio=1)
     for finding in findings:
-        lines = [plain(finding.detail)]
-        if finding.next_step and not brief:
-            lines.append(plain(f"Next: {finding.next_step}", "bold"))
-        state = plain(finding.state.replace("_", " "), COLOURS[finding.state])
-        grid.add_row(plain(finding.name), state, Text("\n").join(lines))
+        lines = [plain(finding.detail and finding.detail.words(Reader.MAINTAINER))]
+        if not brief:
+            lines += [plain(phrase("Remark: {remark}", remark=remark), "yellow") for remark in finding.remarks]
+            if finding.next_step:
+                lines.append(plain(phrase("Next: {step}", step=finding.next_step), "bold"))
+        grid.add_row(plain(finding.name), plain(*STATES[finding.state]), Text("\n").join(lines))
     return grid

@@ -7,41 +7,45 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 
-from marketplace_connector import add_server_options
-from marketplace_connector.cli import browser, clients, doctor, shopping, tools
+from marketplace_connector.cli import browser, doctor, install, products, tools
 from marketplace_connector.install.errors import InstallError
-from marketplace_connector.unified import unified_runtime
-from mcp_core import RynokError
+from marketplace_connector.unified import add_server_options, unified_runtime
+from mcp_core import Notice, RynokError
 from mcp_core.cli.terminal import console, plain, write_json
 from mcp_core.demo import examples
-from mcp_core.errors import SettingsError, Unavailable
+from mcp_core.errors import StartError
 from mcp_core.logs import log, log_to_stderr
+from mcp_core.notices import phrase
 from mcp_core.redaction import redact
 
-EXAMPLES = """examples:
-  marketplace-mcp compare --demo "iphone 16 128"    try it on sample data
-  marketplace-mcp compare "rtx 5070"                where is it cheapest?
-  marketplace-mcp install                           add Rynok to your AI clients
-  marketplace-mcp doctor                            check that everything works
 
-With no command, marketplace-mcp serves MCP on stdio. Each command has its own --help."""
+def _epilog() -> str:
+    commands = {
+        'compare --demo "iphone 16 128"': phrase("try it on sample data"),
+        'compare "rtx 5070"': phrase("where is it cheapest?"),
+        "install": phrase("add Rynok to your AI clients"),
+        "doctor": phrase("check that everything works"),
+    }
+    lines = [f"  marketplace-mcp {command:<34}{purpose}" for command, purpose in commands.items()]
+    note = phrase("With no command, marketplace-mcp serves MCP on stdio. Each command has its own --help.")
+    return "\n".join([phrase("examples:"), *lines, "", note])
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="marketplace-mcp",
-        description="Russian marketplaces, hh.ru and the open web, for an AI assistant or a terminal.",
-        epilog=EXAMPLES,
+        description=phrase("Russian marketplaces, hh.ru and the open web, for an AI assistant or a terminal."),
+        epilog=_epilog(),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_server_options(parser)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title=phrase("commands"), metavar="COMMAND", required=True)
     for point in sorted(entry_points(group="rynok.commands"), key=lambda point: point.name):
         try:
             point.load()(commands)
         except Exception as error:
             log.warning("The commands of %s failed to load: %s", point.name, error)
-    for module in (shopping, clients, doctor, browser, tools):
+    for module in (products, install, doctor, browser, tools):
         module.register(commands)
     return parser
 
@@ -61,7 +65,9 @@ def run_command(arguments: Sequence[str]) -> int:
             _complain(error.message, error.next_step)
     except BrokenPipeError:
         pass
-    except (InstallError, SettingsError, Unavailable, OSError) as error:
+    except (InstallError, StartError) as error:
+        _complain(error.message.cleaned(redact))
+    except OSError as error:
         _complain(redact(str(error)))
     except KeyboardInterrupt:
         return 130
@@ -74,11 +80,11 @@ async def _run(args: argparse.Namespace) -> int:
     async with unified_runtime(args.sources, demo=args.demo_server or getattr(args, "demo", False)) as runtime:
         code = int(await args.run(args, runtime))
     if runtime.demo and not getattr(args, "json", False):
-        console().print(plain(f"The demo has: {'; '.join(examples())}.", "dim"))
+        console().print(plain(phrase("The demo has: {goods}.", goods="; ".join(examples())), "dim"))
     return code
 
 
-def _complain(problem: str, next_step: str | None = None) -> None:
+def _complain(problem: Notice | str, next_step: Notice | None = None) -> None:
     screen = console(stderr=True)
     screen.print(plain(problem, "red"), soft_wrap=True)
     if next_step:

@@ -4,18 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 
-from marketplace_connector.doctor import setup
+from marketplace_connector.doctor import computer
 from marketplace_connector.doctor.clients import check_client
 from marketplace_connector.doctor.findings import Area, Finding
 from marketplace_connector.doctor.sources import check_site
 from marketplace_connector.install.clients import CLIENTS, Machine
 from marketplace_connector.install.plan import STARTS_AT_ONCE
-from mcp_core import Source
+from marketplace_connector.unified import chosen_sources
+from mcp_core import Source, notice
 from mcp_core.errors import SettingsError
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Progress
 from mcp_core.runtime.registry import installed_names
-from mcp_core.settings import RynokSettings, load_settings
 from mcp_core.transport.channel import Transport
 
 AREAS: tuple[Area, ...] = ("installation", "settings", "chrome", "client", "source")
@@ -26,7 +26,7 @@ class Checkup:
         """With no names it checks the sources that a server would mount."""
         self._machine = machine
         self._transport = transport
-        self._loaded = setup.load_sources(names or _mounted_names())
+        self._loaded = computer.load_sources(names or _mounted_names())
         self._rows: dict[tuple[Area, str], Finding] = {}
 
     @property
@@ -39,7 +39,9 @@ class Checkup:
         return sorted(self._rows.values(), key=lambda row: (AREAS.index(row.area), row.name))
 
     async def run(self, *, offline: bool = False) -> list[Finding]:
-        self._note(setup.check_packages(setup.versions()), setup.check_settings(self.sources), *self._loaded.failures)
+        self._note(
+            computer.check_packages(computer.versions()), computer.check_settings(self.sources), *self._loaded.failures
+        )
         turns = asyncio.Semaphore(STARTS_AT_ONCE)
         clients = [
             self._await("client", client.title, check_client(client, place, turns))
@@ -53,12 +55,12 @@ class Checkup:
         try:
             runtime = Runtime(self.sources, transport=self._transport)
         except SettingsError:
-            detail = "Not checked until the settings are right."
+            detail = notice("doctor.not_checked", "They are not checked until the settings are right.")
             self._note(Finding(area="source", name="Sources", state="inconclusive", detail=detail))
             return
-        self._note(setup.check_state_folder(runtime.settings.state_folder))
+        self._note(computer.check_state_folder(runtime.settings.state_folder))
         async with runtime:
-            await self._await("chrome", "Chrome", setup.check_chrome(runtime.chrome, self.sources))
+            await self._await("chrome", "Chrome", computer.check_chrome(runtime))
             if not offline:
                 await asyncio.gather(*(self._check_site(runtime, source) for source in self.sources))
 
@@ -79,7 +81,6 @@ class Checkup:
 
 
 def _mounted_names() -> list[str]:
-    chosen: set[str] = set()
     with suppress(SettingsError):  # the settings' own check tells of it
-        chosen = {name.lower() for name in load_settings(RynokSettings, "RYNOK").sources}
-    return [name for name in installed_names() if name in chosen] or installed_names()
+        return chosen_sources() or installed_names()
+    return installed_names()

@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from marketplace_connector.doctor.computer import setting_kinds, setting_names, versions
 from marketplace_connector.doctor.findings import Finding, verdict
-from marketplace_connector.doctor.setup import setting_kinds, setting_names, versions
 from mcp_core import Source
+from mcp_core.notices import Reader
 from mcp_core.redaction import HIDDEN, redact
 from mcp_core.runtime.selfcheck import Step
 
@@ -29,7 +30,8 @@ def build_report(findings: Sequence[Finding], sources: Iterable[Source]) -> dict
     known = setting_names(setting_kinds(sources))
     given = {name.upper(): value for name, value in os.environ.items() if value and name.upper() in known}
     scrub = _Scrubber(given)
-    chrome = next((re.match(r"\w+/[\d.]+", row.detail) for row in findings if row.area == "chrome"), None)
+    about_chrome = next((row.detail.params for row in findings if row.area == "chrome" and row.detail), {})
+    chrome = re.match(r"\w+/[\d.]+", about_chrome.get("version", ""))
     return {
         "date": datetime.now(UTC).date().isoformat(),
         "status": verdict(findings),
@@ -65,18 +67,20 @@ def _check(finding: Finding, scrub: _Scrubber) -> dict[str, Any]:
     check: dict[str, Any] = {"area": finding.area, "name": finding.name, "state": finding.state}
     if finding.steps:
         check["steps"] = [_step(step, scrub) for step in finding.steps]
-    elif finding.area == "source":
-        check["detail"] = scrub(finding.detail)
+    elif finding.area == "source" and finding.detail:
+        check["detail"] = scrub(finding.detail.words(Reader.MAINTAINER))
     return check
 
 
 def _step(step: Step, scrub: _Scrubber) -> dict[str, Any]:
-    error = step.error or {}
+    error = step.error.as_dict(Reader.MAINTAINER) if step.error else {}
     told = {"tool": step.tool, "status": step.status} | {key: error[key] for key in ("code", "reason") if key in error}
+    if step.remarks:
+        told["remarks"] = scrub.each(step.remarks)
     if step.status != "drift_detected":
         return told
+    told["message"] = scrub(error["message"])
     return told | {
-        "message": scrub(error["message"]),
         "moved": {scrub(path): scrub.each(near) for path, near in (step.moved or {}).items()},
         "expected": scrub.each(step.expected),
         "seen": scrub.each(step.seen),

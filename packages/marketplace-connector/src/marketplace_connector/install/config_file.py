@@ -1,6 +1,5 @@
 """One client's config file: read as people save it, changed only where asked, and replaced in one step."""
 
-import errno
 import os
 import shutil
 import tempfile
@@ -12,6 +11,7 @@ from typing import Any
 from marketplace_connector.install import json_text, toml_text
 from marketplace_connector.install.clients import Place
 from marketplace_connector.install.errors import InstallError
+from mcp_core.notices import Notice, notice
 
 
 class ConfigFile:
@@ -24,11 +24,15 @@ class ConfigFile:
             data = self._format.load(self.text)
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
-            raise InstallError(f"{place.path} is not UTF-8 at line {line}. Save it as UTF-8.") from None
+            raise self.error(
+                notice("config.not_utf8", "Line {line} is not UTF-8. Save it as UTF-8.", line=line)
+            ) from None
         except (ValueError, RecursionError) as error:
-            raise InstallError(f"{place.path} cannot be parsed. {error}.") from None
+            raise self.error(notice("config.unparsed", "It cannot be parsed. {cause}.", cause=error)) from None
         if not isinstance(data, dict) or not isinstance(data.get(place.section, {}), dict):
-            raise InstallError(f"{place.path} must hold an object, with another object under {place.section}.")
+            raise self.error(
+                notice("config.shape", "It must hold an object, with another under {key}.", key=place.section)
+            )
         self._text_as_read = self.text
 
     @property
@@ -61,12 +65,15 @@ class ConfigFile:
                 self._replace(target)
                 return None
             if not os.access(target, os.W_OK):
-                raise PermissionError(errno.EACCES, "it is read-only")
+                raise self.error(notice("config.read_only", "It is read-only."))
             backup = _new_file(self.place.path, f"rynok-{time.strftime('%Y%m%d-%H%M%S')}-", ".bak", self._original)
             self._replace(target)
             return backup
         except OSError as error:
-            raise InstallError(f"{self.place.path} cannot be written: {error.strerror}.") from None
+            raise self.error(notice("config.unwritten", "It cannot be written: {why}.", why=error.strerror)) from None
+
+    def error(self, problem: Notice) -> InstallError:
+        return InstallError(problem.about(str(self.place.path)))
 
     def _merge(self, path: Sequence[str], present: Any, wanted: Any) -> None:
         if isinstance(present, dict) and isinstance(wanted, dict):
@@ -81,13 +88,13 @@ class ConfigFile:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise InstallError(f"{self.place.path} cannot be read: {error.strerror}.") from None
+            raise self.error(notice("config.unread", "It cannot be read: {why}.", why=error.strerror)) from None
 
     def _replace(self, target: Path) -> None:
         draft = _new_file(target, "", ".tmp", self.text.encode())
         try:
             if self._read() != self._original:
-                raise InstallError(f"{self.place.path} was changed meanwhile. Close the client and try again.")
+                raise self.error(notice("config.changed", "It was changed meanwhile. Close the client and try again."))
             if self._original is not None:
                 shutil.copymode(target, draft)
             draft.replace(target)

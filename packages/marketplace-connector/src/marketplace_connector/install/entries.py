@@ -7,6 +7,7 @@ from typing import Any
 
 from marketplace_connector.install.config_file import ConfigFile
 from marketplace_connector.install.errors import InstallError
+from mcp_core.notices import notice
 
 UNIFIED = "rynok"
 
@@ -47,7 +48,9 @@ def write_entries(config: ConfigFile, launches: Mapping[str, Launch], env: Mappi
     `env`. Returns the names of those replaced."""
     ours = our_entries(config)
     if taken := [name for name in launches if name in config.entries and name not in ours]:
-        raise InstallError(f"{config.place.path} has an entry {taken[0]} that starts something else. Rename it first.")
+        raise config.error(
+            notice("install.taken", "Rename its entry {name}, which starts something else.", name=taken[0])
+        )
     replaced = [name for name in ours if (name == UNIFIED) != (UNIFIED in launches)]
     inherited = _shared_env([ours[name] for name in replaced], env)
     for name, launch in launches.items():
@@ -70,7 +73,9 @@ def _shared_env(entries: Sequence[Mapping[str, Any]], given: Mapping[str, str]) 
     for entry in entries:
         for name, value in env_of(entry).items():
             if shared.setdefault(name, value) != value and name not in given:
-                raise InstallError(f"The per-source entries disagree on {name}. Choose with --env {name}=VALUE.")
+                choose = notice("install.next.env", "Choose with --env {name}=VALUE.", name=name)
+                disagree = notice("install.env_differs", "The per-source entries disagree on {name}.", name=name)
+                raise InstallError(disagree.then(choose))
     return shared
 
 

@@ -9,8 +9,9 @@ from typing import Any
 from marketplace_connector.install.clients import Client
 from marketplace_connector.install.entries import UNIFIED, Launch, entry_name, script_of
 from marketplace_connector.install.errors import InstallError
-from marketplace_connector.install.lasting import script_in
-from marketplace_connector.install.trial import count_tools
+from marketplace_connector.install.launch_check import count_tools
+from marketplace_connector.install.script_paths import script_in
+from mcp_core.notices import Notice, notice
 from mcp_core.runtime.registry import installed_names
 
 STARTS_AT_ONCE = 4
@@ -28,7 +29,7 @@ class Wishes:
 class Plan:
     launches: dict[str, Launch] = field(default_factory=dict)
     tools: int = 0
-    notes: list[str] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
 
 
 class Planner:
@@ -47,17 +48,21 @@ class Planner:
         """`present` holds our entries that the client has already."""
         plan = await (self._per_source() if self._wishes.per_source else self._unified(client, present.get(UNIFIED)))
         if _over_cap(client, plan.tools):
-            plan.notes.append(f"{client.title} takes only {client.most_tools} tools: narrow them with --sources.")
+            narrow = notice("install.over_cap", "Its tool cap is {cap}: choose with --sources.", cap=client.most_tools)
+            plan.notes.append(narrow)
         return plan
 
     async def _unified(self, client: Client, present: Mapping[str, Any] | None) -> Plan:
         args, notes = self._arguments(present), []
         tools = await self._count(self._launch(UNIFIED, *args))
         if self._wishes.compact is None and not _keeps_arguments(self._wishes, present) and _over_cap(client, tools):
-            notes.append(
-                f"{client.title} takes {client.most_tools} tools and the full list has {tools}, so it gets the "
-                "compact set. For another choice, pass --no-compact or --sources."
+            compact = notice(
+                "install.compact",
+                "Its tool cap is {cap} and the full list has {tools}, so it gets the compact set.",
+                cap=client.most_tools,
+                tools=tools,
             )
+            notes.append(compact.then(notice("install.next.choice", "To choose, pass --no-compact or --sources.")))
             args = (*args, "--compact")
         launch = self._launch(UNIFIED, *args)
         return Plan({UNIFIED: launch}, await self._count(launch), notes)
@@ -74,14 +79,14 @@ class Planner:
         plan = Plan()
         for (name, launch), count in zip(launches.items(), counts, strict=True):
             if isinstance(count, InstallError) and not self._wishes.sources:
-                plan.notes.append(f"Left out {name}. {count}")
+                plan.notes.append(notice("install.left_out", "Left out {name}.", name=name).then(count.message))
             elif isinstance(count, BaseException):
                 raise count
             else:
                 plan.launches[name] = launch
                 plan.tools += count
         if not plan.launches:
-            raise InstallError(" ".join(["No source's server starts.", *plan.notes[:1]]))
+            raise InstallError(notice("install.none_starts", "No source's server starts.").then(*plan.notes[:1]))
         return plan
 
     def _launch(self, name: str, *args: str) -> Launch:

@@ -7,9 +7,9 @@ from mcp_core.exchange import Request, Response
 from mcp_core.source import Home
 from mcp_core.transport.channel import Channel
 from mcp_core.transport.chrome.cdp import Cdp
-from mcp_core.transport.chrome.launch import connect_to_chrome
-from mcp_core.transport.chrome.ledger import Ledger
+from mcp_core.transport.chrome.launch import find_or_start
 from mcp_core.transport.chrome.site import Site
+from mcp_core.transport.chrome.tab_records import TabRecords
 
 if TYPE_CHECKING:
     from mcp_core.runtime import Runtime
@@ -26,7 +26,7 @@ class Browser:
         source = channel.source
         if source.name not in self._sites:
             home = source.home or Home(f"https://{request.host}/")
-            self._sites[source.name] = Site(source, home, self._connection, Ledger(self._runtime.state))
+            self._sites[source.name] = Site(source, home, self._connection, TabRecords(self._runtime.state))
         return await self._sites[source.name].send(request, channel)
 
     async def aclose(self) -> None:
@@ -38,5 +38,6 @@ class Browser:
     async def _connection(self) -> Cdp:
         async with self._connecting:
             if self._cdp is None or not self._cdp.is_open:
-                self._cdp = await connect_to_chrome(self._runtime.chrome, self._runtime.settings.state_folder)
+                endpoint = await find_or_start(self._runtime.chrome, self._runtime.settings.state_folder)
+                self._cdp = await endpoint.connect()
             return self._cdp

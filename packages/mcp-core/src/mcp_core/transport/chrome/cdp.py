@@ -12,8 +12,10 @@ from websockets.exceptions import WebSocketException
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import ConnectionFault
+from mcp_core.notices import notice
 
 LARGEST_MESSAGE = 64 * 2**20  # a capped page, with every Cyrillic letter escaped
+CLOSED = notice("chrome.closed", "it was closed")
 
 Listener = Callable[[str, dict[str, Any]], None]
 
@@ -61,7 +63,7 @@ class Cdp:
             await self._socket.send(json.dumps(message))
             result: dict[str, Any] = await answer
         except WebSocketException:
-            raise ConnectionFault("Chrome", "it was closed") from None
+            raise ConnectionFault("Chrome", CLOSED) from None
         finally:
             del self._pending[number]
             answer.cancel()
@@ -96,7 +98,7 @@ class Cdp:
                 async for frame in self._socket:
                     self._dispatch(json.loads(frame))
         finally:
-            self.fail(None, ConnectionFault("Chrome", "it was closed"))
+            self.fail(None, ConnectionFault("Chrome", CLOSED))
 
     def _dispatch(self, message: dict[str, Any]) -> None:
         if "id" not in message:

@@ -3,18 +3,18 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
-from mcp_core.errors import RynokError
+from mcp_core.errors import TURN_OFF_VPN, Reason, RynokError
 from mcp_core.exchange import Render, Request, Response
 from mcp_core.notices import notice
 from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.channel import Channel
 from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
-from mcp_core.transport.chrome.ledger import Ledger
-from mcp_core.transport.chrome.loading import load
+from mcp_core.transport.chrome.page_load import load
 from mcp_core.transport.chrome.tab import Tab
+from mcp_core.transport.chrome.tab_records import TabRecords
 from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sign_of
 
 IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
@@ -24,11 +24,11 @@ TIME_TO_OPEN = 60  # for Chrome, a tab and a turn, on top of the site's own wait
 
 
 class Site:
-    def __init__(self, source: Source, home: Home, connect: Callable[[], Awaitable[Cdp]], ledger: Ledger) -> None:
+    def __init__(self, source: Source, home: Home, connect: Callable[[], Awaitable[Cdp]], records: TabRecords) -> None:
         self._source = source
         self._home = home
         self._connect = connect
-        self._ledger = ledger
+        self._records = records
         self._lock = asyncio.Lock()
         self._tab: Tab | None = None
         self._parked = False  # the tab stands on the home page's host, past its check
@@ -38,7 +38,7 @@ class Site:
 
     async def send(self, request: Request, channel: Channel) -> Response:
         park = request.render is None
-        if request.reload or await self._ledger.left_to_person(self._source.name):
+        if request.reload or await self._records.left_to_person(self._source.name):
             self._parked = self._taken_over()  # that tab is replaced, not reloaded
             await self._wait_for_warm_up(channel, park)
         while True:
@@ -76,7 +76,7 @@ class Site:
         try:
             async with self._lock, channel.call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
                 cdp = await self._connect()
-                await self._ledger.close_stale(cdp)
+                await self._records.close_stale(cdp)
                 await self._take_back_from_person(cdp)
                 await channel.call.runtime.pacer.check(self._source, channel.lane)
                 tab = self._usable_tab(park=False) or await self._open_tab(cdp)
@@ -102,10 +102,16 @@ class Site:
             await self._hand_over_if_wall(tab, sign)
             raise await channel.pause(refusal(source, sign, page))
         if page.host != Request(home.url).host:
-            message = f"{source.title} sent the browser to {page.host}, as it does for visitors from abroad."
-            raise RynokError("transport_down", message, reason="region", next_step="Turn off any VPN.")
+            message = notice(
+                "chrome.abroad",
+                "{shop} sent the browser to {host}, as it does for visitors from abroad.",
+                shop=source.title,
+                host=page.host,
+            )
+            raise RynokError("transport_down", message, reason=Reason.REGION, next_step=TURN_OFF_VPN)
         if page.status >= 400:
-            raise CommandFailed(source.title, f"its home page answered HTTP {page.status}")
+            cause = notice("chrome.home_failed", "its home page answered HTTP {status}", status=page.status)
+            raise CommandFailed(source.title, cause)
         if not page.title or (home.cookie and not await tab.has_cookie(home.url, home.cookie)):
             raise await channel.pause(refusal(source, Sign.CHECK, page))
         await asyncio.sleep(home.settle)
@@ -135,14 +141,15 @@ class Site:
 
     async def _render(self, tab: Tab, url: str, until: Render) -> Response:
         self._parked = False
-        page = await load(tab, self._source, url, until)
+        async with tab.drawn() if until.scroll else nullcontext():
+            page = await load(tab, self._source, url, until)
         sign = None if until.holds(page) else sign_of(self._source, page)
         await self._hand_over_if_wall(tab, sign)
         if sign or not page.body:  # left open, a check or Chrome's error page would keep reloading itself
             self._close_tab()
         else:
             self._parked = page.host == Request(self._home.url).host
-            await self._ledger.note(tab.target, self._source.name, f"https://{page.host}/")
+            await self._records.note(tab.target, self._source.name, f"https://{page.host}/")
         return page
 
     async def _fetch(self, tab: Tab, request: Request, channel: Channel) -> Response:
@@ -159,8 +166,8 @@ class Site:
     async def _hand_over_if_wall(self, tab: Tab, sign: Sign | None) -> None:
         if sign not in WALLS:
             return
-        if not await self._ledger.left_to_person(self._source.name):  # one tab is enough, whoever met the wall first
-            await self._ledger.note(tab.target, self._source.name, tab.url, sign)
+        if not await self._records.left_to_person(self._source.name):  # one tab is enough, whoever met the wall first
+            await self._records.note(tab.target, self._source.name, tab.url, sign)
             self._tab = None
             tab.release()
             await tab.bring_forward()
@@ -168,7 +175,7 @@ class Site:
 
     async def _take_back_from_person(self, cdp: Cdp) -> None:
         """Looks at the tab that was left to the person, and asks the site nothing while the wall is still there."""
-        if not (left := await self._ledger.left_to_person(self._source.name)):
+        if not (left := await self._records.left_to_person(self._source.name)):
             return
         target, wall = left
         with suppress(CommandFailed):  # the person closed it
@@ -177,12 +184,12 @@ class Site:
                 taken = await tab.snapshot()
             finally:
                 tab.release()
-            if taken is None or sign_of(self._source, taken[0]) in WALLS:
+            if taken is None or sign_of(self._source, taken.page) in WALLS:
                 await tab.bring_forward()
                 raise left_to_person(self._source, wall)
-            if self._source.roads(taken[0].host):  # if they went elsewhere in it, it is theirs now
+            if self._source.roads(taken.page.host):  # if they went elsewhere in it, it is theirs now
                 tab.close()
-        await self._ledger.forget(target)
+        await self._records.forget(target)
 
     async def _keep(self, tab: Tab) -> None:
         if self._idle:
@@ -190,11 +197,11 @@ class Site:
         self._idle = asyncio.get_running_loop().call_later(IDLE_LIFETIME, self._close_tab)
         if time.monotonic() > self._noted_until:
             self._noted_until = time.monotonic() + NOTE_EVERY
-            await self._ledger.note(tab.target, self._source.name, self._home.url)
+            await self._records.note(tab.target, self._source.name, self._home.url)
 
     async def _give_up_tab(self) -> None:
         if tab := self._close_tab():
-            await self._ledger.forget(tab.target)
+            await self._records.forget(tab.target)
 
     def _close_tab(self) -> Tab | None:
         theirs = self._taken_over()

@@ -2,21 +2,34 @@
 
 import asyncio
 import json
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import ConnectionFault, Request, Response, redirect_loop, too_large
+from mcp_core.notices import notice
 from mcp_core.source import Source
 from mcp_core.transport.chrome import scripts
 from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
+
+TAB_CLOSED = notice("chrome.tab_closed", "its tab was closed")
+INTERRUPTED = notice("chrome.interrupted", "its page interrupted the request")
+REQUEST_FAILED = notice("chrome.request_failed", "the request failed in Chrome")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    page: Response
+    loading: bool
 
 
 class Tab:
     def __init__(self, cdp: Cdp, target: str, session: str, source: Source) -> None:
         self.target = target
+        self.awaited: set[str] = set()  # ids of the page's own requests for data or scripts that are still under way
         self._cdp = cdp
         self._session = session
         self._source = source
@@ -32,7 +45,11 @@ class Tab:
     async def open(cls, cdp: Cdp, source: Source) -> "Tab":
         creation = asyncio.ensure_future(cdp.send("Target.createTarget", url="about:blank", background=True))
         try:
-            return await cls.attach(cdp, (await asyncio.shield(creation))["targetId"], source)
+            tab = await cls.attach(cdp, (await asyncio.shield(creation))["targetId"], source)
+            # A background tab counts as hidden: it gets no scroll events, and its timers crawl. This lasts until we
+            # detach, so a tab that is left to the person is an ordinary one.
+            await tab._send("Emulation.setFocusEmulationEnabled", enabled=True)
+            return tab
         except BaseException:  # Chrome opens the tab even if we stop waiting for it
             with suppress(RynokError):
                 cdp.send_and_forget("Target.closeTarget", targetId=(await creation)["targetId"])
@@ -59,15 +76,35 @@ class Tab:
         return urlsplit(self.url).hostname or ""
 
     async def navigate(self, url: str) -> None:
-        self._document, self._failure = {}, ""
+        self._document, self._failure, self.awaited = {}, "", set()
         error = (await self._send("Page.navigate", url=url)).get("errorText")
         if error and not self._error_status():
             raise self._explain(error)
 
-    async def snapshot(self, *, scroll: bool = False) -> tuple[Response, bool] | None:
-        """The page and whether it is still loading, or None while a reload replaces it."""
+    @asynccontextmanager
+    async def drawn(self) -> AsyncIterator[None]:
+        """Chrome draws a background tab once a second, and a page learns what is in view only when it is drawn.
+
+        A tab that is being filmed is drawn at full speed. The film is a few pixels wide, and nobody looks at it.
+        """
+        with suppress(CommandFailed):
+            await self._send("Page.startScreencast", format="jpeg", quality=1, maxWidth=16, maxHeight=16)
         try:
-            page = await self._evaluate(scripts.SNAPSHOT, limit=self._source.max_bytes, scroll=scroll)
+            yield
+        finally:
+            self._cdp.send_and_forget("Page.stopScreencast", self._session)
+
+    async def scroll(self) -> bool:
+        """Goes further down the page. False once it has been through all of it."""
+        try:
+            return bool((await self._evaluate(scripts.SCROLL))["moved"])
+        except CommandFailed:
+            return True
+
+    async def snapshot(self) -> Snapshot | None:
+        """None while a reload replaces the page."""
+        try:
+            page = await self._evaluate(scripts.SNAPSHOT, limit=self._source.max_bytes)
         except CommandFailed:
             return None
         answer = self._document.get("response", {})
@@ -75,9 +112,9 @@ class Tab:
         if page["url"].startswith("chrome-error:"):  # Chrome's own page, shown for an empty error body too
             if not self._error_status():
                 raise self._explain(self._failure)
-            return Response(answer["url"], answer["status"], b"", headers), False
+            return Snapshot(Response(answer["url"], answer["status"], b"", headers), loading=False)
         status = page.get("status") or answer.get("status", 200)
-        return Response(page["url"], status, page["text"].encode(errors="replace"), headers), page["loading"]
+        return Snapshot(Response(page["url"], status, page["text"].encode(errors="replace"), headers), page["loading"])
 
     async def fetch(self, request: Request, storage_headers: Mapping[str, str]) -> Response:
         self._fetching, self._failure = urldefrag(request.url).url, ""
@@ -122,7 +159,7 @@ class Tab:
         self._leave("Target.closeTarget", targetId=self.target)
 
     def _leave(self, method: str, **params: str) -> None:
-        self._break(ConnectionFault(self._source.title, "its tab was closed"))
+        self._break(ConnectionFault(self._source.title, TAB_CLOSED))
         self._cdp.listeners.pop(self._session, None)
         self._cdp.send_and_forget(method, **params)
 
@@ -140,7 +177,7 @@ class Tab:
         outcome = await self._send("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
         value = outcome["result"].get("value")
         if "exceptionDetails" in outcome or not isinstance(value, dict):
-            raise CommandFailed(self._source.title, "its page interrupted the request")
+            raise CommandFailed(self._source.title, INTERRUPTED)
         if value.get("tooLarge"):
             raise too_large(self._source.title, self._source.max_bytes)
         return value
@@ -151,7 +188,7 @@ class Tab:
     def _explain(self, failure: str) -> RynokError:
         if "TOO_MANY_REDIRECTS" in failure:
             return redirect_loop(self._source.title)
-        return ConnectionFault(self._source.title, failure or "the request failed in Chrome")
+        return ConnectionFault(self._source.title, failure or REQUEST_FAILED)
 
     def _break(self, error: RynokError) -> None:
         self._broken = self._broken or error
@@ -159,6 +196,10 @@ class Tab:
 
     def _on_event(self, method: str, event: dict[str, Any]) -> None:
         is_page = event.get("type") == "Document" and event.get("frameId") == self.target
+        if method == "Network.requestWillBeSent" and event.get("type") in ("XHR", "Fetch", "Script"):
+            self.awaited.add(event["requestId"])
+        elif method in ("Network.loadingFinished", "Network.loadingFailed"):
+            self.awaited.discard(event["requestId"])
         match method:
             case "Network.requestWillBeSent" if is_page or event["request"]["url"] == self._fetching:
                 self._followed = {event["requestId"]}
@@ -174,4 +215,4 @@ class Tab:
                 leaving = event["type"] == "beforeunload"
                 self._cdp.send_and_forget("Page.handleJavaScriptDialog", self._session, accept=leaving)
             case "Target.detachedFromTarget" | "Inspector.targetCrashed":
-                self._break(ConnectionFault(self._source.title, "its tab was closed"))
+                self._break(ConnectionFault(self._source.title, TAB_CLOSED))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import Render, Response
+from mcp_core.notices import notice
 from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.chrome.tab import Tab
 from mcp_core.transport.refusals import sign_of
@@ -13,6 +14,8 @@ from mcp_core.transport.refusals import sign_of
 FIRST_POLL, SLOWEST_POLL = 0.05, 0.5
 UNKNOWN_CHECK_TAKES = 12
 WALL_HOLDS_FOR = 1.5  # a page on its way through a check or a sign-on can look like a wall for a moment
+LIST_RESTS_FOR = 2  # a lazy list has ended when it has been still for this long
+SLOWEST_BATCH = 6  # or this long, while a request of the page's is unanswered: some never are
 
 
 async def load(tab: Tab, source: Source, url: str, until: Render, home: Home | None = None) -> Response:
@@ -21,13 +24,15 @@ async def load(tab: Tab, source: Source, url: str, until: Render, home: Home | N
     await tab.navigate(url)
     give_up, pause = time.monotonic() + until.wait, FIRST_POLL
     page, loading, refused_since = None, True, None
+    lazy_list = _LazyList(tab) if until.scroll else None
     while time.monotonic() < give_up:
-        if taken := await tab.snapshot(scroll=until.scroll):
-            unchanged = page is not None and len(page.body) == len(taken[0].body)
-            page, loading = replace(taken[0], redirected=taken[0].url != url), taken[1]
-            steady = unchanged or not (loading or until.scroll)
+        if taken := await tab.snapshot():
+            unchanged = page is not None and len(page.body) == len(taken.page.body)
+            page, loading = replace(taken.page, redirected=taken.page.url != url), taken.loading
+            steady = unchanged or not loading
+            whole = lazy_list is None or await lazy_list.has_ended(page)
             if until.holds(page):
-                if steady and (cookie is None or await tab.has_cookie(url, cookie)):
+                if steady and whole and (cookie is None or await tab.has_cookie(url, cookie)):
                     return page
             elif (patience := _patience(source, page, warming_up=home is not None)) is None:
                 refused_since = None
@@ -38,8 +43,32 @@ async def load(tab: Tab, source: Source, url: str, until: Render, home: Home | N
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, SLOWEST_POLL)
     if page is None or (loading and not until.holds(page) and sign_of(source, page) is None):
-        raise RynokError("timeout", f"The {source.title} page did not finish loading in {until.wait:g} s.")
+        slow = notice(
+            "chrome.slow_page",
+            "The {shop} page did not finish loading in {seconds:g} s.",
+            shop=source.title,
+            seconds=until.wait,
+        )
+        raise RynokError("timeout", slow)
     return page
+
+
+class _LazyList:
+    """A page that loads the rest of its rows on the way down."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._tags = 0  # counted in place of the page's length, which a clock or an animation keeps changing
+        self._active_at = time.monotonic()
+        self._was_waiting = False  # at the last poll: an answer that has just come is not in the snapshot yet
+
+    async def has_ended(self, page: Response) -> bool:
+        tags = page.body.count(b"<")
+        if await self._tab.scroll() or tags != self._tags:
+            self._tags, self._active_at = tags, time.monotonic()
+        rest = SLOWEST_BATCH if self._was_waiting or self._tab.awaited else LIST_RESTS_FOR
+        self._was_waiting = bool(self._tab.awaited)
+        return time.monotonic() - self._active_at >= rest
 
 
 def _patience(source: Source, page: Response, *, warming_up: bool) -> float | None:

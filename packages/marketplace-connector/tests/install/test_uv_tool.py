@@ -6,8 +6,8 @@ from importlib.metadata import distributions
 
 import pytest
 
-from marketplace_connector.install import lasting
-from marketplace_connector.install.errors import InstallError
+from marketplace_connector.install import uv_tool
+from marketplace_connector.install.script_paths import is_temporary
 
 GIT = {"url": "https://git.example/rynok", "vcs_info": {"vcs": "git", "commit_id": "abc", "requested_revision": "main"}}
 
@@ -25,7 +25,7 @@ def installed(folder, **origins):
 
 def test_every_package_is_named_by_its_commit_with_the_extras_in_use(home):
     found = installed(home, rynok=GIT, rynok_compare=GIT | {"subdirectory": "packages/compare"}, apprise=None)
-    assert lasting.requirements(found) == {
+    assert uv_tool.requirements(found) == {
         "rynok": "rynok @ git+https://git.example/rynok@abc",
         "rynok-compare": "rynok-compare[notify] @ git+https://git.example/rynok@abc#subdirectory=packages/compare",
     }
@@ -35,44 +35,44 @@ def test_every_package_is_named_by_its_commit_with_the_extras_in_use(home):
 def test_an_upgrade_keeps_the_extras_of_the_earlier_install(home, libraries):
     (home / "tool" / libraries).mkdir(parents=True)
     installed(home / "tool" / libraries, playwright=None, rynok_retired=GIT)
-    wanted = lasting.requirements(installed(home, rynok_compare=GIT), lasting.packages_beside(home / "tool/bin"))
+    wanted = uv_tool.requirements(installed(home, rynok_compare=GIT), uv_tool.packages_beside(home / "tool/bin"))
     assert wanted == {"rynok-compare": "rynok-compare[render] @ git+https://git.example/rynok@abc"}
 
 
 def test_wheels_are_taken_from_beside_the_one_that_was_named(home):
     found = installed(home, rynok={"url": "file:///dist/rynok-0.1.0-py3-none-any.whl"}, rynok_mcp_core=None)
     wanted = "rynok-mcp-core @ file:///dist/rynok_mcp_core-0.1.0-py3-none-any.whl"
-    assert lasting.requirements(found)["rynok-mcp-core"] == wanted
+    assert uv_tool.requirements(found)["rynok-mcp-core"] == wanted
 
 
-def test_a_package_of_unknown_origin_is_never_sought_by_name(home):
-    with pytest.raises(InstallError, match="does not record where it came from"):
-        lasting.requirements(installed(home, rynok=GIT, rynok_mcp_core=None))
+def test_a_package_of_unknown_origin_is_never_sought_by_name(home, refused):
+    with refused("install.no_origin"):
+        uv_tool.requirements(installed(home, rynok=GIT, rynok_mcp_core=None))
 
 
 def test_an_environment_is_temporary_only_inside_a_cache(home):
     (scripts := home / "archive/env/bin").mkdir(parents=True)
     for name in ("CACHEDIR.TAG", "pyvenv.cfg"):
         (scripts.parent / name).touch()
-    assert not lasting.is_temporary(scripts)
+    assert not is_temporary(scripts)
     (home / "CACHEDIR.TAG").touch()
-    assert lasting.is_temporary(scripts)
+    assert is_temporary(scripts)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for uv is a shell script")
-def test_uv_is_given_addresses_only_and_its_complaint_is_passed_on(home, monkeypatch):
+def test_uv_is_given_addresses_only_and_its_complaint_is_passed_on(home, refused, monkeypatch):
     uv = home / "uv"
     uv.write_text('#!/bin/sh\n[ "$4" = dir ] && echo /tools && exit\necho "$@" >&2\nexit 2\n')
     uv.chmod(0o755)
     monkeypatch.setenv("UV", str(uv))
     packages = {"rynok": "rynok @ git+x", "rynok-mcp-core": "rynok-mcp-core @ git+y"}
-    assert lasting.tool_scripts(packages).as_posix() == "/tools/rynok/bin"
-    with pytest.raises(InstallError, match=r"failed: .* rynok @ git\+x --with rynok-mcp-core @ git\+y$"):
-        lasting.install_tool(packages)
+    assert uv_tool.tool_scripts(packages).as_posix() == "/tools/rynok/bin"
+    with refused("install.uv_failed", " rynok @ git+x --with rynok-mcp-core @ git+y'"):
+        uv_tool.install_tool(packages)
 
 
-def test_a_missing_uv_is_named(monkeypatch):
+def test_a_missing_uv_is_named(refused, monkeypatch):
     monkeypatch.delenv("UV", raising=False)
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(InstallError, match="uv is not on PATH"):
-        lasting.tool_scripts({})
+    with refused("install.no_uv"):
+        uv_tool.tool_scripts({})

@@ -9,17 +9,20 @@ from difflib import get_close_matches
 from importlib import metadata
 from pathlib import Path
 
-from marketplace_connector.doctor.findings import Finding
-from mcp_core import Road, Source
+from marketplace_connector.doctor.findings import Finding, State
+from marketplace_connector.unified import chosen_sources
+from mcp_core import Notice, Road, RynokError, Source, counted, notice
 from mcp_core.errors import SettingsError, Unavailable
-from mcp_core.redaction import redact
-from mcp_core.runtime.registry import installed_names, load
+from mcp_core.notices import quoted, sentences
+from mcp_core.runtime import Runtime
+from mcp_core.runtime.registry import installed_names, load, load_failure
 from mcp_core.settings import ChromeSettings, RynokSettings, Settings, load_settings
-from mcp_core.transport.chrome.launch import probe_session
+from mcp_core.transport.chrome.endpoints import find_endpoint, port_to_start_on
+from mcp_core.transport.chrome.launch import binary_to_start
 from mcp_core.version import VERSION
 
-REINSTALL = "Install Rynok again from its git address."
-CORRECT = "Correct or unset that environment variable."
+REINSTALL = notice("doctor.next.reinstall", "Install Rynok again from its git address.")
+CORRECT = notice("doctor.next.setting", "Correct or unset that environment variable.")
 
 
 @dataclass
@@ -34,20 +37,28 @@ def versions() -> dict[str, str]:
 
 
 def check_packages(installed: Mapping[str, str]) -> Finding:
-    detail = f"{VERSION}, Python {platform.python_version()}, {len(installed_names())} sources"
     if odd := [f"{name} {at}" for name, at in installed.items() if name.split("-")[0] == "rynok" and at != VERSION]:
-        detail = f"{', '.join(odd)} beside a core of {VERSION}"
+        detail = notice("doctor.mixed", "The core is {version}, unlike {packages}.", version=VERSION, packages=odd)
         return Finding(area="installation", name="Rynok", state="broken", detail=detail, next_step=REINSTALL)
+    detail = counted(
+        "doctor.installed",
+        "{version}, Python {python}, {count} source",
+        "{version}, Python {python}, {count} sources",
+        count=len(installed_names()),
+        version=VERSION,
+        python=platform.python_version(),
+    )
     return Finding(area="installation", name="Rynok", state="ok", detail=detail)
 
 
 def check_state_folder(folder: Path) -> Finding:
-    finding = Finding(area="installation", name="State folder", state="ok", detail=str(folder))
+    finding = Finding(area="installation", name="State folder", state="ok", detail=quoted(str(folder)))
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        detail, step = f"{folder} cannot be written: {error.strerror}.", "Set RYNOK_HOME to a folder of your own."
+        detail = notice("doctor.no_state", "{folder} cannot be written: {cause}.", folder=folder, cause=error.strerror)
+        step = notice("doctor.next.home", "Set RYNOK_HOME to a folder of your own.")
         return finding.model_copy(update={"state": "broken", "detail": detail, "next_step": step})
     return finding
 
@@ -80,29 +91,32 @@ def setting_names(kinds: Mapping[str, type[Settings]]) -> set[str]:
 
 def check_settings(sources: Iterable[Source]) -> Finding:
     """A source's own bad value is told in that source's row."""
-    problems = [problem for prefix, kind in _shared_kinds().items() if (problem := _problem(kind, prefix))]
-    if problems:
-        return Finding(area="settings", name="Settings", state="broken", detail="; ".join(problems), next_step=CORRECT)
+    if problems := sentences(_problem(kind, prefix) for prefix, kind in _shared_kinds().items()):
+        return Finding(area="settings", name="Settings", state="broken", detail=problems, next_step=CORRECT)
     known = setting_names(setting_kinds(sources))
     given = sorted(name.upper() for name, value in os.environ.items() if value)
-    detail = ", ".join(name for name in given if name in known) or "no bad value"
+    ours = [name for name in given if name in known]
+    detail = notice("doctor.set", "Set: {names}.", names=ours) if ours else notice("doctor.none_set", "None is set.")
     return Finding(area="settings", name="Settings", state="ok", detail=detail, next_step=_misspelt(given, known))
 
 
-async def check_chrome(settings: ChromeSettings, sources: Iterable[Source]) -> Finding:
-    session = await probe_session(settings)
-    if session.problem is None:
-        running = f"{session.version} at {session.address}"
-        detail = running if session.running else f"{session.binary} starts when a site needs it"
-        return Finding(area="chrome", name="Chrome", state="ok", detail=detail)
-    needed = any(Road.BROWSER in roads for source in sources for roads in source.hosts.values())
-    return Finding(
-        area="chrome",
-        name="Chrome",
-        state="broken" if needed else "not_set_up",
-        detail=session.problem.message,
-        next_step=session.problem.next_step,
-    )
+async def check_chrome(runtime: Runtime) -> Finding:
+    try:
+        detail = await _chrome_state(runtime.chrome, runtime.settings.state_folder)
+    except RynokError as error:
+        needed = any(Road.BROWSER in roads for source in runtime.sources.values() for roads in source.hosts.values())
+        state: State = "broken" if needed else "not_set_up"
+        return Finding(area="chrome", name="Chrome", state=state, detail=error.message, next_step=error.next_step)
+    return Finding(area="chrome", name="Chrome", state="ok", detail=detail)
+
+
+async def _chrome_state(settings: ChromeSettings, home: Path) -> Notice:
+    """Starts nothing."""
+    if running := await find_endpoint(settings, home):
+        address = f"{running.host}:{running.port}"
+        return notice("doctor.chrome_runs", "{version} runs at {address}.", version=running.version, address=address)
+    start = {"binary": binary_to_start(settings), "port": port_to_start_on(settings)}
+    return notice("doctor.chrome_ready", "{binary} starts on port {port} when a site needs it.", **start)
 
 
 def _shared_kinds() -> dict[str, type[Settings]]:
@@ -111,30 +125,27 @@ def _shared_kinds() -> dict[str, type[Settings]]:
     return {"RYNOK": RynokSettings, "CHROME": ChromeSettings, "MCP": HttpSettings}
 
 
-def _problem(kind: type[Settings], prefix: str) -> str | None:
+def _problem(kind: type[Settings], prefix: str) -> Notice | None:
     try:
-        settings = load_settings(kind, prefix)
+        if isinstance(load_settings(kind, prefix), RynokSettings):
+            chosen_sources()
     except SettingsError as error:
-        return str(error)
-    chosen = settings.sources if isinstance(settings, RynokSettings) else []
-    if unknown := [name for name in chosen if name.lower() not in installed_names()]:
-        return f"RYNOK_SOURCES: no {', '.join(unknown)} among {', '.join(installed_names())}"
+        return error.message
     return None
 
 
-def _misspelt(given: Iterable[str], known: set[str]) -> str | None:
+def _misspelt(given: Iterable[str], known: set[str]) -> Notice | None:
     """Only a hint: prefixes such as DNS_ and CHROME_ belong to other programs too."""
     for name in set(given) - known:
         prefix = name.partition("_")[0] + "_"
         if near := get_close_matches(name, [other for other in known if other.startswith(prefix)], 1, cutoff=0.9):
-            return f"Rynok does not read {name}. Did you mean {near[0]}?"
+            return notice("doctor.typo", "Rynok does not read {name}. Did you mean {near}?", name=name, near=near[0])
     return None
 
 
 def _not_loaded(name: str, error: Exception) -> Finding:
     if isinstance(error, Unavailable):
-        return Finding(area="source", name=name, state="not_set_up", detail=redact(str(error)))
+        return Finding(area="source", name=name, state="not_set_up", detail=error.message)
     if isinstance(error, SettingsError):
-        return Finding(area="source", name=name, state="broken", detail=str(error), next_step=CORRECT)
-    detail = redact(f"Failed to load: {type(error).__name__}: {error}")
-    return Finding(area="source", name=name, state="broken", detail=detail, next_step=REINSTALL)
+        return Finding(area="source", name=name, state="broken", detail=error.message, next_step=CORRECT)
+    return Finding(area="source", name=name, state="broken", detail=load_failure(error), next_step=REINSTALL)

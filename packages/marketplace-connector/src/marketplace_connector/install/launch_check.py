@@ -7,6 +7,7 @@ from typing import TextIO, cast
 
 from marketplace_connector.install.entries import Launch
 from marketplace_connector.install.errors import InstallError
+from mcp_core.notices import Notice, counted, notice, quoted
 from mcp_core.redaction import redact
 
 TIME_TO_START = 90  # a first start on Windows waits for the virus scanner
@@ -23,9 +24,17 @@ async def count_tools(launch: Launch, env: Mapping[str, str] | None = None) -> i
         try:
             async with asyncio.timeout(TIME_TO_START), Client(pipes, mode="legacy") as client:
                 return len((await client.list_tools()).tools)
+        except TimeoutError:
+            why = notice("install.silent", "It gave no answer within {seconds} s.", seconds=TIME_TO_START)
         except OSError as error:
-            why = error.strerror or f"no answer within {TIME_TO_START} s"
+            why = quoted(error.strerror or str(error))
         except Exception:  # the SDK wraps a closed pipe in groups of several types; the log says more
             log.seek(0)
-            why = (log.read().strip().splitlines() or ["it exited without a word"])[-1]
-    raise InstallError(redact(f"{launch.command} does not start: {why}"))
+            said = log.read().strip().splitlines()
+            why = quoted(said[-1]) if said else notice("install.exited", "It exited without a word.")
+    failed = notice("install.no_start", "{command} does not start.", command=launch.command)
+    raise InstallError(failed.then(why).cleaned(redact))
+
+
+def tool_count(count: int) -> Notice:
+    return counted("install.tools", "{count} tool", "{count} tools", count=count)

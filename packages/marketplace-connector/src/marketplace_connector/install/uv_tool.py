@@ -1,4 +1,4 @@
-"""Finds scripts that will still be there tomorrow.
+"""Makes a copy of Rynok that will still be there tomorrow.
 
 uvx runs Rynok from uv's cache, which may be cleaned at any time. So it is installed as a uv tool, with each of
 Rynok's packages named by its address: on an index, a stranger could own the name.
@@ -10,30 +10,15 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterable, Mapping, Set
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from marketplace_connector.install.errors import InstallError
+from mcp_core.notices import notice
 
 ROOT, UNIFIED_PACKAGE = "rynok", "rynok-marketplace-connector"
-
-
-def is_temporary(path: Path) -> bool:
-    """Whether it lies in a cache. A virtual environment carries the same tag, and is no cache."""
-    return any((folder / "CACHEDIR.TAG").is_file() and not (folder / "pyvenv.cfg").is_file() for folder in path.parents)
-
-
-def script_in(folder: Path, name: str) -> str:
-    return str(folder / (f"{name}.exe" if sys.platform == "win32" else name))
-
-
-def running_scripts() -> Path:
-    """The folder with this installation's scripts. `pip install --user` keeps them apart from the interpreter's."""
-    folders = [Path(sysconfig.get_path("scripts", sysconfig.get_preferred_scheme(kind))) for kind in ("prefix", "user")]
-    return next((folder for folder in folders if Path(script_in(folder, "marketplace-mcp")).is_file()), folders[0])
 
 
 def tool_scripts(packages: Mapping[str, str]) -> Path:
@@ -79,10 +64,11 @@ def _address(origin: Mapping[str, Any]) -> str | None:
 def _wheel_beside(wheel: str | None, distribution: metadata.Distribution) -> str:
     """A wheel that came through --find-links records no origin, but lies with the one that was named."""
     if wheel is None:
-        raise InstallError(
-            "This copy of Rynok is in uv's cache and does not record where it came from. Run it from a git address "
-            "or a wheel's path: uvx --from git+URL marketplace-mcp install"
+        unknown = notice("install.no_origin", "This copy of Rynok is in uv's cache and does not record its origin.")
+        step = notice(
+            "install.next.origin", "Run it from a git address or a wheel: uvx --from git+URL marketplace-mcp install"
         )
+        raise InstallError(unknown.then(step))
     name = _normal(distribution.name).replace("-", "_")
     return f"{wheel.rpartition('/')[0]}/{name}-{distribution.version}-py3-none-any.whl"
 
@@ -106,10 +92,12 @@ def _normal(name: str) -> str:
 def _uv(*arguments: str) -> str:
     uv = os.environ.get("UV") or shutil.which("uv")  # uvx sets UV
     if not uv:
-        raise InstallError("This copy of Rynok is in a cache, and uv is not on PATH to make a lasting one.")
+        raise InstallError(notice("install.no_uv", "Rynok runs from a cache, and uv is not on PATH to install it."))
     command = [uv, "--color", "never", *arguments]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
-        hint = "Close the clients that run Rynok, since Windows locks a running program. " * (sys.platform == "win32")
-        raise InstallError(f"{hint}`uv {' '.join(arguments[:2])}` failed: {done.stderr.strip()}")
+        hint = notice("install.next.locked", "Close the clients that run Rynok, since Windows locks a running program.")
+        details = {"command": " ".join(arguments[:2]), "cause": done.stderr.strip()}
+        failed = notice("install.uv_failed", "`uv {command}` failed: {cause}", **details)
+        raise InstallError(hint.then(failed) if sys.platform == "win32" else failed)
     return done.stdout

@@ -10,7 +10,7 @@ from mcp_core.transport.chrome.cdp import Cdp
 KEPT_FOR = 20 * 60  # longer than a live server keeps an idle tab, so only a dead server's tabs go stale
 
 
-class Ledger:
+class TabRecords:
     def __init__(self, state: SharedState) -> None:
         self._state = state
 
