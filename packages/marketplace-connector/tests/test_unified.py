@@ -14,7 +14,7 @@ from marketplace_connector.unified import listed_tools, unified_offering
 from mcp_core import FIRST_HIT, Call, Card, Listing, ListOptions, Probe, Shop, Source, supporting
 from mcp_core.errors import SettingsError
 from mcp_core.runtime.registry import installed_names, source_names
-from mcp_core.testing import connect_to, kind, kinds_in
+from mcp_core.testing import connect_to, kind, kinds_in, notice_of
 
 SNAPSHOT = Path(__file__).with_name("tools.snapshot.jsonl")
 
