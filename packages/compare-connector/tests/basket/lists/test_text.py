@@ -1,19 +1,8 @@
 import pytest
 
-from compare_connector.basket.lists import read_list
 from mcp_core import RynokError
 
 WANTED = [("Молоко 3,2% 1 л", 2), ("iPhone 16 128", 1)]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def run(content, suffix=".csv", encoding="utf-8"):
-        path = tmp_path / f"list{suffix}"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-        return [(line.query, line.quantity) for line in read_list(path).lines]
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -46,6 +35,7 @@ def test_a_typed_list(read, first):
         "Яйца С0, 10 шт",
         "коврик 60 x 90",
         "Молоко 3,2",
+        "Бутылка 0,6, розовая",
         "1.5 л воды",
         'Монитор 27"',
         "4 x 4 джип",
@@ -58,28 +48,29 @@ def test_a_number_in_a_name_is_no_quantity(read, name, suffix):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("content", "kind", "line"),
     [
-        ("чай\npoco x6", "line 2, «x6» may be a quantity"),
-        ("чай\nхлеб,3", "line 2, «,3» may be a quantity"),
-        ("чай;1,5", "line 1, the quantity «1,5»"),
-        ("Май\nчай;1\nкофе;2", "line 1 alone has no quantity"),
-        ("123456;2", "line 1 has only a number"),
-        ("чай;0", "the quantity «0»"),
-        ("чай;1.000", "the quantity «1.000»"),
-        ("1;чай;2", "line 1 has 3 columns"),
-        ("Товар;Надо\nчай;2", "no column is headed"),
-        ("Товар,Количество\nМолоко 3,2,1", "line 2 has more cells"),
-        ("Товар;Количество\n;2", "line 2 names no product"),
-        ("\n\n", "has 0 products"),
-        ("чай\n" * 21, "has 21 products"),
-        pytest.param("чай\n" * 100_000, "too large", id="large"),
-        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x98\xff", "not text"),
+        ("чай\npoco x6", "doubt", 2),
+        ("чай\nхлеб,3", "doubt", 2),
+        ("чай;1,5", "bad_quantity", 1),
+        ("Май\nчай;1\nкофе;2", "title", 1),
+        ("123456;2", "only_a_number", 1),
+        ("чай;0", "bad_quantity", 1),
+        ("чай;1.000", "bad_quantity", 1),
+        ("1;чай;2", "no_header", 1),
+        ("Товар;Надо\nчай;2", "no_quantity_column", 2),
+        ("Товар,Количество\nМолоко 3,2,1", "extra_cells", 2),
+        ("Товар;Количество\n;2", "no_product", 2),
+        ("\n\n", "empty", None),
+        ("", "empty", None),
+        ("чай\n" + "я" * 9000, "long_line", 2),
+        ("чай\n" * 21, "too_long", None),
+        pytest.param("чай\n" * 100_000, "too_large", None, id="large"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x98\xff", "not_a_list", None),
     ],
 )
-def test_what_cannot_be_read_for_sure_is_named(read, content, cause):
-    with pytest.raises(RynokError, match=cause):
-        read(content)
+def test_what_cannot_be_read_for_sure_is_named(refusal, content, kind, line):
+    assert refusal(content) == (f"list.{kind}", line)
 
 
 @pytest.mark.parametrize(
@@ -98,14 +89,19 @@ def test_what_cannot_be_read_for_sure_is_named(read, content, cause):
 )
 @pytest.mark.parametrize("suffix", [".txt", ".csv"])
 def test_a_bare_number_that_may_be_a_size_or_a_model_is_refused_with_the_fix(read, line, suffix):
-    with pytest.raises(RynokError, match=r"line 2, «(\d+)» may be a quantity.*; \1» for that many.* \1; 1» for one"):
+    with pytest.raises(RynokError) as raised:
         read(f"чай\n{line}\n", suffix)
+    problem, fix, figure = raised.value.message, raised.value.next_step, line.split()[-1]
+    assert (problem.kind, problem.params) == ("list.doubt", {"line": 2, "text": figure})
+    assert (fix.kind, fix.params) == (
+        "list.either_reading",
+        {"name": line.removesuffix(figure).rstrip(" ,-—"), "figure": figure},
+    )
 
 
 @pytest.mark.parametrize("row", ["кроссовки Nike Air Max 90, 42", "iPhone,16", "кеды,38"])
-def test_a_size_is_no_count_in_a_column_either(read, row):
-    with pytest.raises(RynokError, match=r"line 2, .* may be a quantity"):
-        read(f"чай,1\n{row}\n")
+def test_a_size_is_no_count_in_a_column_either(refusal, row):
+    assert refusal(f"чай,1\n{row}\n") == ("list.doubt", 2)
 
 
 def test_plain_counts_are_read(read):
@@ -143,15 +139,14 @@ def test_a_link_is_more_exact_than_a_name(read):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("content", "kind", "line"),
     [
-        ("Товар;Количество;Ед. изм.\nСыр;300;г", "line 2 asks for «300 г»"),
-        ("Товар;Единица измерения;Количество\nКабель;м;30", "line 2 asks for «30 м»"),
-        ("Товар;Количество;В чём\nСыр;2;кг.", "line 2 asks for «2 кг.»"),
-        ("Товар;Количество, г\nСыр;300", "no column is headed"),
-        ("чай;2\nТовар;Количество\nкофе;1", "line 1 looks like a product"),
+        ("Товар;Количество;Ед. изм.\nСыр;300;г", "measure", 2),
+        ("Товар;Единица измерения;Количество\nКабель;м;30", "measure", 2),
+        ("Товар;Количество;В чём\nСыр;2;кг.", "measure", 2),
+        ("Товар;Количество, г\nСыр;300", "no_quantity_column", 2),
+        ("чай;2\nТовар;Количество\nкофе;1", "outside_table", 1),
     ],
 )
-def test_a_table_that_would_be_misread_is_refused(read, content, cause):
-    with pytest.raises(RynokError, match=cause):
-        read(content)
+def test_a_table_that_would_be_misread_is_refused(refusal, content, kind, line):
+    assert refusal(content) == (f"list.{kind}", line)
