@@ -3,6 +3,7 @@
 from compare_connector.matching.model import Candidate, Judgement, Quantity, Verdict
 from compare_connector.matching.packs import pack_quantity
 from compare_connector.matching.queries import query_for, without_wear
+from compare_connector.matching.requests import split_query, without_amount
 from compare_connector.matching.verdicts import Matcher, judge
 
 __all__ = [
@@ -14,5 +15,7 @@ __all__ = [
     "judge",
     "pack_quantity",
     "query_for",
+    "split_query",
+    "without_amount",
     "without_wear",
 ]

@@ -18,6 +18,11 @@ class Candidate:
     _: KW_ONLY
     used: bool = False
     classified: bool = False  # an ad on a site such as Avito
+    specs: tuple[tuple[str, str], ...] = ()  # names and values from a card that was read
+    part_number: str | None = None
+    barcodes: tuple[str, ...] = ()
+    category: str | None = None  # this and `cluster` start with the source's name, and hold within one site
+    cluster: str | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Judgement:
     explanation: Notice
     traits: tuple[Notice, ...]
     closeness: float
+    question: Notice | None = None  # set when the offer can be neither confirmed nor ruled out
 
     @property
     def label(self) -> Notice | None:

@@ -12,6 +12,7 @@ from compare_connector.matching.labels import Traits, traits_of, variants
 from compare_connector.matching.model import Candidate, Fault, Judgement
 from compare_connector.matching.names import naming_faults
 from compare_connector.matching.outliers import may_be_second_hand, price_faults
+from compare_connector.matching.requests import split_query
 from compare_connector.matching.wanted import Wanted, want
 from mcp_core import Notice, notice
 
@@ -41,8 +42,11 @@ class _Wording:
 class Matcher:
     """Judges a growing batch again and again, but reads each title only once."""
 
-    def __init__(self, query: str, *, allow_used: bool = False) -> None:
-        self._wanted = wanted = want(query)
+    def __init__(
+        self, query: str, *, allow_used: bool = False, reference: Candidate | None = None, everyday: bool = False
+    ) -> None:
+        self.corrections: dict[str, str] = {}
+        self._wanted = wanted = want(split_query(query)[0])
         self._wants_used = stated_wear(wanted.query) is not None
         self._allow_used = self._wants_used or (allow_used and not wanted.query.stated("new"))
         self._names_product = bool(wanted.terms or wanted.kind or wanted.query.measures or wanted.query.stated("facet"))
@@ -107,4 +111,6 @@ def _judgement(faults: list[Fault], traits: tuple[Notice, ...], worn: Notice | N
     if not faults:
         return Judgement("match", notice("match.worn", "matches; {wear}", wear=worn) if worn else MATCHES, traits, 1.0)
     closeness = round(prod(1 - fault.weight for fault in faults), 3)
-    return Judgement(faults[0].verdict, faults[0].reason, traits, closeness)
+    is_silent = all(fault.reason.kind in ("match.no_word", "match.unstated") for fault in faults)
+    question = notice("match.ask", "Is it the same product? The title {doubts}.", doubts=[f.reason for f in faults])
+    return Judgement(faults[0].verdict, faults[0].reason, traits, closeness, question if is_silent else None)
