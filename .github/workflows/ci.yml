@@ -42,6 +42,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq xvfb
       - run: python -m pip install uv==0.14.0
       - run: uv sync --python "${{ matrix.python }}"
       - name: Find Chrome

@@ -18,10 +18,6 @@ NO_HISTORY = notice("wb.no_history", "The site keeps no history for this article
 ONE_HISTORY = notice("wb.one_history", "The site keeps one history for the article, not one for each size.")
 
 
-class SizedOffer(Offer):
-    chosen: Variant | None = None  # the size that the link names
-
-
 class WbCard(Card):
     sizes: list[Variant] | None = None
     other_articles: list[str] | None = None  # other colours and models sold on the same page
@@ -65,7 +61,7 @@ async def cards(
     found = [linked_fields(items[article], size_id, extras, warnings) for article, size_id in asked if article in items]
     if absent := [article for article in articles if article not in items]:
         warnings.append(notice("wb.absent", "Unknown or delisted: {articles}.", articles=absent))
-    return Offers(items=[SizedOffer(**fields) for fields in found], region=region, warnings=warnings)
+    return Offers(items=[Offer(**fields) for fields in found], region=region, warnings=warnings)
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("[].dt", "[].price.RUB")))
