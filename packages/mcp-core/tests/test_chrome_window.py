@@ -97,3 +97,15 @@ async def test_a_tab_left_to_the_person_is_shown_and_hidden_like_any_other(shop,
             await chrome.command("Target.createTarget", url="about:blank")
             await becomes("/hidden")
             assert (await tools.error("toy_card", product=1))["reason"] == "captcha"
+
+
+async def test_a_list_that_is_still_loading_when_the_wait_ends_is_marked(shop, web):
+    @shop.operation()
+    async def hurried(fetch: Fetch) -> Echo:
+        until = Render(lambda page: page.html.css_first("li") is not None, wait=4, scroll=True)
+        page = await fetch.render("https://shop.test/list", until=until)
+        return Echo(text=str(page.unfinished), url=page.url)
+
+    web.on("/list", "<body><script>setInterval(() => document.body.append(document.createElement('li')), 200)</script>")
+    async with connect(shop) as tools:
+        assert (await tools.call("toy_hurried"))["text"] == "True"

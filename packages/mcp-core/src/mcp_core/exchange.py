@@ -130,6 +130,7 @@ class Response(_Addressed):
     body: bytes = field(repr=False)
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # names in lower case
     redirected: bool = False  # Chrome follows redirects by itself, so `url` is where it ended
+    unfinished: bool = False  # a lazy list was still loading when the wait ended
 
     @cached_property
     def text(self) -> str:

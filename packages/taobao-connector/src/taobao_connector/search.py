@@ -20,6 +20,7 @@ NEXT_BUTTON = "button.next-pagination-item.next-next:not([disabled])"
 ONE_VARIANT = notice("taobao.one_variant", "A row has one variant's price, perhaps an accessory's: check the card.")
 ARRANGED_HERE = notice("taobao.arranged_here", "The sort and the price range were applied only to the rows read.")
 NO_GOODS = notice("taobao.no_goods", "Taobao showed no goods. It may have found none, or its page may have changed.")
+UNFINISHED = notice("taobao.unfinished", "The page was still loading its list, so some rows may be missing.")
 HAS_TILES = Render(lambda page: page.html.css_first(TILE) is not None, PAGE_WAIT, scroll=True)
 
 
@@ -50,7 +51,8 @@ async def search(
             message = notice("taobao.first_page_again", "Taobao showed its first page for page {page}.", page=number)
             step = notice("taobao.narrow_query", "Narrow the query.")
             raise RynokError("transport_down", message, reason=TaobaoReason.PAGING, retryable=False, next_step=step)
-        return Page(offers, number + 1 if page.html.css_first(NEXT_BUTTON) else None, warnings=warnings)
+        onward = number + 1 if page.html.css_first(NEXT_BUTTON) else None
+        return Page(offers, onward, warnings=[*warnings, UNFINISHED] if page.unfinished else warnings)
 
     return await options.listing(fetch, read, first=1)
 

@@ -23,7 +23,7 @@ async def load(tab: Tab, source: Source, url: str, until: Render, home: Home | N
     cookie = home.cookie if home else None
     await tab.navigate(url)
     give_up, pause = time.monotonic() + until.wait, FIRST_POLL
-    page, loading, refused_since = None, True, None
+    page, loading, whole, refused_since = None, True, True, None
     lazy_list = _LazyList(tab) if until.scroll else None
     while time.monotonic() < give_up:
         if taken := await tab.snapshot():
@@ -50,7 +50,7 @@ async def load(tab: Tab, source: Source, url: str, until: Render, home: Home | N
             seconds=until.wait,
         )
         raise RynokError("timeout", slow)
-    return page
+    return replace(page, unfinished=not whole)
 
 
 class _LazyList:
