@@ -14,9 +14,12 @@ import pytest
 from hypothesis import settings
 from loopback_web import Chrome, Web
 
+from mcp_core.environment import env_file
 from mcp_core.runtime.registry import installed_names
 from mcp_core.testing import connect, listening
 from mcp_core.transport.scripted import ScriptedSites
+
+os.environ["RYNOK_HOME"] = os.devnull  # collecting the tests must not read the developer's own .env
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -72,6 +75,8 @@ def sealed(monkeypatch, tmp_path_factory, dead_port):
 
     monkeypatch.setattr(socket.socket, "connect", guarded_dial)
     monkeypatch.setattr(socket, "getaddrinfo", guarded_resolve)
+    yield
+    env_file.forget()
 
 
 @pytest.fixture(autouse=True)

@@ -81,7 +81,8 @@ async def test_a_worker_sees_no_secrets_and_may_print(workers, jobs, monkeypatch
     monkeypatch.setenv("EXA_API_KEY", "a-secret")
     variables = await workers.run(jobs.variables, seconds=20)
     assert "PATH" in variables
-    assert not {"EXA_API_KEY", "https_proxy", "RYNOK_HOME"} & set(variables)
+    assert not {"EXA_API_KEY", "https_proxy"} & set(variables)
+    assert variables["RYNOK_HOME"] == os.devnull
     data = os.urandom(3_000_000)
     assert await workers.run(jobs.noisy, data, seconds=20) == data[::-1]
 

@@ -20,7 +20,7 @@ def home():
     ("name", "encoding"), [(".env", "utf-8"), (".env", "utf-8-sig"), (".env", "utf-16"), (".env.txt", "cp1251")]
 )
 async def test_env_files_as_notepad_saves_them(research, sites, home, name, encoding):
-    lines = ["EXA_API_KEY = from-the-file", "# ключи", "", "log_file=журнал.log", "SERPER_API_KEY=loses", "HH_X=1"]
+    lines = ["EXA_API_KEY = from-the-file", "# ключи", "", "log_file=журнал.log", "SERPER_API_KEY=loses"]
     (home / name).write_bytes("\r\n".join([*lines, "TAVILY_1_PROXY=socks5://127.0.0.1:1"]).encode(encoding))
     tools = await research(SERPER_API_KEY="from-the-environment")
     await tools.error("web_search", query="x")
@@ -28,7 +28,6 @@ async def test_env_files_as_notepad_saves_them(research, sites, home, name, enco
     assert sites.asked("serper")[0].headers["X-API-KEY"] == "from-the-environment"
     assert (redact("from-the-file"), os.environ["TAVILY_1_PROXY"]) == ("[hidden]", "socks5://127.0.0.1:1")
     assert Path("журнал.log").exists()
-    assert "HH_X" not in os.environ
 
 
 def test_the_example_file_works_with_every_line_switched_on(home):
@@ -47,11 +46,12 @@ def test_the_working_folders_file_is_not_read(name):
 
 
 def test_a_named_file_is_read_wherever_it_lies(home):
-    Path(".env").write_text("READ_ALLOW_HOSTS=wiki.lan")
-    (home / ".env").write_text("EXA_API_KEY=unread")
+    Path(".env").write_text("READ_ALLOW_HOSTS=wiki.lan\nHH_X=1")
+    (home / ".env").write_text("EXA_API_KEY=unread\nRYNOK_CITY=Kazan")
     os.environ["RESEARCH_ENV_FILE"] = ".env"
     connector()
     assert (os.environ["READ_ALLOW_HOSTS"], os.environ.get("EXA_API_KEY")) == ("wiki.lan", None)
+    assert (os.environ.get("HH_X"), os.environ["RYNOK_CITY"]) == (None, "Kazan")
 
 
 def test_a_relative_path_starts_beside_the_file_and_not_in_the_working_folder(home):

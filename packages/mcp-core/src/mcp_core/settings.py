@@ -1,15 +1,20 @@
-"""Settings, read from environment variables."""
+"""Settings, read from the environment and then from `.env` in the state folder."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from mcp_core.arguments import comma_list
+from mcp_core.environment import env_file
+from mcp_core.environment.env_file import env_file_path as env_file_path
+from mcp_core.environment.home import state_folder
 from mcp_core.errors import SettingsError
 from mcp_core.inputs import invalid_value
-from mcp_core.notices import notice
+from mcp_core.notices import Notice, notice
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -39,11 +44,7 @@ class RynokSettings(Settings):
 
     @property
     def state_folder(self) -> Path:
-        if self.home:
-            return self.home.expanduser().absolute()
-        from platformdirs import user_data_path
-
-        return user_data_path("rynok", appauthor=False)
+        return self.home.expanduser().absolute() if self.home else state_folder()
 
 
 class SourceSettings(Settings):
@@ -74,11 +75,35 @@ S = TypeVar("S", bound=BaseSettings)
 
 def load_settings(kind: type[S], prefix: str) -> S:
     """The error names the variable but not its value, which may be a secret."""
+    with reading_file("RYNOK_HOME"):
+        env_file.apply()
     try:
         return kind(_env_prefix=f"{prefix}_")
     except ValidationError as error:
-        first, *others = (invalid_value(each).about(_variable(prefix, each["loc"])) for each in error.errors())
+        first, *others = (_bad_value(prefix, each) for each in error.errors())
         raise SettingsError(first.then(*others)) from None
+
+
+@contextmanager
+def reading_file(setting: str) -> Iterator[None]:
+    """Stops start-up if the file that `setting` leads to cannot be read. No line is quoted: it may hold a secret."""
+    try:
+        yield
+    except env_file.UnreadableFile as error:
+        if error.line:
+            problem = notice("env.bad_line", "Line {line} is not of the form NAME=value.", line=error.line)
+        elif error.why:
+            problem = notice("env.unreadable", "This file cannot be read: {why}.", why=error.why)
+        else:
+            problem = notice("env.not_text", "This file is not text. Save it as UTF-8.")
+        raise SettingsError(problem.about(str(error.file)).about(setting)) from None
+
+
+def _bad_value(prefix: str, problem: Mapping[str, Any]) -> Notice:
+    name = _variable(prefix, problem["loc"])
+    file = env_file.origin(name)
+    where = notice("env.origin", "It is set in {file}.", file=file) if file else None
+    return invalid_value(problem).then(where).about(name)
 
 
 def _variable(prefix: str, location: tuple[int | str, ...]) -> str:

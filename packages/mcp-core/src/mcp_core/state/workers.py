@@ -27,8 +27,9 @@ class WorkerDied(Exception):
 
 
 def bare_environment() -> dict[str, str]:
-    """What a child that handles strangers' files may know: no key, proxy or setting of ours."""
-    return {name: value for name, value in os.environ.items() if name.upper() in ALLOWED_VARIABLES}
+    """What a child that handles strangers' files may know: no key, proxy or setting of ours, and no `.env` to read."""
+    allowed = {name: value for name, value in os.environ.items() if name.upper() in ALLOWED_VARIABLES}
+    return allowed | {"RYNOK_HOME": os.devnull}
 
 
 def pool(_runtime: object) -> "Workers":

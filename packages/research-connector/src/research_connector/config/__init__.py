@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from mcp_core.settings import Settings, load_settings
 from mcp_core.transport.guard import Guard, Resolver
-from research_connector.config.env_file import export, read_env_file
+from research_connector.config.env_file import load_variables
 from research_connector.config.providers_file import Entry, read_entries
 from research_connector.config.settings import (
     FallbackSettings,
@@ -36,11 +36,10 @@ class Config(NamedTuple):
 
 
 def load_config(resolver: Resolver) -> Config:
-    saved = read_env_file()
-    export(saved, lambda name: name.startswith(PREFIXES) and name != "RESEARCH_ENV_FILE")
+    load_variables(lambda name: name.startswith(PREFIXES) and name != "RESEARCH_ENV_FILE")
     research = _load(ResearchSettings, "RESEARCH")
     entries = read_entries(research.providers)
-    export(saved, lambda name: any(name in entry.variables for entry in entries))
+    load_variables(lambda name: any(name in entry.variables for entry in entries))
     return Config(
         research=research,
         search=_load(SearchSettings, "SEARCH"),

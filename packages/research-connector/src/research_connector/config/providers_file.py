@@ -5,9 +5,10 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mcp_core.environment.env_file import text_of
 from mcp_core.errors import SettingsError
 from mcp_core.notices import Notice, notice
-from research_connector.config.env_file import read_as_saved
+from mcp_core.settings import reading_file
 
 ROLES = ("search", "rerank", "read")
 DEFAULT_FILE = Path(__file__).parent.with_name("providers.toml")
@@ -38,8 +39,10 @@ class Entry(NamedTuple):
 
 
 def read_entries(file: Path | None) -> list[Entry]:
+    with reading_file("RESEARCH_PROVIDERS"):
+        text = text_of(file) if file else DEFAULT_FILE.read_text("utf-8")
     try:
-        lists = tomllib.loads(read_as_saved(file, "RESEARCH_PROVIDERS") if file else DEFAULT_FILE.read_text("utf-8"))
+        lists = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _bad_file(notice("research.list.syntax", "It is not valid TOML: {why}.", why=error)) from None
     if not all(role in ROLES and isinstance(lines, list) for role, lines in lists.items()):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import AsyncFileLock
 
+from mcp_core.environment.env_file import origin
 from mcp_core.notices import notice
 from mcp_core.redaction import is_secret
 from mcp_core.settings import LOOPBACK, ChromeSettings
@@ -115,7 +116,7 @@ def _spawn(binary: str, port: int, home: Path, *, headless: bool) -> subprocess.
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env={name: value for name, value in os.environ.items() if not is_secret(name)},
+            env={name: value for name, value in os.environ.items() if not (is_secret(name) or origin(name))},
             start_new_session=True,
             creationflags=creation_flags,
         )
