@@ -11,7 +11,7 @@ from mcp_core.arguments import City, Product
 from mcp_core.parsing import dig, joined, rows, text
 from mcp_core.transport.paging import require_prices
 
-CARD = f"""query($id: String!) {{ {VIEWER} product(filter: {{id: $id}}) {{ {FIELDS} searchDescription originalProductId
+CARD = f"""query($id: String!) {{ {VIEWER} product(filter: {{id: $id}}) {{ {FIELDS} originalProductId
 stock {{ countInStores }} propertiesGroup {{ name properties {{ name value measure }} }} }} }}"""
 NO_SPECS = notice("citilink.no_specs", "Could not read the specs.")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from citilink_connector.graphql import Cookies
-from citilink_connector.products import identity, offer_fields
+from citilink_connector.products import listing_fields, offer_fields
 from citilink_connector.site import SITE, no_product, product_in
 from mcp_core import Card, Fetch, Offer, Page, Response, RynokError, drift, notice
 from mcp_core.exchange import Render
@@ -71,7 +71,7 @@ def _offer(tile: "LexborNode") -> Offer | None:
         return None
     caption = next(filter(None, (text(link.text()) for link in links)), None)
     return Offer(
-        **identity(*product),
+        **listing_fields(*product),
         title=attribute_at(tile, named("Snippet__title"), "title") or caption,
         price=_price(tile, "Snippet__price"),
         old_price=_first_amount(tile, "Snippet__old-price"),
@@ -101,7 +101,7 @@ def _shown_card(page: Response) -> Card | None:
     if product is None or (block is None and html.css_first(SOLD_OUT) is None):
         return None
     return Card(
-        **identity(*product),
+        **listing_fields(*product),
         title=text_at(html, "h1"),
         price=_price(block, "PriceBlock__price"),
         old_price=_first_amount(block, "PriceBlock__additional-price"),

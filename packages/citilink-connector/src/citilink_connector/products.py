@@ -3,10 +3,11 @@
 from typing import Any
 
 from citilink_connector.site import product_url
+from mcp_core.models import Identity
 from mcp_core.parsing import Shape, count, dig, flag, money, rating, text
 
 FIELDS = """id name slug isAvailable isDiscount multiplicity rating counters { opinions } brand { name }
-price { current old club clubPriceViewType }"""
+category { id } searchDescription price { current old club clubPriceViewType }"""
 
 
 class Price(Shape):
@@ -27,7 +28,7 @@ def offer_fields(product: Any) -> dict[str, Any]:
     price = item.price or Price(current=None)
     smallest_order = count(product.get("multiplicity")) or 1
     return {
-        **identity(item.id, product.get("slug"), marked_down=flag(product.get("isDiscount"))),
+        **listing_fields(item.id, product.get("slug"), marked_down=flag(product.get("isDiscount"))),
         "title": text(item.name),
         "brand": text(dig(product, "brand.name")),
         "price": money(price.current),
@@ -38,10 +39,15 @@ def offer_fields(product: Any) -> dict[str, Any]:
         "rating": rating(product.get("rating")),
         "review_count": count(dig(product, "counters.opinions")),
         "min_order": smallest_order if smallest_order > 1 else None,
+        "identity": Identity(
+            part_number=text(product.get("searchDescription")),
+            category=text(dig(product, "category.id")),
+            cluster=text(product.get("originalProductId")) or item.id,  # a marked-down unit's is the new one's
+        ),
     }
 
 
-def identity(number: str, slug: object, *, marked_down: bool | None = None) -> dict[str, Any]:
+def listing_fields(number: str, slug: object, *, marked_down: bool | None = None) -> dict[str, Any]:
     """A marked-down unit is used or damaged, and its id starts with M."""
     condition = "used" if marked_down or number.startswith("M") else None
     return {"source": "citilink", "id": number, "url": product_url(number, slug), "condition": condition}

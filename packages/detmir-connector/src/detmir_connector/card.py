@@ -60,8 +60,8 @@ async def card(
     codes = dig(item, "available.offline.stores")
     return DetmirCard(
         **fields,
-        article=text(item.get("article")),
-        barcodes=joined(*_list(item.get("bar_codes")), by=", "),
+        article=fields["identity"].part_number,
+        barcodes=joined(*fields["identity"].barcodes, by=", "),
         seller_inn=text(dig(item, "vendor.inn")),
         store_count=len(codes) if isinstance(codes, list) else None,
         stores=shops and shops[:MOST_STORES],

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from detmir_connector.site import SITE
 from mcp_core import Notice, Offer, notice
-from mcp_core.models import Money
+from mcp_core.models import Identity, Money
 from mcp_core.notices import sentences
-from mcp_core.parsing import Shape, count, dig, flag, https_url, money, rating, text
+from mcp_core.parsing import Shape, count, dig, flag, https_url, money, rating, rows, text
 
 
-class Identity(Shape):
+class Named(Shape):
     id: str = Field(pattern=r"^[0-9]+$")
     title: str
 
@@ -35,7 +35,7 @@ class DetmirOffer(Offer):
 
 def offer_fields(item: Any) -> dict[str, Any]:
     """`availability` and `available.online` look the same for goods that cannot be ordered, so flags decide."""
-    identity = Identity.read(item)
+    named = Named.read(item)
     online, offline = flag(item.get("isAvailableOnline")), flag(item.get("isAvailableOffline"))
     sold_out = item.get("isOutOfStock") is True or (online is False and offline is False)
     reviews, minimum = count(item.get("review_count")), count(item.get("min_order_quantity"))
@@ -43,9 +43,9 @@ def offer_fields(item: Any) -> dict[str, Any]:
     in_shops = notice("detmir.only_in_shops", "Sold only in shops.") if offline and online is False else None
     return {
         "source": "detmir",
-        "id": identity.id,
-        "title": text(identity.title),
-        "url": f"{SITE}/product/index/id/{identity.id}/",
+        "id": named.id,
+        "title": text(named.title),
+        "url": f"{SITE}/product/index/id/{named.id}/",
         "brand": text(dig(item, "brands.0.title")),
         "price": _roubles(item.get("price")),
         "old_price": _roubles(item.get("old_price")),
@@ -60,11 +60,21 @@ def offer_fields(item: Any) -> dict[str, Any]:
         "min_order": minimum if minimum and minimum > 1 else None,
         "note": sentences([_promo_code(voucher), in_shops]),
         "image": https_url(dig(item, "pictures.0.web")),
+        "identity": _identity(item),
     }
 
 
 def offer_of(item: Any) -> Offer:
     return DetmirOffer(**offer_fields(item))
+
+
+def _identity(item: Any) -> Identity:
+    codes, kinds = item.get("bar_codes"), rows(item, "categories_for_data_layer")
+    return Identity(
+        part_number=text(item.get("article")),
+        barcodes=tuple(filter(None, map(text, codes))) if isinstance(codes, list) else (),
+        category=text(kinds[-1].get("name")) if kinds else None,  # the narrowest
+    )
 
 
 def _promo_code(voucher: Any) -> Notice | None:

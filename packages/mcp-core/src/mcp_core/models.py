@@ -1,5 +1,6 @@
 """What tools return. A missing value is None and is left out of the JSON; it is never 0."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, model_validator
@@ -33,6 +34,17 @@ class Variant(Result):
     note: Notice | None = None
 
 
+@dataclass(frozen=True)
+class Identity:
+    """What a site states, in fields of their own, about which product an offer is."""
+
+    part_number: str | None = None  # the maker's, never a seller's or the site's own
+    barcodes: tuple[str, ...] = ()
+    category: str | None = None  # the site's id or name for the kind of goods
+    cluster: str | None = None  # shared by the offers that the site takes for one product
+    condition_unread: bool = False  # the part of the page that says whether it is new was not read
+
+
 class Offer(Result):
     """One thing for sale. `price` is what anyone pays; nothing else ever stands there."""
 
@@ -62,6 +74,7 @@ class Offer(Result):
     # Only cards and comparisons show these two, which would swell a listing.
     colour: str | None = Field(default=None, exclude=True)
     image: str | None = Field(default=None, exclude=True)
+    identity: Identity = Field(default=Identity(), exclude=True)  # for the matcher alone
 
     @model_validator(mode="after")
     def _drop_what_says_nothing(self) -> Self:

@@ -5,10 +5,12 @@ from typing import Any
 from pydantic import Field
 
 from mcp_core import notice
+from mcp_core.models import Identity
 from mcp_core.notices import sentences
 from mcp_core.parsing import Shape, dig, flag, https_url, money, rows, text
 
 PLACEHOLDER_FEE = 1  # stands in search rows for deliveries whose offers name no fee
+MAKERS_NUMBER = "Артикул производителя"
 SHOP_ONLY = notice("megamarket.shop_only", "Collect in a shop only.")
 SHOWCASE = notice("megamarket.showcase", "Marked as a showcase offer.")
 
@@ -23,12 +25,14 @@ class Goods(Shape):
 
 
 def goods_fields(goods: Any) -> dict[str, Any]:
+    numbers = (text(spec.get("value")) for spec in rows(goods, "attributes") if spec.get("title") == MAKERS_NUMBER)
     return {
         "source": "megamarket",
         "title": text(dig(goods, "title")),
         "url": https_url(dig(goods, "webUrl")),
         "brand": text(dig(goods, "brand")),
         "image": https_url(dig(goods, "titleImage", "images.0")),
+        "identity": Identity(part_number=next(numbers, None), category=text(dig(goods, "categoryId"))),
     }
 
 

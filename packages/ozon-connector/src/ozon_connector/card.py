@@ -5,7 +5,7 @@ from typing import Any
 
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Probe, Variant, not_found, notice
 from mcp_core.arguments import Product
-from mcp_core.models import Money
+from mcp_core.models import Identity, Money
 from mcp_core.notices import quoted
 from mcp_core.parsing import (
     count,
@@ -25,7 +25,7 @@ from ozon_connector.site import SOURCE, no_product, roubles, sku_of, url_of
 from ozon_connector.widgets import WidgetPage, decoded, open_page, rich_text
 
 SECOND_SCREEN = {"layout_container": "pdpPage2column", "layout_page_index": 2}
-REFURBISHED = "Восстановленный"  # the name of a spec
+KIND, REFURBISHED = "Тип", "Восстановленный"  # the names of specs
 NO_SPECS = notice("ozon.no_specs", "Could not read the full specs and description.")
 DUTY = notice("ozon.customs_duty", "Customs duty is due on top of the price.")
 
@@ -70,6 +70,7 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
         description=details.get("description") or description(listed.get("description")),
         specs=specs or None,
         condition="used" if specs.get(REFURBISHED, "").lower() == "да" else None,  # «Нет» may still be marked down
+        identity=Identity(category=specs.get(KIND), condition_unread=not details and REFURBISHED not in specs),
         variants=_variants(page) or None,
         region=page.region,
         warnings=warnings,

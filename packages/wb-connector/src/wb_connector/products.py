@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import StrictInt
 
 from mcp_core import Fetch, Notice, Offer, Variant, not_found, notice
+from mcp_core.models import Identity
 from mcp_core.parsing import Shape, count, joined, money, rating, rows, text
 from wb_connector.extras import Extras
 from wb_connector.file_hosts import folder_of
@@ -48,6 +49,7 @@ class Item(Shape):
     sizes: list[Size]
     root: Any = None
     match_id: Any = None  # shared by other sellers' listings of the same product
+    subject_id: Any = None  # the kind of goods
     brand: Any = None
     total_quantity: Any = None
     review_rating: Any = None
@@ -88,6 +90,7 @@ def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
         "note": BY_SIZE if len({p.product for p in prices}) > 1 else None,
         "colour": joined(*(colour.get("name") for colour in rows(item.colors)), by=", ") if item.colors else None,
         "image": folder and f"{folder}/images/big/1.webp",
+        "identity": Identity(category=text(item.subject_id), cluster=text(count(item.match_id) or None)),  # 0 is none
     }
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
 from mcp_core.arguments import Query
+from mcp_core.models import Identity
 from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, schema_stock, text
 from yandex_connector.page_data import PageData, is_marked_down, open_page
 from yandex_connector.site import SITE, SOURCE, url_of
@@ -95,6 +96,7 @@ def _offer(snippet: dict[str, Any], item: Any) -> Offer:
         cross_border=flag(snippet.get("isCrossBorder")) or None,
         condition="used" if is_marked_down(snippet.get("featureBadges")) else None,
         image=https_url(dig(item, "image")),
+        identity=Identity(category=text(snippet.get("hid")), cluster=text(snippet.get("marketSku"))),
     )
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from compare_connector.basket.model import Line
-from compare_connector.basket.results import Basket, Purchase, Single, Split, Unbought
+from compare_connector.basket.results import Alternative, Basket, Purchase, Single, Split, Unbought, UnsureLine
 from compare_connector.comparison.cautions import FROM_ABROAD, UNCONFIRMED
 from compare_connector.comparison.entries import Entry
+from compare_connector.comparison.results import Mention
 from mcp_core.models import Money
 from mcp_core.notices import Notice, counted, notice, sentences
 from mcp_core.parsing import money
@@ -25,6 +26,7 @@ class Quote:
     problem: Notice | None = None  # why a better offer may have been missed
     miss: Notice | None = None  # why there is none
     warnings: Sequence[Notice] = ()
+    unsure: Sequence[Mention] = ()
 
 
 def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> Basket:
@@ -37,13 +39,19 @@ def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> B
     shop = _best_shop(found)
     # On a tie the best single marketplace takes the line, which saves a second order.
     split = [min(options.values(), key=lambda option: (option.total, option.source != shop)) for options in found]
+    unsure = [
+        UnsureLine(line=number, query=lines[number - 1].query, offers=list(quote.unsure))
+        for number, quote in quotes.items()
+        if quote.unsure
+    ]
     return Basket(
         complete=not pending and not any(quote.problem for quote in quotes.values()),
         warnings=list(_warnings(quotes, len(pending), demo)),
         pending=pending or None,
         split=Split(total=_total(split), delivery=_delivery(split), items=split) if split else None,
         single=_single(shop, found, split) if shop else None,
-        not_found=[unbought(number, quote.miss) for number, quote in empty.items() if not quote.problem],
+        unsure=unsure or None,
+        not_found=[unbought(number, each.miss) for number, each in empty.items() if not (each.problem or each.unsure)],
         not_checked=[unbought(number, quote.problem) for number, quote in empty.items() if quote.problem] or None,
         sample_data=demo or None,
     )
@@ -51,13 +59,17 @@ def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> B
 
 def total_for(line: Line, entry: Entry, price: float) -> float:
     offer = entry.offer
-    return (price + (offer.customs_duty or 0)) * max(line.quantity, offer.min_order or 1) + (offer.delivery_fee or 0)
+    return (price + (offer.customs_duty or 0)) * _quantity(line, entry) + (offer.delivery_fee or 0)
 
 
-def purchase_of(number: int, line: Line, entry: Entry) -> Purchase:
-    offer, quantity = entry.offer, max(line.quantity, entry.offer.min_order or 1)
+def purchase_of(number: int, line: Line, entry: Entry, ranked: Sequence[Entry]) -> Purchase:
+    offer, quantity, needed = entry.offer, _quantity(line, entry), line.quantity * entry.packs
+    several = counted(
+        "basket.packs", "{count} pack makes up the amount.", "{count} packs make up the amount.", count=entry.packs
+    )
     notes = (
-        notice("basket.minimum", "The minimum order is {least}.", least=quantity) if quantity > line.quantity else None,
+        several if entry.packs > 1 else None,
+        notice("basket.minimum", "The minimum order is {least}.", least=quantity) if quantity > needed else None,
         FROM_ABROAD if offer.cross_border and not offer.customs_duty else None,
         None if entry.confirmed else UNCONFIRMED,
     )
@@ -75,6 +87,30 @@ def purchase_of(number: int, line: Line, entry: Entry) -> Purchase:
         total=money(entry.score) or entry.score,
         region=entry.region,
         note=sentences(notes),
+        unit_price=entry.unit_price,
+        unit=entry.unit,
+        alternative=_alternative(line, entry, ranked),
+    )
+
+
+def _quantity(line: Line, entry: Entry) -> int:
+    return max(line.quantity * entry.packs, entry.offer.min_order or 1)
+
+
+def _alternative(line: Line, bought: Entry, ranked: Sequence[Entry]) -> Alternative | None:
+    """The next offer that costs less for a kilogram, a litre or a piece; or else simply the next."""
+    others = [entry for entry in ranked if entry.pays and entry.key != bought.key]
+    thrifty = [e for e in others if e.unit == bought.unit and (e.unit_price or 0) < (bought.unit_price or 0)]
+    if (other := next(iter(thrifty or others), None)) is None:
+        return None
+    return Alternative(
+        source=other.offer.source,
+        title=other.offer.title and other.offer.title[:LONGEST_TITLE],
+        url=other.offer.url,
+        quantity=_quantity(line, other),
+        total=money(other.score) or other.score,
+        unit_price=other.unit_price,
+        unit=other.unit,
     )
 
 
@@ -97,7 +133,11 @@ def _single(shop: str, found: Sequence[Mapping[str, Purchase]], split: Sequence[
         delivery=_delivery(own),
         missing=missing or None,
         extra_cost=None if missing else money(_total(own) - _total(split)) or 0,
-        instead=[purchase.model_copy(update={"query": None}) for purchase in own if purchase not in split],
+        instead=[
+            purchase.model_copy(update={"query": None, "alternative": None})
+            for purchase in own
+            if purchase not in split
+        ],
     )
 
 
@@ -118,6 +158,14 @@ def _warnings(quotes: Mapping[int, Quote], pending: int, demo: bool) -> Iterator
             "basket.pending", "The totals leave out {count} line.", "The totals leave out {count} lines.", count=pending
         )
         yield left.then(notice("basket.go_on", "Repeat the same call to go on.").for_assistant())
+    if open_lines := [number for number, quote in quotes.items() if quote.unsure and not quote.purchases]:
+        yield counted(
+            "basket.unsure",
+            "The totals leave out line {numbers}, which has only unsure offers.",
+            "The totals leave out lines {numbers}, which have only unsure offers.",
+            count=len(open_lines),
+            numbers=open_lines,
+        )
     yield ABOUT_DELIVERY
     lines: defaultdict[Notice, list[int]] = defaultdict(list)
     for number, quote in quotes.items():

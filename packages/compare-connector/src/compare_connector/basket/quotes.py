@@ -8,9 +8,10 @@ from compare_connector.basket.plan import Quote, plan, purchase_of, total_for
 from compare_connector.basket.results import Basket
 from compare_connector.comparison.cautions import cautions, shortfall
 from compare_connector.comparison.collector import collect
-from compare_connector.comparison.entries import Entry
+from compare_connector.comparison.entries import Entry, worth_asking
 from compare_connector.comparison.filters import Filters
 from compare_connector.comparison.ranking import Goal
+from compare_connector.comparison.results import Mention
 from compare_connector.comparison.summary import in_other_currency, nearest
 from compare_connector.shops import chosen_shops
 from mcp_core import Call, Notice, RynokError, Shop, notice
@@ -39,15 +40,20 @@ async def price_basket(call: Call, items: Sequence[Line], sources: list[str] | N
 
 async def _quote(shops: list[Shop], filters: Filters, call: Call, numbered: tuple[int, Line]) -> Quote:
     number, line = numbered
-    goal = Goal(partial(total_for, line), each_shop=True, only_like_link=True)
+    goal = Goal(partial(total_for, line), each_shop=True, only_like_link=True, everyday=True)
     collection = await collect(call, line.query, shops, filters, goal)
-    purchases = {entry.offer.source: purchase_of(number, line, entry) for entry in collection.leaders}
     best = next(iter(collection.leaders), None)
-    return Quote(purchases, shortfall(*collection.gaps(best)), _miss(collection.entries), cautions(collection, best))
+    return Quote(
+        {entry.offer.source: purchase_of(number, line, entry, collection.ranked) for entry in collection.leaders},
+        shortfall(*collection.gaps(best)),
+        _miss(collection.entries),
+        cautions(collection, best),
+        list(map(Mention.of, worth_asking(collection.unsure_under(best)))),
+    )
 
 
 def _miss(entries: Sequence[Entry]) -> Notice | None:
-    obstacles = {entry.obstacle for entry in entries}
+    obstacles = {entry.obstacle for entry in entries if entry.is_match}
     if "filtered" in obstacles:
         return notice("basket.filtered", "No offer passes the filters.")
     if obstacles & {"sold_out", "delisted"}:

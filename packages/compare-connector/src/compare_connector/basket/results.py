@@ -1,8 +1,22 @@
 """What compare_basket returns. Lines are numbered from 1, and money is in roubles."""
 
+from compare_connector.comparison.entries import Unit
+from compare_connector.comparison.results import Mention
 from mcp_core import Notice, Result
 from mcp_core.models import Money, PriceCondition
 from mcp_core.notices import Warnings
+
+
+class Alternative(Result):
+    """Another way to buy a line. Its price may be a search row's."""
+
+    source: str
+    title: str | None
+    url: str | None
+    quantity: int
+    total: Money
+    unit_price: Money | None
+    unit: Unit | None
 
 
 class Purchase(Result):
@@ -19,6 +33,9 @@ class Purchase(Result):
     total: Money
     region: str | None
     note: Notice | None
+    unit_price: Money | None
+    unit: Unit | None
+    alternative: Alternative | None
 
 
 class Split(Result):
@@ -43,12 +60,19 @@ class Unbought(Result):
     reason: Notice | None = None
 
 
+class UnsureLine(Result):
+    line: int
+    query: str
+    offers: list[Mention]  # cheaper than what the line buys, if it buys anything; each has a `question`
+
+
 class Basket(Result):
     complete: bool  # every line was priced, and nothing left unread could cost less
     warnings: Warnings
     pending: list[Unbought] | None
     split: Split | None
     single: Single | None
+    unsure: list[UnsureLine] | None
     not_found: list[Unbought]
     not_checked: list[Unbought] | None  # no offer, but not every source answered in full
     sample_data: bool | None

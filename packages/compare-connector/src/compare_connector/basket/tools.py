@@ -24,7 +24,8 @@ async def basket(
 ) -> Result:
     """Price a shopping list: the cheapest split across marketplaces, the best single one, and the lines not found.
     Filters apply to each line. Delivery counts only where a site states it. A long list outlasts one call: while
-    there are `pending` lines the totals are partial, so repeat the same call."""
+    there are `pending` lines the totals are partial, so repeat the same call. To buy an `unsure` offer, put its link
+    in its line."""
     from compare_connector.basket.quotes import price_basket
 
     return await price_basket(call, items, sources, filters)

@@ -9,7 +9,7 @@ from rich import box
 from rich.table import Table
 
 from compare_connector.commands.options import add_tool_options
-from compare_connector.commands.table import Titles, titles_of
+from compare_connector.commands.table import UNITS, Titles, per_unit, show_unsure, titles_of
 from mcp_core import bad_request
 from mcp_core.cli.files import OutputFile, add_overwrite_option
 from mcp_core.cli.options import inputs_of
@@ -45,6 +45,11 @@ COLUMNS = {
     "total": phrase("Total"),
     "link": phrase("Link"),
     "note": phrase("Note"),
+    "unit_price": phrase("Unit price"),
+    "unit": phrase("Unit"),
+    "alternative": phrase("Alternative"),
+    "alternative_total": phrase("Alternative's total"),
+    "alternative_link": phrase("Alternative's link"),
 }
 
 
@@ -74,7 +79,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
         write_json(basket.as_dict())
     else:
         _show(basket, titles)
-    if basket.not_checked and not basket.split:
+    if basket.not_checked and not (basket.split or basket.unsure):
         return 1
     with output.csv(COLUMNS.values()) as write:
         for row in _sheet(basket, titles):
@@ -88,11 +93,16 @@ def _show(basket: "Basket", titles: Titles) -> None:
     if basket.split:
         headings = COLUMNS["product"], COLUMNS["where"], COLUMNS["offer"]
         table = Table("#", *headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for heading in (COLUMNS["price"], phrase("Qty"), COLUMNS["total"]):
+        for heading in (COLUMNS["price"], phrase("Per unit"), phrase("Qty"), COLUMNS["total"]):
             table.add_column(heading, justify="right", no_wrap=True)
         for item in basket.split.items:
-            figures = amount(item.price), str(item.quantity), amount(item.total)
+            figures = amount(item.price), per_unit(item.unit_price, item.unit), str(item.quantity), amount(item.total)
             table.add_row(str(item.line), plain(item.query), titles[item.source], link(item.title, item.url), *figures)
+            if other := item.alternative:
+                figures = "", per_unit(other.unit_price, other.unit), str(other.quantity), amount(other.total)
+                table.add_row(
+                    "", phrase("or"), titles[other.source], link(other.title, other.url), *figures, style="dim"
+                )
         screen.print(table)
         noted = (item.note.about(phrase("Line {line}", line=item.line)) for item in basket.split.items if item.note)
         warn(screen, noted)
@@ -102,6 +112,11 @@ def _show(basket: "Basket", titles: Titles) -> None:
             "Best single marketplace: {shop}, {total}.", shop=titles[single.source], total=amount(single.total)
         )
         screen.print(plain(f"{best} {plain(_about(single))}", "bold"))
+    for doubt in basket.unsure or ():
+        heading = phrase("May suit line {line}, «{query}»", line=doubt.line, query=doubt.query)
+        show_unsure(screen, heading, doubt.offers, titles)
+    if basket.unsure:
+        screen.print(phrase("These are not in the totals. To buy one, put its link in its line."))
     for label, line in _unbought(basket):
         said = phrase("{label}: line {line}, «{query}».", label=label, line=line.line, query=line.query)
         screen.print(plain(f"{said} {plain(line.reason)}", "red"))
@@ -133,6 +148,12 @@ def _sheet(basket: "Basket", titles: Titles) -> Iterator[Mapping[str, object]]:
                 yield _row(phrase("Single"), item.query, instead.get(item.line, item), titles)
         totals = {"delivery": single.delivery, "total": single.total, "note": _about(single)}
         yield {"plan": phrase("Single total"), "where": titles[single.source], **totals}
+    for doubt in basket.unsure or ():
+        for offer in doubt.offers:
+            about = {"where": titles[offer.source], "offer": offer.title, "price": offer.price, "link": offer.url}
+            perk = None if offer.price else conditional(offer.conditional_price, offer.price_condition)
+            note = joined(plain(offer.question).plain, perk)
+            yield {"plan": phrase("Unsure"), "line": doubt.line, "product": doubt.query, **about, "note": note}
     for label, line in _unbought(basket):
         yield {"plan": label, "line": line.line, "product": line.query, "quantity": line.quantity, "note": line.reason}
     yield from ({"plan": phrase("Warning"), "note": said} for said in words_for(basket.warnings, Reader.PERSON))
@@ -142,4 +163,6 @@ def _row(plan: str, query: str | None, item: "Purchase", titles: Titles) -> dict
     perk = conditional(item.price, item.price_condition) if item.price_condition else None
     offer = titles[item.source], item.title, item.price, item.delivery_fee, item.customs_duty, item.total, item.url
     cells = plan, item.line, query, item.quantity, *offer, joined(plain(item.note).plain, perk)
-    return dict(zip(COLUMNS, cells, strict=True))
+    other = item.alternative
+    instead = (f"{titles[other.source]}: {other.title}", other.total, other.url) if other else (None, None, None)
+    return dict(zip(COLUMNS, (*cells, item.unit_price, item.unit and UNITS[item.unit], *instead), strict=True))

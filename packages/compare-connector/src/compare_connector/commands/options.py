@@ -19,6 +19,8 @@ def add_tool_options(parser: argparse.ArgumentParser, tool: str, *, demo: bool =
         SOURCE[tool],
         sources=phrase("the shops to ask, such as wb,ozon"),
         perks=phrase("the cards, wallets and clubs that you have, such as ozon_card,wb_wallet"),
+        accept=phrase("links of unsure offers that are the product"),
+        reject=phrase("links of offers that are not the product"),
         source=phrase("the shop, if the product is given by its id"),
     )
     if demo:

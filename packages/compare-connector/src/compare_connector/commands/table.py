@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from compare_connector.comparison.entries import Unit
 from compare_connector.comparison.results import Compared, Comparison, Mention
 from compare_connector.history.levels import Standing
 from mcp_core import Reason
@@ -26,6 +27,7 @@ LEVELS = {
     "no_price_today": phrase("No price today."),
     "too_little_data": phrase("Too little data to judge the price."),
 }
+UNITS = {"kg": phrase("kg"), "l": phrase("l"), "piece": phrase("piece")}
 GROUPS = {
     "variant": phrase("variant"),
     "accessory": phrase("accessory"),
@@ -63,6 +65,9 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
     screen.print(_headline(comparison, titles), soft_wrap=True)
     if comparison.history and comparison.cheapest:
         screen.print(standing_line(comparison.history, comparison.cheapest.old_price), soft_wrap=True)
+    if comparison.unsure:
+        show_unsure(screen, phrase("May be the same product"), comparison.unsure, titles)
+        screen.print(phrase("To settle them, repeat the command with --accept LINK,LINK or --reject LINK,LINK."))
     if comparison.items:
         screen.print(_matches(comparison.items, titles))
         _links(screen, comparison.items)
@@ -88,10 +93,26 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
     warn(screen, comparison.warnings)
 
 
+def show_unsure(screen: Console, heading: str, offers: Sequence[Compared | Mention], titles: Titles) -> None:
+    screen.print(plain(heading, "bold yellow"))
+    for offer in offers:
+        price = amount(offer.price) or conditional(offer.conditional_price, offer.price_condition)
+        about = plain(phrase("{price} at {shop}: {title}", price=price, shop=titles[offer.source], title=offer.title))
+        for indent, line in ((2, about), (4, plain(offer.question, "yellow")), (4, link(offer.url, offer.url))):
+            screen.print(Text(" " * indent).append_text(line), soft_wrap=True)
+
+
+def per_unit(price: Money | None, unit: Unit | None) -> str:
+    return f"{amount(price)}/{UNITS[unit]}" if price and unit else ""
+
+
 def _headline(comparison: Comparison, titles: Titles) -> Text:
     best, line = comparison.cheapest, Text()
     if comparison.sample_data:
         line.append(f" {phrase('SAMPLE DATA')} ", "reverse").append(" ")
+    if best is None and comparison.unsure:
+        unsure = phrase("No offer is confirmed as «{query}», but some may be it.", query=comparison.query)
+        return line.append_text(plain(unsure, "bold"))
     if best is None and comparison.complete:
         return line.append_text(plain(phrase("No priced match for «{query}».", query=comparison.query), "bold"))
     if best is None:
@@ -99,8 +120,8 @@ def _headline(comparison: Comparison, titles: Titles) -> Text:
             plain(phrase("Could not finish looking for «{query}».", query=comparison.query), "bold")
         )
     price = conditional(best.my_price, best.price_condition) or amount(best.price)
-    per_unit = f" ({amount(best.unit_price)}/{best.unit})" if best.unit_price else ""
-    about = {"query": plain(comparison.query).plain, "price": price + per_unit, "shop": titles[best.source]}
+    each = f" ({per_unit(best.unit_price, best.unit)})" if best.unit_price else ""
+    about = {"query": plain(comparison.query).plain, "price": price + each, "shop": titles[best.source]}
     line.append(phrase("Cheapest «{query}»: {price} at {shop}", **about), "bold").highlight_words([price], "green")
     if comparison.saving:
         line.append(". " + phrase("That is {saving} less than at your link.", saving=amount(comparison.saving)))
@@ -116,12 +137,11 @@ def _matches(items: Sequence[Compared], titles: Titles) -> Table:
     for heading in (phrase("Where"), phrase("Offer"), phrase("Rating")):
         table.add_column(heading, overflow="fold")
     for number, item in enumerate(items, 1):
-        per_unit = f"{amount(item.unit_price)}/{item.unit}" if item.unit_price else ""
         table.add_row(
             str(number),
             amount(item.price) or "?",
             conditional(item.conditional_price, item.price_condition),
-            *([per_unit] if by_unit else []),
+            *([per_unit(item.unit_price, item.unit)] if by_unit else []),
             plain(joined(titles[item.source], item.region if by_region else None, by=", ")),
             link(item.title, item.url),
             stars(item),

@@ -27,6 +27,7 @@ HEADINGS = (
 STATUSES = {
     "sold_out": phrase("sold out"),
     "no_offers": phrase("no offers"),
+    "unsure": phrase("unsure"),
     "no_price": phrase("no price"),
     "not_checked": phrase("not checked"),
 }

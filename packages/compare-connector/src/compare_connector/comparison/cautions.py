@@ -12,13 +12,16 @@ from mcp_core.notices import sentences
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 SUSPICIOUSLY_LOW = 0.8  # of the usual price of the same variant
+WORTH_MENTIONING = 300  # seconds since the searches
 FROM_ABROAD = notice("from_abroad", "It ships from abroad, so a customs duty may come on top.")
 UNCONFIRMED = notice("unconfirmed", "Its page was not read, so check the price there.")
 
 
 def cautions(collection: Collection, winner: Entry | None) -> list[Notice]:
     said = [
+        *_about_query(collection),
         *_about_coverage(collection.visits),
+        *_about_unsure(collection, winner),
         *(_about_winner(collection, winner) if winner else ()),
         *_about_unread(collection, winner),
         *filter(None, [mixed_regions(regions_of(collection))]),
@@ -57,6 +60,38 @@ def mixed_regions(regions: dict[str, list[str]]) -> Notice | None:
     return notice(
         "mixed_regions", "These prices are for different regions, so yours may differ: {places}.", places=places
     )
+
+
+def _about_query(collection: Collection) -> Iterator[Notice]:
+    if remark := collection.target.remark:
+        yield remark
+    for typo, word in collection.corrections.items():
+        yield notice("query.typo", "«{typo}» was read as «{word}».", typo=typo, word=word)
+    if collection.age > WORTH_MENTIONING:
+        yield counted(
+            "query.earlier",
+            "These prices were found {count} minute ago.",
+            "These prices were found {count} minutes ago.",
+            count=round(collection.age / 60),
+        )
+
+
+def _about_unsure(collection: Collection, winner: Entry | None) -> Iterator[Notice]:
+    count = len(collection.unsure_under(winner))
+    if count and winner:
+        yield counted(
+            "unsure.cheaper",
+            "{count} cheaper offer may be this product, but could not be confirmed.",
+            "{count} cheaper offers may be this product, but could not be confirmed.",
+            count=count,
+        )
+    elif count:
+        yield counted(
+            "unsure.only",
+            "{count} offer may be this product, but could not be confirmed.",
+            "{count} offers may be this product, but could not be confirmed.",
+            count=count,
+        )
 
 
 def _about_coverage(visits: list[Visit]) -> Iterator[Notice]:

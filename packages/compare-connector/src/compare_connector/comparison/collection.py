@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 
-from compare_connector.comparison.entries import Entry, standings, winner_of
+from compare_connector.comparison.entries import Entry, standings, unsure_under, winner_of
 from compare_connector.comparison.filters import Filters
 from compare_connector.comparison.target import Target
 from mcp_core import Notice, RynokError, Shop
@@ -22,6 +22,7 @@ class Visit:
     warnings: list[Notice] = field(default_factory=list)
     cards: dict[str, RynokError | None] = field(default_factory=dict)  # id -> why its card could not be read
     leads: dict[str, Entry] = field(default_factory=dict)  # other sellers' offers that have no title until a card
+    sellers_asked: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -35,6 +36,8 @@ class Collection:
     shops: Shops  # all that are mounted, since a link may lead to one that was not asked
     visits: list[Visit]
     entries: list[Entry]
+    corrections: dict[str, str]  # the query's typos, and what they were read as
+    age: float  # seconds since the searches, where an earlier call made them
 
     @cached_property
     def ranked(self) -> list[Entry]:
@@ -56,6 +59,9 @@ class Collection:
             if entry.pays and (entry.confirmed or entry.offer.source not in stale):
                 best.setdefault(entry.offer.source, entry)
         return standings(best.values())
+
+    def unsure_under(self, best: Entry | None) -> list[Entry]:
+        return unsure_under(self.entries, best)
 
     def unread_under(self, best: Entry | None) -> list[Entry]:
         """The offers that may beat `best`, but whose cards were not read; the cheapest first."""

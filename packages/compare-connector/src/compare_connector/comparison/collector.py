@@ -1,6 +1,7 @@
 """Asks the shops at once, each under its own deadline: its searches, then the cards and sellers that could win."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,11 +10,12 @@ from math import inf
 from typing import Any
 
 from compare_connector.comparison.collection import Collection, Visit
-from compare_connector.comparison.entries import Entry, Find, unit_cost
+from compare_connector.comparison.entries import Entry, Find, unit_cost, worth_asking
 from compare_connector.comparison.filters import Filters
+from compare_connector.comparison.memory import Findings, Memory
 from compare_connector.comparison.ranking import Goal, Ranking
-from compare_connector.comparison.searches import first_search, second_search, takes_range, usual_price
-from compare_connector.comparison.target import Target, target_of
+from compare_connector.comparison.searches import corrected, first_search, second_search, takes_range, usual_price
+from compare_connector.comparison.target import target_of
 from compare_connector.shops import read_card
 from compare_connector.source import settings_of
 from mcp_core import Call, Card, Listing, Notice, Offer, Offers, RynokError, Shop, not_found, notice
@@ -24,23 +26,34 @@ Step = Callable[[Call], Awaitable[None]]
 
 MOST_CARDS = 5  # of one shop's offers; as many again may turn out to be gone
 MOST_SELLERS_CARDS = 3  # on top, for its other sellers
+MOST_UNSURE_CARDS = 2  # among the five
 TIME_FOR_THE_REST = 6  # seconds for a second search and a card
 CARD_DECIDES = ("price", "conditional_price", "price_condition", "old_price", "unpriced", "delivery_fee", "note")
 REFUSALS = ("timeout", "rate_limited", "transport_down", "auth_missing")
+IS_IT_NEW = notice("question.new", "Is it new? The part of its page that says so could not be read.")
 
 
 async def collect(
     call: Call, product: str, shops: Sequence[Shop], filters: Filters, goal: Goal, argument: str = "query"
 ) -> Collection:
-    target = await target_of(call, product, filters.condition, argument)
-    return await _Collector(call, target, shops, filters, goal).run()
+    """With decisions to apply, it goes on from what the same search found a little earlier, if that is still kept."""
+    memory, bounds = call.runtime.service(Memory), (filters.condition, filters.price_min, filters.price_max)
+    key = call.caller.key_id, call.city, product.casefold(), frozenset(shops), bounds, goal.cost
+    start = memory.recall(key) if goal.decisions else None
+    start = start or Findings(await target_of(call, product, shops, filters.condition, argument))
+    collector = _Collector(call, start, shops, filters.within(*start.target.budget), goal)
+    collection = await collector.run()
+    if goal.resumable:
+        memory.keep(key, start, collector.finds, collection.visits)
+    return collection
 
 
 @dataclass
 class _Visit(Visit):
     searched: bool = False
-    sellers_asked: bool = False
+    may_correct: bool = True  # the search may yet be repeated without the query's typos
     most_cards: int = MOST_CARDS
+    unsure_cards: int = 0
     busy: bool = True
     left: bool = False
 
@@ -49,36 +62,46 @@ class _Visit(Visit):
 
 
 class _Collector:
-    def __init__(self, call: Call, target: Target, shops: Sequence[Shop], filters: Filters, goal: Goal) -> None:
-        self._call, self._target, self._filters, self._goal = call, target, filters, goal
-        self._ranking = Ranking(target, filters, goal, call.runtime.shops)
-        self._visits = [_Visit(shop) for shop in shops]
-        self._finds: dict[tuple[str, str], Find] = {}
+    def __init__(self, call: Call, start: Findings, shops: Sequence[Shop], filters: Filters, goal: Goal) -> None:
+        self._call, self._target, self._filters, self._goal = call, start.target, filters, goal
+        self._ranking = Ranking(start.target, filters, goal, call.runtime.shops)
+        self._visits = [_Visit(shop, **start.visit_to(shop)) for shop in shops]
+        for visit in self._visits if start.visits else ():
+            visit.searched, visit.may_correct, visit.most_cards = True, False, len(visit.cards) + MOST_CARDS
+        self._finds, self._age = {find.key: find for find in start.finds}, start.age
+        self._seconds = min(settings_of(call.runtime).source_timeout, call.remaining - TIME_TO_ANSWER)
+        self._last_extra = time.monotonic() + self._seconds - TIME_FOR_THE_REST  # when optional steps must have begun
         self._judged: Collection | None = None
         self._news = asyncio.Event()
-        if card := target.linked:
-            self._keep(Find(card, card.region, confirmed=True))
+        if card := start.target.linked:
+            self._keep(Find.of_card(card))
+
+    @property
+    def finds(self) -> list[Find]:
+        return list(self._finds.values())
 
     async def run(self) -> Collection:
         self._announce()
-        seconds = min(settings_of(self._call.runtime).source_timeout, self._call.remaining - TIME_TO_ANSWER)
-        await asyncio.gather(*(self._visit(visit, seconds) for visit in self._visits))
+        await asyncio.gather(*map(self._visit, self._visits))
         return self._so_far
 
     @property
     def _so_far(self) -> Collection:
         if self._judged is None:
-            entries, shops = self._ranking.assess(list(self._finds.values())), self._call.runtime.shops
-            self._judged = Collection(self._target, self._filters, shops, [*self._visits], entries)
+            entries, shops = self._ranking.assess(self.finds), self._call.runtime.shops
+            typos = self._ranking.corrections
+            self._judged = Collection(self._target, self._filters, shops, [*self._visits], entries, typos, self._age)
         return self._judged
 
-    async def _visit(self, visit: _Visit, seconds: float) -> None:
+    async def _visit(self, visit: _Visit) -> None:
         try:
-            async with self._call.child().deadline(seconds, visit.shop.title) as call:
-                first = await self._search(call.child(most_pages=2), visit, first_search(visit.shop, self._filters))
-                if first.next_cursor and takes_range(visit.shop):
-                    await self._search_again(call.child(most_pages=1), visit)
-                await self._confirm(call.child(brief=True), visit)
+            async with self._call.child().deadline(self._seconds, visit.shop.title) as call:
+                if not visit.searched:
+                    first = await self._search(call.child(most_pages=2), visit, first_search(visit.shop, self._filters))
+                    if first.next_cursor and takes_range(visit.shop):
+                        await self._search_again(call.child(most_pages=1), visit)
+                if not visit.error:
+                    await self._confirm(call.child(brief=True), visit)
         except RynokError as error:
             if not visit.searched:
                 visit.error = error
@@ -92,7 +115,7 @@ class _Collector:
         if (search := visit.shop.search) is None:
             raise visit.shop.lacks("sources")
         taken = {name: value for name, value in options.items() if name in search.inputs.types}
-        found = await call.invoke(search, query=self._target.query, **taken)
+        found = await call.invoke(search, **{"query": self._target.query} | taken)
         visit.region, visit.searched = visit.region or found.region, True
         self._add_rows(visit, found, found.items)
         return found
@@ -117,6 +140,14 @@ class _Collector:
                     )
                 )
 
+    async def _search_corrected(self, visit: _Visit, call: Call) -> None:
+        """Not every site corrects a typo, and one that does not finds nothing."""
+        visit.may_correct = False
+        query = corrected(self._target.query, self._so_far.corrections)
+        if query != self._target.query:
+            options = first_search(visit.shop, self._filters) | {"query": query}
+            await self._search(call.child(brief=False, most_pages=1), visit, options)
+
     async def _confirm(self, call: Call, visit: _Visit) -> None:
         """A shop that is beaten stays until the others are done, since the leader's card may yet undo its lead."""
         while True:
@@ -132,11 +163,24 @@ class _Collector:
         own = [entry for entry in self._so_far.entries if entry.offer.source == visit.shop.name and entry.is_match]
         if entry := self._next_to_read(visit, [each for each in (*own, *visit.leads.values()) if each.in_running]):
             return partial(self._read_card, visit, entry)
+        if not own and visit.may_correct and self._so_far.corrections:
+            return partial(self._search_corrected, visit)
         listed = [entry for entry in own if not entry.delisted and entry.offer.currency == "RUB"]
         if listed and visit.shop.offers and not (visit.sellers_asked or visit.shop.card_has_cheapest_seller):
             best = min(listed, key=lambda entry: (not entry.in_running, not entry.confirmed, entry.score))
             return partial(self._ask_sellers, visit, best)
+        if entry := self._next_unsure(visit):
+            return partial(self._read_card, visit, entry)
         return None
+
+    def _next_unsure(self, visit: _Visit) -> Entry | None:
+        """Its card's specs or price may spare a question. It waits for all searches, any of which may beat it."""
+        has_room = visit.shop.card and visit.unsure_cards < MOST_UNSURE_CARDS and len(visit.cards) < visit.most_cards
+        if not (has_room and all(each.searched for each in self._visits) and time.monotonic() < self._last_extra):
+            return None
+        asked = worth_asking(self._so_far.unsure_under(self._so_far.winner))
+        own = (entry for entry in asked if entry.offer.source == visit.shop.name)
+        return next((entry for entry in own if not entry.confirmed and entry.offer.id not in visit.cards), None)
 
     def _next_to_read(self, visit: _Visit, own: list[Entry]) -> Entry | None:
         """A row's price may be conditional, stale or short of a duty. The card has the one that counts.
@@ -158,9 +202,13 @@ class _Collector:
         return best if best.score < to_beat or best is self._so_far.winner else None
 
     async def _read_card(self, visit: _Visit, entry: Entry, call: Call) -> None:
+        """A brief card will do for a row that matches. Without such a row, the specs and the condition are needed."""
         row, find = entry.offer, self._finds.get(entry.key)
+        visit.unsure_cards += entry.is_unsure
         try:
-            card = await read_card(call, visit.shop, row.url or row.id, "product")
+            card = await read_card(
+                call.child(brief=find is not None and entry.is_match), visit.shop, row.url or row.id, "product"
+            )
             if card.id != row.id:
                 raise not_found(notice("other_product_shown", "The site shows another product in its place."))
         except RynokError as error:
@@ -173,7 +221,9 @@ class _Collector:
         visit.cards[row.id] = None
         visit.leads.pop(row.id, None)
         visit.note(*card.warnings)
-        self._keep(Find(_corrected(row, card, retitled=find is None), card.region or entry.region, confirmed=True))
+        offer, must_be_new = _as_on_card(row, card, retitled=find is None), self._target.condition != "any"
+        doubt = IS_IT_NEW if find is None and must_be_new and card.identity.condition_unread else None
+        self._keep(replace(Find.of_card(card), offer=offer, region=card.region or entry.region, doubt=doubt))
 
     async def _ask_sellers(self, visit: _Visit, best: Entry, call: Call) -> None:
         """Sites group sellers loosely, so each offer is judged on its own title, which only its card may have."""
@@ -187,11 +237,15 @@ class _Collector:
                     notice("no_sellers", "Its other sellers could not be read.").then(_unless_refusal(error).cause)
                 )
             return
-        for offer in found.items:
+        cluster = best.offer.identity.cluster or best.offer.id
+        if best.offer is not self._target.linked:
+            self._keep(replace(self._finds[best.key], offer=_in_cluster(best.offer, cluster)))
+        sellers = [_in_cluster(offer, cluster) for offer in found.items]
+        for offer in sellers:
             if not offer.title and (offer.source, offer.id) not in self._finds:
                 presumed = Find(offer.model_copy(update={"title": best.offer.title}), found.region)
-                visit.leads[offer.id] = self._ranking.entry(presumed, best.judgement)
-        self._add_rows(visit, found, [offer for offer in found.items if offer.title])
+                visit.leads[offer.id] = replace(self._ranking.entry(presumed, best.judgement), packs=best.packs)
+        self._add_rows(visit, found, [offer for offer in sellers if offer.title])
 
     def _add_rows(self, visit: _Visit, found: Offers, rows: Sequence[Offer]) -> None:
         visit.note(*found.warnings)
@@ -230,8 +284,13 @@ def _shown(offer: Offer) -> float:
     return offer.shown_price if offer.shown_price and offer.in_stock is not False else inf
 
 
-def _corrected(row: Offer, card: Card, *, retitled: bool) -> Offer:
+def _in_cluster(offer: Offer, cluster: str) -> Offer:
+    return offer.model_copy(update={"identity": replace(offer.identity, cluster=offer.identity.cluster or cluster)})
+
+
+def _as_on_card(row: Offer, card: Card, *, retitled: bool) -> Offer:
     """A row keeps the title on which it was judged, and whatever the card is silent about."""
-    fields = {name: getattr(card, name) for name in Offer.model_fields.keys() - {"title", "brand"}}
+    fields = {name: getattr(card, name) for name in Offer.model_fields.keys() - {"title", "brand", "identity"}}
     changes = {name: value for name, value in fields.items() if value is not None or name in CARD_DECIDES}
+    changes["identity"] = replace(row.identity, **{name: value for name, value in vars(card.identity).items() if value})
     return row.model_copy(update=changes | ({"title": card.title, "brand": card.brand} if retitled else {}))

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from typing import Literal
+from typing import Literal, Self
 
 from compare_connector.matching import Judgement
-from mcp_core import Notice, Offer
+from mcp_core import Card, Notice, Offer
 from mcp_core.models import Money
+from mcp_core.parsing import money
+
+MOST_UNSURE = 3
 
 Unit = Literal["kg", "l", "piece"]
-Obstacle = Literal["delisted", "sold_out", "unpriced", "filtered", "no_quantity"]  # why a match cannot win
+Obstacle = Literal["delisted", "sold_out", "unpriced", "filtered", "no_quantity", "other_pack"]  # why it cannot win
 Cost = Callable[["Entry", float], float]  # what is ranked, given the price of one
 
 
@@ -29,6 +32,12 @@ class Find:
     region: str | None = None
     confirmed: bool = False  # its card was read, and the figures are the card's
     delisted: bool = False  # the search lists it, but it has no card
+    specs: tuple[tuple[str, str], ...] = ()  # from its card
+    doubt: Notice | None = None  # what must be asked even if it is the right product
+
+    @classmethod
+    def of_card(cls, card: Card) -> Self:
+        return cls(card, card.region, confirmed=True, specs=tuple((card.specs or {}).items()))
 
     @property
     def key(self) -> tuple[str, str]:
@@ -42,6 +51,7 @@ class Entry(Find):
     perk_price: Money | None = None
     unit: Unit | None = None
     units: float | None = None  # how many of `unit` the pack holds
+    packs: int = 1  # how many of it make up the amount asked for
     obstacle: Obstacle | None = None
     objection: Notice | None = None
 
@@ -51,12 +61,25 @@ class Entry(Find):
 
     @property
     def in_running(self) -> bool:
-        return self.is_match and not self.obstacle and self.offer.currency == "RUB"
+        return self.is_match and self.can_be_bought
+
+    @property
+    def is_unsure(self) -> bool:
+        """It would be in the running if its question were answered with yes."""
+        return self.judgement.question is not None and self.can_be_bought
+
+    @property
+    def can_be_bought(self) -> bool:
+        return not self.obstacle and self.offer.currency == "RUB"
 
     @property
     def pays(self) -> Money | None:
         """What this shopper would pay; None where only a price that they cannot get is known."""
         return self.perk_price or self.offer.price
+
+    @property
+    def unit_price(self) -> Money | None:
+        return money(self.pays / self.units) if self.pays and self.units else None
 
     @cached_property
     def score(self) -> float:
@@ -72,6 +95,19 @@ def standings(entries: Iterable[Entry]) -> list[Entry]:
         return entry.pays is None, entry.score, -(offer.review_count or 0), offer.source, offer.title or ""
 
     return sorted((entry for entry in entries if entry.in_running), key=order)
+
+
+def unsure_under(entries: Iterable[Entry], best: Entry | None) -> list[Entry]:
+    """The unsure offers that would beat `best`, likeliest first."""
+    cheaper = (entry for entry in entries if entry.is_unsure and entry.score < (best.score if best else inf))
+    return sorted(cheaper, key=lambda entry: (-entry.judgement.closeness, entry.score))
+
+
+def worth_asking(unsure: list[Entry]) -> list[Entry]:
+    """The few to ask about, in the same order. A repeated title gets a place only if one is left."""
+    first_of = {entry.offer.title: place for place, entry in reversed(list(enumerate(unsure)))}
+    places = sorted(range(len(unsure)), key=lambda place: first_of[unsure[place].offer.title] != place)
+    return [unsure[place] for place in sorted(places[:MOST_UNSURE])]
 
 
 def winner_of(ranked: list[Entry]) -> Entry | None:

@@ -46,6 +46,14 @@ class Filters:
             raise not_among("perks", known)
         return replace(self, perks=list(dict.fromkeys(perks)))
 
+    def within(self, lowest: float | None, highest: float | None) -> Self:
+        """With the budget that a query's words state, as far as the arguments leave room for it."""
+        if self.price_min or (lowest and self.price_max and lowest > self.price_max):
+            lowest = self.price_min
+        if self.price_max or (highest and self.price_min and highest < self.price_min):
+            highest = self.price_max
+        return replace(self, price_min=lowest, price_max=highest)
+
     def perk_price(self, offer: Offer, shop: Shop | None) -> Money | None:
         """The conditional price, if this shopper meets its condition."""
         met = [shop.perks[perk] for perk in self.perks or () if shop and perk in shop.perks]

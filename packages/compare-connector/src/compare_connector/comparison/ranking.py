@@ -1,17 +1,16 @@
 """Which offers can win. No network and no clock."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 
-from compare_connector.comparison.entries import Cost, Entry, Find, Unit, price_cost, unit_cost
+from compare_connector.comparison.decisions import Decisions
+from compare_connector.comparison.entries import Cost, Entry, Find, price_cost, unit_cost
 from compare_connector.comparison.filters import Filters
+from compare_connector.comparison.packs import in_one_unit, in_ordinary_packs, packs_for, units_in, whole_if_usual
 from compare_connector.comparison.target import Target
-from compare_connector.matching import Candidate, Judgement, Matcher, pack_quantity
+from compare_connector.matching import Candidate, Judgement, Matcher, without_amount
 from mcp_core import Shop, notice
 
-UNITS: dict[str, tuple[Unit, int]] = {"g": ("kg", 1000), "ml": ("l", 1000), "pcs": ("piece", 1)}
 UNLIKE_LINK = notice("filter.unlike_link", "does not state the same memory or size as the link")
 
 
@@ -22,19 +21,35 @@ class Goal:
     cost: Cost = price_cost
     each_shop: bool = False  # each shop's best offer is wanted, and not only the best of all
     only_like_link: bool = False  # with nobody to check, another variant must not stand in for the linked one
+    everyday: bool = False  # words mean the ordinary kind in an ordinary pack, and an amount may be several packs
+    resumable: bool = False  # the offers are kept, so that a later call can settle them
+    decisions: Decisions = field(default_factory=Decisions)
 
 
 class Ranking:
     def __init__(self, target: Target, filters: Filters, goal: Goal, shops: Mapping[str, Shop | None]) -> None:
         self._target, self._filters, self._goal, self._shops = target, filters, goal, shops
-        query = f"{target.query} б/у" if target.condition == "used" else target.query
-        self._matcher = Matcher(query, allow_used=target.condition == "any")
-        self._pack_of = cache(pack_quantity)
+        self._everyday = goal.everyday and not target.linked
+        self._matcher = self._matcher_for(target.query)
+        goods, self._amount = without_amount(target.query) if self._everyday else (target.query, None)
+        self._matcher_of_any_pack = self._matcher_for(goods) if self._amount else None
+
+    @property
+    def corrections(self) -> dict[str, str]:
+        """The query's typos, as of the last assessment."""
+        return dict(self._matcher.corrections)
 
     def assess(self, finds: Sequence[Find]) -> list[Entry]:
         """Judges the offers together, since a price is suspect only beside the others. The order is kept."""
-        judgements = self._matcher.judge(list(map(self._candidate, finds)))
-        entries = [self.entry(find, judgement) for find, judgement in zip(finds, judgements, strict=True)]
+        candidates = list(map(self._candidate, finds))
+        judgements = list(map(_with_doubt, finds, self._matcher.judge(candidates)))
+        if self._goal.decisions:
+            judgements = self._goal.decisions.applied(finds, judgements)
+        entries = list(map(self.entry, finds, judgements))
+        if self._matcher_of_any_pack:
+            entries = whole_if_usual(list(map(self._as_part, entries, self._matcher_of_any_pack.judge(candidates))))
+        elif self._everyday and not units_in(self._target.query):
+            entries = in_ordinary_packs(entries)
         if self._goal.only_like_link and (linked := linked_entry(self._target, entries)):
             entries = [
                 replace(each, obstacle="filtered", objection=UNLIKE_LINK)
@@ -42,17 +57,17 @@ class Ranking:
                 else each
                 for each in entries
             ]
-        return _in_one_unit(entries) if self._goal.cost is unit_cost else entries
+        return in_one_unit(entries) if self._goal.cost is unit_cost else entries
 
     def entry(self, find: Find, judgement: Judgement) -> Entry:
         offer = find.offer
-        entry = Entry(offer, find.region, find.confirmed, find.delisted, judgement=judgement, cost=self._goal.cost)
-        if not entry.is_match:
+        found = offer, find.region, find.confirmed, find.delisted, find.specs, find.doubt
+        entry = Entry(*found, judgement=judgement, cost=self._goal.cost)
+        if not (entry.is_match or judgement.question):
             return entry
-        entry = replace(entry, perk_price=self._filters.perk_price(offer, self._shops.get(offer.source)))
-        if quantity := self._pack_of(offer.title or ""):
-            unit, size = UNITS[quantity.unit]
-            entry = replace(entry, unit=unit, units=quantity.amount / size)
+        unit, units = units_in(offer.title or "") or (None, None)
+        perk_price = self._filters.perk_price(offer, self._shops.get(offer.source))
+        entry = replace(entry, perk_price=perk_price, unit=unit, units=units)
         if find.delisted or offer.in_stock is False:
             return replace(entry, obstacle="delisted" if find.delisted else "sold_out")
         if not offer.shown_price:
@@ -60,13 +75,37 @@ class Ranking:
         objection = self._filters.objection(offer, entry.pays)
         return replace(entry, obstacle="filtered", objection=objection) if objection else entry
 
+    def _as_part(self, entry: Entry, of_any_pack: Judgement) -> Entry:
+        """The right goods in a smaller pack count as several of it."""
+        may_be = not entry.is_match and (of_any_pack.verdict == "match" or of_any_pack.question)
+        packs = packs_for(self._amount, entry.offer.title or "") if self._amount and may_be else None
+        return replace(self.entry(entry, _with_doubt(entry, of_any_pack)), packs=packs) if packs else entry
+
+    def _matcher_for(self, words: str) -> Matcher:
+        card, condition = self._target.linked, self._target.condition
+        return Matcher(
+            f"{words} б/у" if condition == "used" else words,
+            allow_used=condition == "any",
+            reference=self._candidate(Find.of_card(card)) if card else None,
+            everyday=self._everyday,
+        )
+
     def _candidate(self, find: Find) -> Candidate:
-        offer, shop = find.offer, self._shops.get(find.offer.source)
+        offer, shop, stated = find.offer, self._shops.get(find.offer.source), find.offer.identity
         # The last price of goods that are gone says nothing of today's market.
         is_current = offer.currency == "RUB" and offer.in_stock is not False and not find.delisted
-        title = f"{offer.title}, {offer.colour}" if offer.colour else offer.title or ""
-        price, classified = offer.shown_price if is_current else None, bool(shop and shop.classifieds)
-        return Candidate(title, offer.brand, price, used=offer.condition == "used", classified=classified)
+        return Candidate(
+            f"{offer.title}, {offer.colour}" if offer.colour else offer.title or "",
+            offer.brand,
+            offer.shown_price if is_current else None,
+            used=offer.condition == "used",
+            classified=bool(shop and shop.classifieds),
+            specs=find.specs,
+            part_number=stated.part_number,
+            barcodes=stated.barcodes,
+            category=stated.category and f"{offer.source}:{stated.category}",
+            cluster=stated.cluster and f"{offer.source}:{stated.cluster}",
+        )
 
 
 def linked_entry(target: Target, entries: Sequence[Entry]) -> Entry | None:
@@ -78,16 +117,7 @@ def is_like_link(entry: Entry, linked: Entry) -> bool:
     return entry is linked or (entry.judgement.traits == linked.judgement.traits and not linked.offer.chosen)
 
 
-def _in_one_unit(entries: list[Entry]) -> list[Entry]:
-    """A price per litre cannot be ranked against one per piece, so the commonest unit decides."""
-    counts = Counter(entry.unit for entry in entries if entry.in_running and entry.unit)
-    unit = max(sorted(counts), key=counts.__getitem__, default=None)
-    objection = notice("filter.no_quantity", "no quantity in the title")
-    if unit:
-        objection = notice("filter.other_unit", "no quantity in {unit}", unit=unit)
-    return [
-        replace(entry, obstacle="no_quantity", objection=objection)
-        if entry.in_running and (unit is None or entry.unit != unit)
-        else entry
-        for entry in entries
-    ]
+def _with_doubt(find: Find, judgement: Judgement) -> Judgement:
+    if find.doubt and judgement.verdict == "match":
+        return replace(judgement, verdict="variant", explanation=find.doubt, question=find.doubt)
+    return judgement

@@ -10,7 +10,6 @@ from compare_connector.matching import Verdict
 from mcp_core import Notice, Offer, Result, RynokError
 from mcp_core.models import Currency, Money, PriceCondition
 from mcp_core.notices import Warnings
-from mcp_core.parsing import money
 
 LONGEST_MENTION = 100
 
@@ -18,6 +17,7 @@ LONGEST_MENTION = 100
 class Compared(Offer):
     verdict: Verdict
     reason: Notice | None = None
+    question: Notice | None = None  # set when it can be neither confirmed nor ruled out
     variant: Notice | None = None
     my_price: Money | None = None  # the conditional price, where the shopper has its perk
     unit_price: Money | None = None
@@ -32,9 +32,10 @@ class Compared(Offer):
             **{name: getattr(entry.offer, name) for name in Offer.model_fields},
             verdict=entry.judgement.verdict,
             reason=entry.judgement.explanation,
+            question=entry.judgement.question,
             variant=entry.judgement.label,
             my_price=entry.perk_price,
-            unit_price=money(entry.pays / entry.units) if entry.pays and entry.units else None,
+            unit_price=entry.unit_price,
             unit=entry.unit if entry.pays else None,
             region=entry.region,
         )
@@ -52,10 +53,12 @@ class Mention(Result):
     currency: Currency | None  # left out for roubles
     variant: Notice | None = None
     reason: Notice | None = None
+    question: Notice | None = None
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
         offer, title = entry.offer, entry.offer.title or ""
+        question = entry.judgement.question if entry.is_unsure else None
         return cls(
             source=offer.source,
             title=title if len(title) <= LONGEST_MENTION else title[: LONGEST_MENTION - 1] + "…",
@@ -65,7 +68,8 @@ class Mention(Result):
             price_condition=offer.price_condition,
             currency=None if offer.currency == "RUB" else offer.currency,
             variant=entry.judgement.label if entry.is_match else None,
-            reason=entry.objection if entry.is_match else entry.judgement.explanation,
+            reason=entry.objection if entry.is_match or question else entry.judgement.explanation,
+            question=question,
         )
 
 
@@ -89,6 +93,7 @@ class Outcome(Result):
 
 class Judged(Result):
     cheapest: Compared | None
+    unsure: list[Compared]  # would beat `cheapest`, but can be neither confirmed nor ruled out
     items: list[Compared]
 
     @model_serializer(mode="wrap")

@@ -1,6 +1,7 @@
 """The searches sent to a shop: its popular rows tell the usual price, and a second search finds what they hid."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from math import inf
 from statistics import median
 from typing import Any
@@ -39,6 +40,13 @@ def second_search(shop: Shop, filters: Filters, entries: Sequence[Entry], *, by_
     if floor < (filters.price_max or inf):
         return options | order | {"price_min": round(max(floor, options.get("price_min", 0)))}
     return options | {"limit": MOST_CHEAP_ROWS} if filters.price_max else None
+
+
+def corrected(query: str, corrections: Mapping[str, str]) -> str:
+    for typo, word in corrections.items():
+        letters = re.sub("[её]", "[её]", re.escape(typo.lower()))
+        query = word.join(re.split(rf"(?i)(?<![^\W\d]){letters}(?![^\W\d])", query))
+    return query
 
 
 def usual_price(entries: Sequence[Entry], verdict: Verdict, shop: Shop | None = None) -> float | None:

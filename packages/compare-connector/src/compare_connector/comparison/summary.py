@@ -6,7 +6,7 @@ from math import inf
 
 from compare_connector.comparison.cautions import bears_on, cautions
 from compare_connector.comparison.collection import Collection, Visit
-from compare_connector.comparison.entries import Entry, Obstacle
+from compare_connector.comparison.entries import Entry, Obstacle, worth_asking
 from compare_connector.comparison.ranking import is_like_link, linked_entry
 from compare_connector.comparison.results import Compared, Comparison, Excluded, Mention, Outcome
 from compare_connector.matching import Verdict
@@ -23,20 +23,24 @@ BYTE_BUDGET = 7600
 def summarise(collection: Collection, *, limit: int, show_all: bool) -> Comparison:
     entries, ranked, winner = collection.entries, collection.ranked, collection.winner
     linked = linked_entry(collection.target, entries)
+    unsure = worth_asking(collection.unsure_under(winner))
+    asked = {entry.key for entry in unsure}
+    others = [entry for entry in entries if entry.key not in asked]
     return Comparison(
         query=collection.target.query,
         cheapest=Compared.of(winner) if winner else None,
+        unsure=list(map(Compared.of, unsure)),
         complete=all(visit.is_whole for visit in collection.visits),
         warnings=cautions(collection, winner),
         matches=len(ranked),
         items=list(map(Compared.of, ranked[:limit])),
         best_conditional=_best_conditional(ranked, winner),
         by_variant=_by_variant(ranked),
-        nearest=None if ranked else list(map(Mention.of, nearest(entries))) or None,
+        nearest=None if ranked else list(map(Mention.of, nearest(others))) or None,
         other_currency=list(map(Mention.of, in_other_currency(entries))) or None,
         linked=Mention.of(linked) if linked else None,
         saving=_saving(linked, winner) if linked and winner else None,
-        excluded=_excluded(entries, show_all),
+        excluded=_excluded(others, show_all),
         sources=[_outcome(visit, collection) for visit in collection.visits],
     )
 
@@ -57,6 +61,11 @@ def within_budget(comparison: Comparison) -> Comparison:
     for name, least in (("items", 4), ("by_variant", 3), ("items", 1), ("other_currency", 1), ("nearest", 1)):
         while len(rows := getattr(comparison, name) or ()) > least and _too_big(comparison):
             comparison = comparison.model_copy(update={name: rows[:-1]})
+    if _too_big(comparison):
+        counts = [group.model_copy(update={"example": None}) for group in comparison.excluded]
+        comparison = comparison.model_copy(update={"excluded": counts})
+    while len(comparison.unsure) > 1 and _too_big(comparison):
+        comparison = comparison.model_copy(update={"unsure": comparison.unsure[:-1]})
     return comparison
 
 
@@ -90,8 +99,8 @@ def _excluded(entries: Sequence[Entry], show_all: bool) -> list[Excluded]:
     """A group's example is its cheapest offer, the one that would have fooled a sort by price."""
     groups: defaultdict[Verdict | Obstacle, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.offer.currency != "RUB", entry.score)):
-        if entry.obstacle or not entry.is_match:
-            groups[entry.obstacle or entry.judgement.verdict].append(entry)
+        if group := entry.obstacle if entry.is_match else entry.judgement.verdict:
+            groups[group].append(entry)
     return [
         Excluded(verdict=verdict, count=len(group), items=list(map(Mention.of, group)))
         if show_all

@@ -1,15 +1,20 @@
-"""The product that is asked for, in words or by a link."""
+"""The product that is asked for: in words, by a link or by its article."""
 
+import asyncio
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from compare_connector.comparison.filters import WantedCondition
-from compare_connector.matching import query_for, without_wear
+from compare_connector.matching import query_for, split_query, without_wear
 from compare_connector.shops import read_card
 from compare_connector.source import settings_of
-from mcp_core import Call, Card, bad_request, drift, notice
+from mcp_core import Call, Card, Notice, RynokError, Shop, bad_request, drift, notice
 from mcp_core.arguments import LONGEST_QUERY
-from mcp_core.parsing import joined
+
+# A shorter number is a model's, such as 5070, and a longer one is a barcode.
+ARTICLE = r"(?i)(?:(?:арт(?:икул)?|sku|код(?: товара)?)[\s.:]*)?[№#]?\s*([0-9]{6,12})"
+TIME_FOR_AN_ARTICLE = 15
 
 
 @dataclass(frozen=True)
@@ -17,32 +22,73 @@ class Target:
     query: str  # the words to search for
     condition: WantedCondition | None = None
     linked: Card | None = None
+    budget: tuple[float | None, float | None] = (None, None)  # the price_min and price_max in the words
+    remark: Notice | None = None  # how an article was read
 
 
-async def target_of(call: Call, product: str, condition: WantedCondition | None, argument: str = "query") -> Target:
+async def target_of(
+    call: Call, product: str, shops: Sequence[Shop], condition: WantedCondition | None, argument: str = "query"
+) -> Target:
     """A condition that was asked for outranks the one in the words or on the link's card."""
-    card = None
+    card = remark = lowest = highest = None
     if linked := call.runtime.shops.link_in(product, argument):
-        shop, link = linked
-        async with call.child().deadline(settings_of(call.runtime).source_timeout, shop.title) as inner:
-            card = await read_card(inner, shop, link, argument)
-        card = card.model_copy(update={"title": joined(card.title, _unnamed_memory(card))})
-        if not (product := query_for(card.title or "", card.brand)[:LONGEST_QUERY]):
-            raise drift(notice("link_untitled", "{shop} gave no title to search by for this link.", shop=shop.title))
+        card = await _card(call, *linked, argument, settings_of(call.runtime).source_timeout)
     elif len(product) > LONGEST_QUERY:
         raise bad_request(argument, notice("long_query", "It is over {most} characters long.", most=LONGEST_QUERY))
+    else:
+        words, lowest, highest = split_query(product)
+        product = words or product
+        if article := article_in(product):
+            product, (card, remark) = article, await _by_article(call, article, shops, argument)
+    if card and not (product := query_for(card.title or "", card.brand)[:LONGEST_QUERY]):
+        shop = call.runtime.shops[card.source].title
+        raise drift(notice("link_untitled", "{shop} gave no title to search by for this link.", shop=shop))
     if condition in ("new", "any"):
         product = without_wear(product) or product
-    return Target(product, condition or ("any" if card and card.condition == "used" else None), card)
+    condition = condition or ("any" if card and card.condition == "used" else None)
+    return Target(product, condition, card, (lowest, highest), remark)
 
 
-def _unnamed_memory(card: Card) -> str | None:
-    """Some titles leave the memory to the specs, and without it a smaller model would pass for this one."""
-    amount = r"(?i)(\d+) ?([гт]б|[gt]b)"
-    if re.search(amount, card.title or ""):
-        return None
-    for name, value in (card.specs or {}).items():
-        unit = name.rpartition(",")[2]  # as in "Встроенная память, ГБ"
-        if re.search(r"(?i)встроенн\w+ памят", name) and (found := re.match(amount, f"{value}{unit}")):
-            return f"{found[1]} {found[2]}"
-    return None
+def article_in(words: str) -> str | None:
+    found = re.fullmatch(ARTICLE, words)
+    return found[1] if found else None
+
+
+async def _card(call: Call, shop: Shop, product: str, argument: str, seconds: float) -> Card:
+    async with call.child().deadline(seconds, shop.title) as inner:
+        return await read_card(inner, shop, product, argument)
+
+
+async def _by_article(call: Call, article: str, shops: Sequence[Shop], argument: str) -> tuple[Card | None, Notice]:
+    """One number is another product on each shop, so it counts only if every other shop says that it has none."""
+    seconds = min(TIME_FOR_AN_ARTICLE, settings_of(call.runtime).source_timeout)
+    cards: dict[str, Card] = {}
+    silent: dict[str, RynokError] = {}
+
+    async def ask(shop: Shop) -> None:
+        try:
+            if (card := await _card(call, shop, article, argument, seconds)).id == article:
+                cards[shop.title] = card
+        except RynokError as error:
+            if error.code not in ("not_found", "bad_request"):
+                silent[shop.title] = error
+
+    await asyncio.gather(*map(ask, shops))
+    if len(silent) == len(shops):
+        raise silent[shops[0].title]
+    if silent or len(cards) > 1:
+        raise bad_request(argument, _which_shop(cards, sorted(silent)))
+    for title, card in cards.items():
+        read = notice("article.read", "{article} was read as an article on {shop}.", article=article, shop=title)
+        return card, read
+    return None, notice("article.unknown", "No shop has article {article}, so it was searched for.", article=article)
+
+
+def _which_shop(cards: dict[str, Card], silent: list[str]) -> Notice:
+    problem = notice("article.ambiguous", "One number is another product on each shop, so give the product's link.")
+    found = (
+        notice("article.found", "On {shop} it is «{title}»: {link}", shop=shop, title=card.title, link=card.url)
+        for shop, card in sorted(cards.items())
+    )
+    unheard = notice("article.silent", "It could not be looked up on {shops}.", shops=silent) if silent else None
+    return problem.then(unheard, *found)

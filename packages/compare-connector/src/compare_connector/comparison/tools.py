@@ -5,12 +5,22 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from compare_connector.comparison.collector import collect
-from compare_connector.comparison.entries import Find, price_cost, standings, unit_cost, winner_of
+from compare_connector.comparison.decisions import Decisions, Links
+from compare_connector.comparison.entries import (
+    Find,
+    price_cost,
+    standings,
+    unit_cost,
+    unsure_under,
+    winner_of,
+    worth_asking,
+)
 from compare_connector.comparison.filters import Filters, Sources
 from compare_connector.comparison.ranking import Goal, Ranking
 from compare_connector.comparison.results import Compared, Comparison, Judged
 from compare_connector.comparison.summary import USUAL_ITEMS, summarise, within_budget
 from compare_connector.comparison.target import Target
+from compare_connector.matching import split_query
 from compare_connector.shops import chosen_shops
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.view import VIEW
@@ -71,22 +81,28 @@ async def prices(
     city: City = None,
     *,
     filters: Filters,
+    accept: Annotated[Links, Field(description="Links of offers that are the product")] = None,
+    reject: Annotated[Links, Field(description="Links of offers that are not")] = None,
     rank_by: Literal["price", "unit_price"] = "price",
     limit: Annotated[int | None, Field(description="Matches to list", ge=1, le=100)] = None,
     show_excluded: Annotated[bool, Field(description="List every excluded offer; long")] = False,
 ) -> Comparison:
     """Find where one exact product is cheapest across the marketplaces. Accessories, other variants, used units,
     replicas and sold-out offers are set aside in `excluded`. `cheapest` is ranked on what anyone pays (or `my_price`,
-    with perks), in roubles, without delivery; it is null when nothing matches. If `complete` is false a source
-    failed: say so, and pass on the warnings. Takes up to half a minute."""
+    with perks), in roubles, without delivery; null if none is confirmed. `unsure` offers would beat it: before you
+    answer, decide each `question` and repeat the call with all links so far in `accept` or `reject` (no new search).
+    If `complete` is false a source failed: say so, and pass on the warnings. Takes up to half a minute."""
     from compare_connector.history.past import quick_standing
 
-    runtime, goal = call.runtime, Goal(unit_cost if rank_by == "unit_price" else price_cost)
+    runtime, decisions = call.runtime, Decisions(accept or (), reject or ())
+    decisions.require_consistent()
+    goal = Goal(unit_cost if rank_by == "unit_price" else price_cost, resumable=True, decisions=decisions)
     collection = await collect(call, query, chosen_shops(runtime, sources), filters.checked(runtime), goal)
     comparison = summarise(collection, limit=limit or USUAL_ITEMS, show_all=show_excluded)
     winner = collection.winner
     history, problem = await quick_standing(call, winner.offer, winner.region) if winner else (None, None)
-    warnings = list(filter(None, [_about_server(runtime), *comparison.warnings, problem]))
+    unknown = decisions.about_unknown(collection.entries)
+    warnings = list(filter(None, [_about_server(runtime), *unknown, *comparison.warnings, problem]))
     comparison = comparison.model_copy(
         update={"history": history, "sample_data": runtime.demo or None, "warnings": warnings}
     )
@@ -96,12 +112,17 @@ async def prices(
 @SOURCE.operation(cache=False, open_world=False)
 async def offers(call: Call, query: Query, offers: Annotated[list[Given], Field(max_length=MOST_OFFERS)]) -> Judged:
     """Judge offers that you already have against a query, and name the cheapest that is the very product. Each gets
-    a verdict (match, variant, accessory, used, replica, other) and a reason, in the order given. No network."""
+    a verdict (match, variant, accessory, used, replica, other) and a reason, in the order given. `unsure` offers would
+    beat `cheapest`: decide each `question` yourself. No network."""
     shops = {name: call.runtime.shops.find(name) or installed_shop(name) for name in {row.source for row in offers}}
-    ranking = Ranking(Target(query), Filters(), Goal(), shops)
+    ranking = Ranking(Target(query), Filters().within(*split_query(query)[1:]), Goal(), shops)
     entries = ranking.assess([Find(row.offer(position)) for position, row in enumerate(offers, 1)])
     winner = winner_of(standings(entries))
-    return Judged(cheapest=Compared.of(winner) if winner else None, items=list(map(Compared.of, entries)))
+    return Judged(
+        cheapest=Compared.of(winner) if winner else None,
+        unsure=list(map(Compared.of, worth_asking(unsure_under(entries, winner)))),
+        items=list(map(Compared.of, entries)),
+    )
 
 
 @SOURCE.operation(cache=False, open_world=False)

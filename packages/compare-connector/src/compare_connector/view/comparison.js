@@ -39,8 +39,9 @@ function setAside(groups) {
 
 // `showChart` is given only where the host lets the page call price_history.
 function comparisonView(comparison, showChart) {
-  const { cheapest, items, sources } = comparison;
+  const { cheapest, unsure, items, sources } = comparison;
   const answered = sources.filter((source) => source.ok);
+  const noWinner = unsure?.length ? "unconfirmed" : answered.length ? "nothing" : "silence";
   const regions = [...new Set(present(answered.map((source) => source.region)))].join(", ");
   const counts = [label("matches", comparison.matches), label("answered", answered.length, sources.length), regions];
   const about = el("p.facts.muted", sampleTag(comparison), present(counts).map((count) => el("span", count)));
@@ -48,7 +49,8 @@ function comparisonView(comparison, showChart) {
   const aside = (key) => present([comparison[key]]).some(isNew) && offerList(label(key), comparison[key]);
   return [
     el("header", el("h1", comparison.query), about),
-    cheapest ? winnerCard(comparison, showChart) : el("p.hero", label(answered.length ? "nothing" : "silence")),
+    cheapest ? winnerCard(comparison, showChart) : el("p.hero", label(noWinner)),
+    offerList(label("unsure"), unsure, false),
     failures(sources),
     notes(comparison),
     offerList(label("others"), cheapest ? items.slice(1) : items, false),

@@ -10,6 +10,8 @@ const LABELS = {
   cheapestPer: ["Дешевле всего за {}", "Cheapest per {}"],
   today: ["сегодня", "today"],
   nothing: ["Точного совпадения с известной ценой нет.", "No exact match with a known price."],
+  unconfirmed: ["Точное совпадение не подтверждено, но есть похожие предложения.", "No offer is confirmed, but some may be it."],
+  unsure: ["Возможно, тот же товар: проверьте", "May be the same product: check it"],
   silence: ["Ни один магазин не ответил. Это не значит, что товара нет.", "No shop answered. It may still be on sale."],
   open: ["Открыть: {}", "Open at {}"],
   chart: ["График цены", "Price chart"],

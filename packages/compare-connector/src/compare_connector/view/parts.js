@@ -62,7 +62,7 @@ function facts(offer) {
     offer.delivery_fee && label("delivery", money(offer.delivery_fee, offer.currency)),
     offer.customs_duty && label("duty", money(offer.customs_duty, offer.currency)),
     offer.min_order > 1 && label("minOrder", offer.min_order),
-    offer.verdict !== "match" && offer.reason,
+    offer.question ?? (offer.verdict !== "match" && offer.reason),
   ];
   return el("p.facts.muted", el("span.shop", label(offer.source)), present(items).map((item) => el("span", item)));
 }

@@ -9,9 +9,9 @@ from compare_connector.comparison.filters import Filters, WantedCondition
 from mcp_core import Result
 from mcp_core.cities import other_region
 from mcp_core.models import Currency, Money, PriceCondition
-from mcp_core.notices import Notice, Warnings, notice, quoted, sentences
+from mcp_core.notices import Notice, Warnings, counted, notice, quoted, sentences
 
-Status = Literal["on_sale", "sold_out", "no_offers", "no_price", "not_checked"]
+Status = Literal["on_sale", "sold_out", "no_offers", "unsure", "no_price", "not_checked"]
 Reason = Literal["target_price", "drop_percent", "restock"]
 
 
@@ -86,6 +86,7 @@ class Problem(Result):
     silent: list[str] = Field(default_factory=list)
     partial: list[str] = Field(default_factory=list)
     regions: dict[str, list[str]] = Field(default_factory=dict)
+    unsure: list[str] = Field(default_factory=list)  # links of the unsure offers that would be the cheapest
     text: str | None = None  # as format 1 stored it, until the next check
 
     @property
@@ -94,7 +95,15 @@ class Problem(Result):
             return notice("watch.failed", "The last check failed ({cause}).", cause=self.reason or self.code)
         if self.text:
             return quoted(self.text)
-        return sentences([shortfall(self.silent, self.partial), mixed_regions(self.regions)])
+        unsure = counted(
+            "watch.unsure",
+            "An offer that may be this product is not counted: {links}",
+            "Offers that may be this product are not counted: {links}",
+            count=len(self.unsure),
+            links=self.unsure,
+        )
+        gaps, regions = shortfall(self.silent, self.partial), mixed_regions(self.regions)
+        return sentences([gaps, regions, unsure if self.unsure else None])
 
 
 class State(Stored):
@@ -106,6 +115,7 @@ class State(Stored):
     last_event: str | None = None
     met: list[Reason] = Field(default_factory=list)  # reported, and still true
     stock: dict[str, bool] = Field(default_factory=dict)  # source -> whether it had the product when last heard
+    unsure: dict[str, list[str]] = Field(default_factory=dict)  # source not yet in `stock` -> its unsure offers
     heard: list[str] = Field(default_factory=list)  # the places that have ever answered
 
 

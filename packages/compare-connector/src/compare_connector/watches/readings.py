@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from compare_connector.comparison.cautions import cautions, regions_of
 from compare_connector.comparison.collection import Collection
 from compare_connector.comparison.collector import collect
-from compare_connector.comparison.entries import Entry, Find
+from compare_connector.comparison.entries import Entry, Find, worth_asking
 from compare_connector.comparison.ranking import Goal
 from compare_connector.shops import chosen_shops, read_card
 from compare_connector.watches.model import Problem, Seen, Status, Wish, place_of
@@ -25,6 +25,7 @@ class Reading:
     offer: Seen | None = None
     stock: dict[str, Seen | None] = field(default_factory=dict)  # source -> its offer in stock, or None if it has none
     heard: list[str] = field(default_factory=list)  # the places that answered in full
+    unsure: dict[str, list[str]] = field(default_factory=dict)  # source -> the links of its unsure offers
     problem: Problem | None = None
     error: RynokError | None = None
     warnings: list[Notice] = field(default_factory=list)
@@ -68,16 +69,21 @@ def _of_collection(collection: Collection, wish: Wish) -> Reading:
     best = next(iter(collection.leaders), None)
     (silent, partial), regions = collection.gaps(best), regions_of(collection)
     whole = [visit for visit in collection.visits if visit.shop.name not in (*silent, *partial)]
-    # A shop lacks it only if it was heard out and does not list it, even without a price.
-    listing = {entry.offer.source for entry in collection.entries if entry.in_running or entry.obstacle == "unpriced"}
+    # A shop lacks it only if it was heard out and lists nothing that may be it, even without a price.
+    listing = {e.offer.source for e in collection.entries if e.in_running or e.is_unsure or e.obstacle == "unpriced"}
     stock: dict[str, Seen | None] = {visit.shop.name: None for visit in whole if visit.shop.name not in listing}
     stock |= {entry.offer.source: seen(entry) for entry in collection.leaders if entry.offer.in_stock}
-    problem = Problem(silent=silent, partial=partial, regions=regions if len(regions) > 1 else {})
+    unsure: dict[str, list[str]] = {}
+    for entry in collection.unsure_under(None):
+        unsure.setdefault(entry.offer.source, []).append(entry.offer.url or entry.offer.id)
+    cheaper = [entry.offer.url or entry.offer.id for entry in worth_asking(collection.unsure_under(best))]
+    problem = Problem(silent=silent, partial=partial, regions=regions if len(regions) > 1 else {}, unsure=cheaper)
     return Reading(
-        "on_sale" if best else "not_checked" if silent or partial else "no_offers",
+        "on_sale" if best else "not_checked" if silent or partial else "unsure" if unsure else "no_offers",
         seen(best) if best else None,
         stock,
         [place_of(visit.shop.name, visit.region) for visit in whole],
+        unsure,
         problem if problem.notice else None,
         warnings=cautions(collection, best),
     )

@@ -13,13 +13,16 @@ def advance(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State
     if wish.restock and back:
         reasons.append("restock")
     last_event = f"{now} {', '.join(reasons)}" if reasons else state.last_event
-    return after.model_copy(update={"stock": stock, "last_event": last_event}), reasons, offer
+    unsure = {source: links for source, links in (state.unsure | reading.unsure).items() if source not in stock}
+    return after.model_copy(update={"stock": stock, "unsure": unsure, "last_event": last_event}), reasons, offer
 
 
 def _by_price(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State, list[Reason]]:
     """A price must rise again before it can be reported again."""
     if _says_nothing(state, reading):
         return state.model_copy(update={"status": "not_checked", "problem": reading.problem}), []
+    if _is_in_doubt(state, reading):
+        return state.model_copy(update={"status": "unsure", "problem": reading.problem}), []
     price, baseline = reading.offer.price if reading.offer else None, _baseline(state, reading)
     met = _met(wish, price, baseline) if price else state.met
     after = State(
@@ -38,17 +41,34 @@ def _restock(state: State, reading: Reading) -> tuple[dict[str, bool], Seen | No
     """Each shop is judged apart: it lacked the product and now has it. That is no news if another had it all along."""
     stocked = {source: offer for source, offer in reading.stock.items() if offer}
     all_along = any(state.stock.get(source) for source in stocked)
-    back = None if all_along else next((stocked[each] for each in stocked if state.stock.get(each) is False), None)
+    back = None if all_along else next((offer for offer in stocked.values() if _was_lacking(state, offer)), None)
     learnt = {source: offer is not None for source, offer in reading.stock.items()}
     if state.stock and not (all_along or back):  # nobody is told of a shop that answers for the first time, so go on
         learnt = {source: False for source in learnt if source not in stocked}
     return state.stock | learnt, back
 
 
+def _was_lacking(state: State, offer: Seen) -> bool:
+    """A shop that only ever had unsure offers may have had it all along, but not as this offer if it is a new one."""
+    if offer.source in state.unsure:
+        return offer.url not in state.unsure[offer.source]
+    return state.stock.get(offer.source) is False
+
+
+def _is_in_doubt(state: State, reading: Reading) -> bool:
+    """The last best offer is still there but unsure today, which is neither a rise in price nor a sell-out."""
+    last = state.offer
+    return last is not None and last.url in reading.unsure.get(last.source, ()) and not _is_lower(reading.offer, last)
+
+
+def _is_lower(found: Seen | None, last: Seen | None) -> bool:
+    return bool(last and last.price and found and found.price and found.price < last.price)
+
+
 def _says_nothing(state: State, reading: Reading) -> bool:
     """While the shop with the best offer is silent, that offer may still stand: only a better one is news."""
     last, found, problem = state.offer, reading.offer, reading.problem
-    if last and last.price and found and found.price and found.price < last.price:
+    if _is_lower(found, last):
         return False
     return (not reading.heard and not found) or bool(
         last and problem and last.source in problem.silent + problem.partial

@@ -39,7 +39,7 @@ async def watch_add(
 @SOURCE.operation(name="watch_list", cache=False, read_only=False)
 async def watch_list(call: Call, check: Annotated[bool, Field(description="Read today's prices")] = False) -> Result:
     """List the user's watches. With `check`, also check them and give `events`, each only once: pass them all on.
-    If `remaining` is set, call again. `not_checked` says nothing about price or stock."""
+    If `remaining` is set, call again. `not_checked` and `unsure` say nothing about price or stock."""
     from compare_connector.watches import checks, watchlist
 
     return await (checks.check(call, resume=True) if check else watchlist.listed(call))

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
+from compare_connector.comparison.target import article_in
+from compare_connector.matching import split_query
 from compare_connector.shops import chosen_shops
 from compare_connector.watches import events, store
 from compare_connector.watches.model import State, Watches, Wish, shown
@@ -68,7 +70,7 @@ def _resolved(call: Call, wish: Wish) -> Wish:
         if wish.sources:
             raise bad_request("sources", notice("watch.link_sources", "A link is watched only on its own site."))
         return wish.model_copy(update={"product": linked[1], "sources": None})
-    if wish.product.isdigit():
+    if wish.product.isdigit() or article_in(split_query(wish.product)[0]):
         raise bad_request("product", notice("watch.number", "A number alone names no product; give its link."))
     return wish.model_copy(update={"sources": [shop.name for shop in chosen_shops(call.runtime, wish.sources)]})
 
