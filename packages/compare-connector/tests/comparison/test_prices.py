@@ -303,5 +303,5 @@ async def test_compare_offers_keeps_the_order_and_needs_no_shop(serve):
     judged = await tools.call("compare_offers", query=QUERY, offers=json.dumps(offers))
     assert [item["verdict"] for item in judged["items"]] == ["accessory", "variant", "match", "match"]
     assert (judged["cheapest"]["title"], judged["cheapest"]["price"]) == (f"{PHONE}  ", 64_000)
-    assert await tools.call("compare_offers", query=QUERY, offers=[]) == {"cheapest": None, "items": []}
+    assert await tools.call("compare_offers", query=QUERY, offers=[]) == {"cheapest": None, "unsure": [], "items": []}
     assert (await tools.error("compare_offers", query=QUERY, offers=offers * 1000))["code"] == "bad_request"
