@@ -15,7 +15,7 @@ def fake_shop(
     the fields in which its card differs, to an error, or to None for no card. `sellers` are the rows that
     only the call for other sellers lists, or its error."""
     source = Source(name=name, title=name.title(), shop=Shop((f"{name}.test",), perks=PERKS.get(name, {}), **shop))
-    source.calls = []
+    source.calls, source.full_cards = [], []
 
     def fields(number, title, price, more=None):
         about = {"source": name, "id": str(number), "title": title, "url": f"https://{name}.test/{number}"}
@@ -47,6 +47,7 @@ def fake_shop(
     async def card(fetch: Fetch, product: Product) -> Card:
         number = product.rpartition("/")[2]
         source.calls.append(("card", number))
+        source.full_cards += [] if fetch.call.brief else [number]
         await asyncio.sleep(card_delay)
         changes = (cards or {}).get(number, {})
         if changes is None or isinstance(changes, Exception):

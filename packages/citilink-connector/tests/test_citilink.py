@@ -3,6 +3,7 @@ import json
 import pytest
 
 from citilink_connector import SOURCE
+from mcp_core.models import Identity
 from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
 
@@ -240,3 +241,9 @@ async def test_reviews(citilink, sites):
     result = await citilink.call("citilink_reviews", product=LINK)
     assert (len(result["items"]), result["total"], result["rating"], "next_cursor" in result) == (11, 11, 4.2, False)
     assert result["items"][0] == {"rating": 4, "pros": "Тихий", "date": "2026-02-03"}
+
+
+async def test_the_makers_number_and_the_kind_are_kept_for_the_matcher(citilink, sites):
+    sites.on("graphql", one(product(searchDescription="BZ-2", category={"id": 29})))
+    card = await citilink.runtime.call(SOURCE["citilink_card"], {"product": LINK})
+    assert card.identity == Identity(part_number="BZ-2", category="29", cluster="700100")

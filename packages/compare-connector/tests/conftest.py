@@ -14,10 +14,13 @@ from fake_shops import PERKS
 
 from compare_connector import SOURCE
 from compare_connector.commands import register
+from compare_connector.comparison import ranking
 from compare_connector.history import store
+from compare_connector.matching import Judgement
 from mcp_core import Call, Card, Listing, Offer, Reason, RynokError, Shop, Source, not_found
 from mcp_core.arguments import City, Limit, Product, Query
 from mcp_core.models import PricePoint, PriceSeries
+from mcp_core.notices import quoted
 from mcp_core.runtime import Runtime
 
 
@@ -72,6 +75,33 @@ class Stall:
             raise self.error
         if len(self.asked) > self.refuses_after:
             raise RynokError("transport_down", "Refused.", reason=Reason.BLOCKED)
+
+
+class PlainMatcher:
+    """Everything matches, but that each "?" in a title makes it less sure, until the spec "Same" says yes or no."""
+
+    def __init__(self, query, **options):
+        self.query, self.options, self.candidates = query, options, []
+        self.corrections = {}
+
+    def judge(self, candidates):
+        self.candidates = candidates
+        self.corrections = {"чайнек": "чайник"} if "чайнек" in self.query.lower() and candidates else {}
+        return list(map(self._judgement, candidates))
+
+    def _judgement(self, candidate):
+        same, doubts = dict(candidate.specs).get("Same"), candidate.title.count("?")
+        if same == "yes" or not (same or doubts):
+            return Judgement("match", quoted("matches"), (), 1)
+        return Judgement("variant", quoted("differs"), (), 1 / (1 + doubts), None if same else quoted("Is it?"))
+
+
+@pytest.fixture
+def matchers(monkeypatch):
+    """Stands a PlainMatcher in for the real one, and lists those that were made."""
+    made = []
+    monkeypatch.setattr(ranking, "Matcher", lambda *a, **k: made.append(PlainMatcher(*a, **k)) or made[-1])
+    return made
 
 
 @pytest.fixture

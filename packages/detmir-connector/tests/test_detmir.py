@@ -6,6 +6,7 @@ from detmir_connector import SOURCE
 from detmir_connector.regions import CODES
 from mcp_core import Road
 from mcp_core.cities import city_name
+from mcp_core.models import Identity
 from mcp_core.testing import kinds, kinds_in, notice_of
 from mcp_core.transport.scripted import Reply
 
@@ -225,3 +226,11 @@ async def test_categories_by_level_id_and_alias(detmir, sites):
     assert len((await detmir.call("detmir_categories", category="kukly"))["items"]) == 31
     [warning] = (await detmir.call("detmir_categories", category=6))["warnings"]
     assert notice_of(warning).params == {"read": 30, "total": 70}
+
+
+async def test_the_makers_number_and_barcodes_are_kept_for_the_matcher(detmir, sites):
+    kinds_of_goods = [{"name": "Игрушки"}, {"name": "Куклы"}]
+    stated = item(article="M-1", bar_codes=["461", "462"], categories_for_data_layer=kinds_of_goods)
+    sites.on("/v2/products/11", {"item": stated})
+    card = await detmir.runtime.call(SOURCE["detmir_card"], {"product": "11"})
+    assert (card.identity, card.barcodes) == (Identity("M-1", ("461", "462"), "Куклы"), "461, 462")

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 from megamarket_connector import SOURCE
@@ -214,3 +215,10 @@ async def test_other_links_are_refused_unsent(mega, sites, tool, product):
 
 async def test_selfcheck_follows_its_first_hit(mega):
     assert [step["status"] for step in (await mega.call("megamarket_selfcheck"))["steps"]] == ["success", "success"]
+
+
+async def test_the_makers_number_and_the_kind_are_kept_for_the_matcher(mega, sites):
+    stated = {"categoryId": "203", "attributes": [{"title": "Артикул производителя", "value": "K700W"}]}
+    sites.on("productCardMainInfo", {"success": True, "goods": GOODS | stated})
+    card = await mega.runtime.call(SOURCE["megamarket_card"], {"product": ID})
+    assert card.identity == Identity(part_number="K700W", category="203")

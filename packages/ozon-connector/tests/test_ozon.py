@@ -3,6 +3,7 @@ import json
 import pytest
 
 from mcp_core import Response, Sign
+from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 from ozon_connector import SOURCE
@@ -332,3 +333,12 @@ async def test_an_old_link_opens_and_one_from_abroad_says_why_not(ozon, sites):
     assert (await ozon.call("ozon_card", product="https://www.ozon.ru/context/detail/id/11/"))["price"] == 2100
     error = await ozon.error("ozon_card", product="https://ozon.kz/product/chaynik-11/")
     assert kind(error["message"]) == "link.other_country"
+
+
+@pytest.mark.parametrize("brief", [False, True])
+async def test_a_card_says_when_its_condition_was_not_read(ozon, sites, brief):
+    spec = {"name": "Тип", "values": [{"text": "Чайник"}]}
+    sites.on("/product/", product())
+    sites.on("layout_page_index", page(("webCharacteristics", {"characteristics": [{"short": [spec]}]})))
+    card = await ozon.runtime.begin().child(brief=brief).invoke(SOURCE["ozon_card"], product="11")
+    assert card.identity == (Identity(condition_unread=True) if brief else Identity(category="Чайник"))

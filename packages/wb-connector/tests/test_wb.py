@@ -1,5 +1,6 @@
 import pytest
 
+from mcp_core.models import Identity
 from mcp_core.testing import kinds, notice_of
 from mcp_core.transport.scripted import Reply
 from wb_connector import SOURCE
@@ -329,3 +330,10 @@ async def test_a_review_that_changed_shape_is_the_sites_drift_and_no_bug_of_ours
         None,
         ["feedbacks[].productValuation"],
     )
+
+
+@pytest.mark.parametrize(("match_id", "cluster"), [(43, "43"), (0, None)])
+async def test_the_kind_and_the_group_are_kept_for_the_matcher_alone(wb, sites, match_id, cluster):
+    sites.on("/detail", {"products": [item(subjectId=12, matchId=match_id)]})
+    card = await wb.runtime.call(SOURCE["wb_card"], {"product": LINK})
+    assert (card.identity, "identity" in card.as_dict()) == (Identity(category="12", cluster=cluster), False)

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from mcp_core import Response, Road
+from mcp_core.models import Identity
 from mcp_core.parsing import parse_html
 from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
@@ -317,3 +318,9 @@ async def test_a_link_to_one_sellers_offer_is_a_warning(yandex, sites):
     sites.on("/card/", card())
     found = await yandex.call("yandex_card", product="https://market.yandex.ru/card/chaynik/11?do-waremd5=aB1")
     assert kinds(found["warnings"]) == ["yandex.default_offer"]
+
+
+async def test_a_row_keeps_its_kind_and_its_product_group(yandex, sites):
+    sites.on("/search", results(snippet(hid=905, marketSku="77", modelId=5)))
+    [row] = (await yandex.runtime.call(SOURCE["yandex_search"], {"query": "чайник"})).items
+    assert row.identity == Identity(category="905", cluster="77")

@@ -41,6 +41,16 @@ def goods(wb, ozon, remember):
     ozon.error = RynokError("transport_down", "Refused.", reason="blocked")
 
 
+async def test_unsure_offers_are_listed_with_their_questions(command, matchers, wb, new_page, tmp_path):
+    wb.goods.clear()
+    wb.sell(1, f"{PHONE}?", 50_000)
+    await command("compare", "iphone 16", "--html", tmp_path / "page.html")
+    page = await new_page()
+    await page.goto((tmp_path / "page.html").as_uri())
+    await expect(page.locator(".hero")).to_contain_text("some may be it")
+    await expect(page.locator("li.offer")).to_contain_text(["Is it?"])
+
+
 async def test_both_tools_carry_one_self_contained_view(start, era):
     client = (await start(mode=era)).client
     views = {tool.name: tool.meta["ui"]["resourceUri"] for tool in (await client.list_tools()).tools if tool.meta}

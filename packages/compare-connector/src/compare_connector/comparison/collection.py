@@ -22,7 +22,7 @@ class Visit:
     warnings: list[Notice] = field(default_factory=list)
     cards: dict[str, RynokError | None] = field(default_factory=dict)  # id -> why its card could not be read
     leads: dict[str, Entry] = field(default_factory=dict)  # other sellers' offers that have no title until a card
-    sellers_asked: bool = False
+    sellers_of: str | None = None  # the id of the offer whose other sellers were asked for
 
     @property
     def is_whole(self) -> bool:

@@ -81,6 +81,10 @@ class _Collector:
         return list(self._finds.values())
 
     async def run(self) -> Collection:
+        matches = {entry.key for entry in self._so_far.entries if entry.is_match}
+        for visit in self._visits:
+            if (visit.shop.name, visit.sellers_of) not in matches:  # rejected since, so those sell something else
+                visit.sellers_of, visit.leads = None, {}
         self._announce()
         await asyncio.gather(*map(self._visit, self._visits))
         return self._so_far
@@ -166,7 +170,7 @@ class _Collector:
         if not own and visit.may_correct and self._so_far.corrections:
             return partial(self._search_corrected, visit)
         listed = [entry for entry in own if not entry.delisted and entry.offer.currency == "RUB"]
-        if listed and visit.shop.offers and not (visit.sellers_asked or visit.shop.card_has_cheapest_seller):
+        if listed and visit.shop.offers and not (visit.sellers_of or visit.shop.card_has_cheapest_seller):
             best = min(listed, key=lambda entry: (not entry.in_running, not entry.confirmed, entry.score))
             return partial(self._ask_sellers, visit, best)
         if entry := self._next_unsure(visit):
@@ -228,7 +232,7 @@ class _Collector:
     async def _ask_sellers(self, visit: _Visit, best: Entry, call: Call) -> None:
         """Sites group sellers loosely, so each offer is judged on its own title, which only its card may have."""
         assert visit.shop.offers
-        visit.sellers_asked, visit.most_cards = True, visit.most_cards + MOST_SELLERS_CARDS
+        visit.sellers_of, visit.most_cards = best.offer.id, visit.most_cards + MOST_SELLERS_CARDS
         try:
             found = await call.invoke(visit.shop.offers, product=best.offer.url or best.offer.id)
         except RynokError as error:
