@@ -94,6 +94,7 @@ class Ranking:
         offer, shop, stated = find.offer, self._shops.get(find.offer.source), find.offer.identity
         # The last price of goods that are gone says nothing of today's market.
         is_current = offer.currency == "RUB" and offer.in_stock is not False and not find.delisted
+        cluster = stated.cluster or (offer.id if offer is self._target.linked else None)  # as its other sellers get
         return Candidate(
             f"{offer.title}, {offer.colour}" if offer.colour else offer.title or "",
             offer.brand,
@@ -104,7 +105,7 @@ class Ranking:
             part_number=stated.part_number,
             barcodes=stated.barcodes,
             category=stated.category and f"{offer.source}:{stated.category}",
-            cluster=stated.cluster and f"{offer.source}:{stated.cluster}",
+            cluster=cluster and f"{offer.source}:{cluster}",
         )
 
 
