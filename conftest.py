@@ -14,12 +14,14 @@ import pytest
 from hypothesis import settings
 from loopback_web import Chrome, Web
 
+from mcp_core.catalogues import catalogue
 from mcp_core.environment import env_file
 from mcp_core.runtime.registry import installed_names
 from mcp_core.testing import connect, listening
 from mcp_core.transport.scripted import ScriptedSites
 
-os.environ["RYNOK_HOME"] = os.devnull  # collecting the tests must not read the developer's own .env
+# Modules word some messages as they are imported, which must depend on neither this machine nor its `.env`.
+os.environ.update(RYNOK_HOME=os.devnull, RYNOK_LANG="en")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -59,9 +61,12 @@ def sealed(monkeypatch, tmp_path_factory, dead_port):
         monkeypatch.setenv(name, f"http://127.0.0.1:{dead_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     monkeypatch.setenv("RYNOK_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("RYNOK_LANG", "en")
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))  # away from a developer's own .env
     monkeypatch.setenv("CHROME_CDP_PORT", str(dead_port))
     monkeypatch.setenv("CHROME_BINARY", "no-browser-in-tests")
+    catalogue()  # which reads `.env`, and must not do so at a chance moment in a test
+    env_file.forget()
     dial, resolve = socket.socket.connect, socket.getaddrinfo
 
     def guarded_dial(self, address):
@@ -84,6 +89,15 @@ def sentences():
     """Lets a test ask for the `kind` of any sentence that this process has worded."""
     with listening():
         yield
+
+
+@pytest.fixture
+def russian(sealed, monkeypatch):
+    """All that is worded from now on, here or in a child process, is in Russian."""
+    monkeypatch.setenv("RYNOK_LANG", "ru")
+    catalogue.cache_clear()
+    yield
+    catalogue.cache_clear()
 
 
 @pytest.fixture

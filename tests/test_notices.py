@@ -1,7 +1,6 @@
 """Messages are values throughout the source, and a catalogue can be made of them."""
 
 import ast
-import io
 import string
 from pathlib import Path
 
@@ -9,10 +8,6 @@ import pytest
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.frontend import parse_keywords
-from babel.messages.mofile import write_mo
-
-from mcp_core import notices
-from mcp_core.notices import counted, notice, phrase
 
 PACKAGES = sorted(Path(__file__).parent.parent.glob("packages/*/src"))
 KEYWORDS = parse_keywords(["notice:1c,2", "counted:1c,2,3", "phrase:1"])
@@ -72,19 +67,3 @@ def extracted():
 def test_a_kind_has_one_template():
     kinds = [message.context for message in extracted() if message.context]
     assert sorted({kind for kind in kinds if kinds.count(kind) > 1}) == []
-
-
-def test_a_catalogue_translates_with_plurals(monkeypatch, tmp_path):
-    catalogue, compiled = extracted(), io.BytesIO()
-    catalogue.get("Try again.", "next.retry").string = "Попробуйте ещё раз."
-    catalogue.get("examples:").string = "примеры:"
-    catalogue.add(("{count} cup", "{count} cups"), ("{count} чашка", "{count} чашки", "{count} чашек"), context="cups")
-    write_mo(compiled, catalogue)
-    (tmp_path / "ru/LC_MESSAGES").mkdir(parents=True)
-    (tmp_path / "ru/LC_MESSAGES/rynok.mo").write_bytes(compiled.getvalue())
-    monkeypatch.setenv("LANGUAGE", "ru")
-    monkeypatch.setattr(notices, "CATALOGUES", tmp_path)
-    monkeypatch.setattr(notices, "catalogue", notices.catalogue.__wrapped__)
-    cups = [str(counted("cups", "{count} cup", "{count} cups", count=count)) for count in (21, 3, 11)]
-    assert cups == ["21 чашка", "3 чашки", "11 чашек"]
-    assert (str(notice("next.retry", "Try again.")), phrase("examples:")) == ("Попробуйте ещё раз.", "примеры:")

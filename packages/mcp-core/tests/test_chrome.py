@@ -10,6 +10,7 @@ from toy_shop import HOME, goods, toy_shop
 from mcp_core import Home, Road
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller
+from mcp_core.settings import env_file_path
 from mcp_core.testing import connect, kind
 from mcp_core.transport.chrome.launch import browser_candidates
 from mcp_core.transport.scripted import Reply
@@ -250,4 +251,9 @@ def test_where_browsers_are_looked_for(monkeypatch):
     assert on_windows.index(r"C:\Local\Google\Chrome\Application\chrome.exe") < on_windows.index(
         r"C:\PF\Microsoft\Edge\Application\msedge.exe"
     )
+    edge = r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe"
+    assert on_windows.index(r"C:\Local\Yandex\YandexBrowser\Application\browser.exe") < on_windows.index(edge)
+    (profile := env_file_path().with_name("chrome-profile")).mkdir()
+    (profile / "Last Browser").write_text(edge, encoding="utf-16-le")
+    assert browser_candidates("win32")[0] == edge
     assert browser_candidates("darwin")[0] == "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"

@@ -36,10 +36,12 @@ SOURCE = Source(
     name="avito",
     title="Avito",
     hosts={"www.avito.ru": (Road.BROWSER,)},
+    domains=(*DOMAINS, "avito.st"),
     gap=5,
     jitter=0.4,
     rest=20 * 60,
     judge=judge,
+    foreign_signs=("проблема с IP",),
     home=Home(f"{SITE}/"),
     shop=Shop(
         DOMAINS,

@@ -22,6 +22,7 @@ SOURCE = Source(
     name="citilink",
     title="Citilink",
     hosts={"www.citilink.ru": (Road.BROWSER,)},
+    domains=DOMAINS,
     gap=2.5,
     jitter=0.2,
     rest=300,

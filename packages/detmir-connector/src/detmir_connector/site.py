@@ -26,6 +26,7 @@ SOURCE = Source(
     name="detmir",
     title="Detsky Mir",
     hosts={"www.detmir.ru": (Road.IMPERSONATE,), "api.detmir.ru": (Road.HTTPS,)},
+    domains=(*DOMAINS, "detmir.st"),
     gap=1,
     judge=judge,
     shop=Shop(

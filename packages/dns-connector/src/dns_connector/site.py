@@ -26,6 +26,7 @@ SOURCE = Source(
     name="dns",
     title="DNS",
     hosts=dict.fromkeys(("www.dns-shop.ru", "restapi.dns-shop.ru"), (Road.BROWSER,)),
+    domains=DOMAINS,
     gap=2,
     jitter=0.5,
     rest=300,

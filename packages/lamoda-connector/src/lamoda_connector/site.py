@@ -29,6 +29,7 @@ SOURCE = Source(
     name="lamoda",
     title="Lamoda",
     hosts={"www.lamoda.ru": (Road.IMPERSONATE, Road.BROWSER)},
+    domains=(*DOMAINS, "lmcdn.ru", "servicepipe.ru", "servicepipe.tech"),
     gap=3,
     jitter=0.3,
     rest=1200,

@@ -4,11 +4,13 @@ import argparse
 import sys
 
 from marketplace_connector.unified import add_server_options, unified_offering
+from mcp_core.catalogues import translate_argparse
 from mcp_core.serving import run_server
 
 
 def main() -> None:
     """With no command this is the server, which must not pay for importing the commands."""
+    translate_argparse()
     parser = argparse.ArgumentParser(prog="marketplace-mcp", add_help=False, allow_abbrev=False)
     add_server_options(parser)
     options, rest = parser.parse_known_args()

@@ -18,7 +18,8 @@ from pydantic.fields import FieldInfo
 from typing_extensions import TypedDict
 
 from mcp_core.errors import RynokError
-from mcp_core.notices import Notice, notice, quoted
+from mcp_core.invalid_values import invalid_value
+from mcp_core.notices import Notice, notice
 
 if TYPE_CHECKING:
     from mcp_core.runtime import Runtime
@@ -102,12 +103,6 @@ class Inputs:
             known = notice("known_arguments", "The known ones are: {names}.", names=self.types) if self.types else None
             return notice("unknown_argument", "This tool has no such argument.").then(known).about(name)
         return invalid_value(problem).about(name)
-
-
-def invalid_value(problem: Mapping[str, Any]) -> Notice:
-    """One of pydantic's errors. A validator of ours raises `ValueError(notice(...))`."""
-    raised = next(iter(getattr(problem.get("ctx", {}).get("error"), "args", ())), None)
-    return raised if isinstance(raised, Notice) else quoted(problem["msg"].removeprefix("Value error, ") + ".")
 
 
 def _as_meant(value: Any, schema: Schema) -> Any:

@@ -1,17 +1,14 @@
 """Messages as values. Only the server, the terminal and the view put them into words, and no code reads those words."""
 
-import gettext
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cache
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import PlainSerializer, SerializationInfo
 from pydantic_core import core_schema
 
-CATALOGUES = Path(__file__).with_name("locale")
+from mcp_core.catalogues import catalogue
 
 
 class Reader(Enum):
@@ -125,11 +122,6 @@ def remarks(notices: Iterable[Notice]) -> list[str]:
 
 def reader_of(info: SerializationInfo) -> Reader:
     return info.context or Reader.ASSISTANT
-
-
-@cache
-def catalogue() -> gettext.NullTranslations:
-    return gettext.translation("rynok", CATALOGUES, fallback=True)
 
 
 def _plain(value: Any) -> Any:

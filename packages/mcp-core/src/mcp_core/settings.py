@@ -1,9 +1,10 @@
 """Settings, read from the environment and then from `.env` in the state folder."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -12,17 +13,30 @@ from mcp_core.arguments import comma_list
 from mcp_core.environment import env_file
 from mcp_core.environment.env_file import env_file_path as env_file_path
 from mcp_core.environment.home import state_folder
+from mcp_core.environment.language import Language
 from mcp_core.errors import SettingsError
-from mcp_core.inputs import invalid_value
+from mcp_core.invalid_values import invalid_value
 from mcp_core.notices import Notice, notice
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+SYSTEM, DIRECT = "system", "direct"
 
 
 def _proxy(value: str) -> str:
     if not value.startswith(("http://", "https://", "socks5://", "socks5h://")):
         raise ValueError(notice("bad_proxy", "It must start with http://, https://, socks5:// or socks5h://."))
-    return value
+    with suppress(ValueError):  # its message would quote a piece of the password
+        if (parts := urlsplit(value)).hostname and parts.port != 0 and value.count("@") == parts.netloc.count("@"):
+            return value
+    raise ValueError(notice("bad_proxy_address", "Check its host and port. In a password, write /?# as %2F%3F%23."))
+
+
+def _route(value: str) -> str:
+    if value.lower() in (SYSTEM, DIRECT):
+        return value.lower()
+    if "://" not in value:
+        raise ValueError(notice("bad_route", "It must be system, direct or a proxy's URL, such as http://host:3128."))
+    return _proxy(value)
 
 
 CommaList = Annotated[list[str], NoDecode, BeforeValidator(comma_list)]
@@ -38,6 +52,8 @@ class RynokSettings(Settings):
     """RYNOK_*"""
 
     home: Path | None = None
+    lang: Annotated[Language, BeforeValidator(lambda text: text.strip().lower())] | None = None  # see `language`
+    route: Annotated[str, AfterValidator(_route)] = Field(default=SYSTEM, repr=False)
     city: str | None = None
     sources: CommaList = Field(default_factory=list)
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"

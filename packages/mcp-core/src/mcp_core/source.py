@@ -48,6 +48,7 @@ class Source:
     title: str
     # Host pattern -> the roads to try, in order. No other host can be asked.
     hosts: Mapping[str, tuple[Road, ...]] = field(default_factory=dict)
+    domains: tuple[str, ...] = ()  # all that its pages load from, which a VPN must let past along with `hosts`
     # Replaces `hosts` for a source that opens any address: raises to refuse a URL, or names the IP to connect to.
     admit: Callable[[str], Awaitable[str | None]] | None = None
     gap: float = 0  # seconds between requests, unless <NAME>_MIN_GAP says otherwise
@@ -59,6 +60,7 @@ class Source:
     max_bytes: int = 8 * 2**20
     headers: Mapping[str, str] = field(default_factory=dict)  # sent outside the browser
     judge: Callable[[Response], Sign | None] = lambda response: None  # adds to what the status says
+    foreign_signs: tuple[str, ...] = ()  # words with which its refusal blames the visitor's address
     home: Home | None = None
     shop: Shop | None = None
     settings: type[SourceSettings] = SourceSettings

@@ -37,10 +37,12 @@ SOURCE = Source(
     name="megamarket",
     title="Megamarket",
     hosts={"megamarket.ru": (Road.BROWSER,)},
+    domains=(*DOMAINS, "servicepipe.ru", "servicepipe.tech"),
     gap=2,
     jitter=0.5,
     rest=1200,
     judge=judge,
+    foreign_signs=("VPN",),
     home=Home(f"{SITE}/", settle=3),  # with the check itself, about the 4 s that the site needs
     shop=Shop(
         DOMAINS,

@@ -33,9 +33,11 @@ SOURCE = Source(
     name="ozon",
     title="Ozon",
     hosts={"www.ozon.ru": (Road.BROWSER,)},
+    domains=(*DOMAINS, "ozone.ru", "ozonusercontent.com"),
     gap=1.5,
     jitter=0.6,
     judge=judge,
+    foreign_signs=("Выключите VPN", "Похоже, нет соединения"),
     home=Home(f"{SITE}/", wait=45),
     shop=Shop(
         DOMAINS,

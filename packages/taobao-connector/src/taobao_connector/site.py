@@ -40,6 +40,7 @@ SOURCE = Source(
     name="taobao",
     title="Taobao",
     hosts=dict.fromkeys(HOSTS, (Road.BROWSER,)),
+    domains=(*DOMAINS, "alicdn.com"),
     gap=6,  # searches in quick succession bring up the slider
     jitter=0.3,
     judge=judge,

@@ -62,11 +62,13 @@ SOURCE = Source(
     name="wb",
     title="Wildberries",
     hosts={"www.wildberries.ru": (Road.BROWSER,)} | dict.fromkeys(OPEN_HOSTS, (Road.HTTPS,)),
+    domains=("wildberries.ru", "wb.ru", "wbbasket.ru"),
     gap=3,
     unpaced=("*.wbbasket.ru", "feedback*"),
     rest=300,
     headers=BROWSER_HEADERS,
     judge=judge,
+    foreign_signs=("выключить VPN",),
     home=Home(f"{SITE}/", wait=60, cookie="x_wbaas_token", storage_headers={"deviceid": "wbx__sessionID"}),
     shop=Shop(
         DOMAINS,

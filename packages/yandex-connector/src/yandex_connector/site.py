@@ -28,6 +28,7 @@ SOURCE = Source(
     name="yandex",
     title="Yandex Market",
     hosts={"market.yandex.ru": (Road.HTTPS, Road.BROWSER)},
+    domains=(*DOMAINS, "yandex.net", "yastatic.net"),
     gap=1.5,
     headers=BROWSER_HEADERS | {"Referer": f"{SITE}/"},
     judge=judge,

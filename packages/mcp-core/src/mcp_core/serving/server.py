@@ -36,7 +36,8 @@ def tool_of(operation: Operation[Any], runtime: Runtime) -> types.Tool:
         description=operation.description,
         input_schema=operation.inputs.schema_on(runtime),
         annotations=hints,
-        _meta={"ui": {"resourceUri": operation.view.uri}} if operation.view else None,
+        # Some releases of Claude read only the flat key.
+        _meta={"ui": {"resourceUri": view.uri}, "ui/resourceUri": view.uri} if (view := operation.view) else None,
     )
 
 

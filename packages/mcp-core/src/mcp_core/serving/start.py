@@ -6,6 +6,7 @@ import gc
 import sys
 from collections.abc import Callable
 
+from mcp_core.catalogues import translate_argparse
 from mcp_core.errors import StartError
 from mcp_core.logs import log_to_stderr
 from mcp_core.notices import phrase
@@ -31,13 +32,16 @@ def single_offering(connector: Connector, *, with_shops: bool = False) -> Offeri
 
 def serve(connector: Connector, *, with_shops: bool = False) -> None:
     """The whole of a `<source>-mcp` script. `with_shops` lets its operations invoke the installed marketplaces."""
+    translate_argparse()
     parser = argparse.ArgumentParser(description=phrase("A Rynok MCP server. With no arguments it serves on stdio."))
     add_transport_options(parser)
     run_server(lambda: single_offering(connector, with_shops=with_shops), parser.parse_args().transport)
 
 
 def add_transport_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--version", action="version", version=f"Rynok {VERSION}")
+    parser.add_argument(
+        "--version", action="version", version=f"Rynok {VERSION}", help=phrase("show the version and exit")
+    )
     parser.add_argument(
         "--transport", choices=["stdio", "http"], default="stdio", help=phrase("http serves /mcp on MCP_HOST:MCP_PORT")
     )

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from mcp_core.environment.home import private_folder
+
 
 class NewerSchema(sqlite3.DatabaseError):
     """The file was written by a later release, so this one must not touch it."""
 
 
 def private_file(path: Path) -> Path:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    private_folder(path.parent)
     if not path.exists():  # closing any handle on an existing database would drop this process's locks on it
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     return path

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import Request, Response, Road
-from mcp_core.settings import SourceSettings
+from mcp_core.settings import SYSTEM, SourceSettings
 from mcp_core.source import Source
+from mcp_core.transport.route import proxy_on
 
 if TYPE_CHECKING:
     from mcp_core.runtime.call import Call
@@ -27,6 +28,16 @@ class Channel:
     def lane(self) -> str:
         """One tab serves all of a source's hosts, so a refusal there holds for them all."""
         return self.road if self.road is Road.BROWSER else f"{self.road} {self.host}"
+
+    @property
+    def route(self) -> str:
+        """A connector's inner sources, such as research's providers, are no shops: they may well need the VPN."""
+        runtime = self.call.runtime
+        return runtime.settings.route if self.source.name in runtime.sources else SYSTEM
+
+    def proxy(self, url: str) -> str | None:
+        """For a request outside the browser."""
+        return self.settings.proxy or proxy_on(self.route, url)
 
     async def turn(self) -> None:
         """A transport awaits this just before it sends, so that a slow warm-up cannot bunch requests together."""

@@ -5,8 +5,6 @@ import zlib
 from contextlib import aclosing
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import NamedTuple
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import httpx
 from socksio import SOCKSError
@@ -15,6 +13,7 @@ from mcp_core.errors import Reason, RynokError
 from mcp_core.exchange import ConnectionFault, Request, Response, too_large
 from mcp_core.notices import notice
 from mcp_core.transport.channel import Channel
+from mcp_core.transport.trust import bad_roots, ssl_context
 from mcp_core.version import VERSION
 
 TIMEOUTS = httpx.Timeout(None, connect=10)  # the call's deadline covers the rest
@@ -40,8 +39,10 @@ class Https:
         way = _way(request, channel)
         try:
             client = self._client(way)
-        except (ValueError, OSError, ImportError) as error:
-            raise _misconfigured(error) from None
+        except OSError:
+            raise bad_roots() from None
+        except (ValueError, ImportError, httpx.InvalidURL):
+            raise _bad_system_proxy() from None
         await channel.turn()
         try:
             outgoing = client.build_request(
@@ -62,13 +63,13 @@ class Https:
 
     def _client(self, way: _Way) -> httpx.AsyncClient:
         if way not in self._clients:
-            trust = httpx.create_ssl_context()
+            trust = ssl_context()
             if way.extra_ca:
                 trust.load_verify_locations(cadata=way.extra_ca)
             self._clients[way] = httpx.AsyncClient(
                 proxy=way.proxy,
                 verify=trust,
-                trust_env=not way.pinned,
+                trust_env=False,
                 limits=NO_REUSE if way.pinned else POOLED,
                 timeout=TIMEOUTS,
                 headers={"User-Agent": f"Rynok/{VERSION}", "Accept-Encoding": "gzip"},
@@ -79,18 +80,9 @@ class Https:
 
 def _way(request: Request, channel: Channel) -> _Way:
     """A proxy is given the name and resolves it itself, so only a direct connection can be pinned."""
-    proxy = channel.settings.proxy or (_system_proxy(request.url) if request.connect_to else None)
+    proxy = channel.proxy(request.url)
     extra_ca = getattr(channel.settings, "extra_ca", None)  # only a source that opens any address has it
     return _Way(proxy, extra_ca, pinned=bool(request.connect_to) and not proxy)
-
-
-def _system_proxy(url: str) -> str | None:
-    """Chosen here and not by httpx, which would match NO_PROXY against the pinned address instead of the name."""
-    parts, proxies = urlsplit(url), getproxies()
-    proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.netloc):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 async def _decoded(answer: httpx.Response, host: str, limit: int) -> bytes:
@@ -110,13 +102,10 @@ async def _decoded(answer: httpx.Response, host: str, limit: int) -> bytes:
     return bytes(body)
 
 
-def _misconfigured(error: Exception) -> RynokError:
-    if isinstance(error, OSError):
-        message = notice("bad_roots", "The trusted certificates cannot be loaded.")
-        step = notice("next.roots", "Check SSL_CERT_FILE and SSL_CERT_DIR.")
-    else:  # such as the socks4:// that Windows' own proxy settings turn into
-        message = notice("bad_system_proxy", "The system's proxy cannot be used.")
-        step = notice("next.proxy", "Set HTTPS_PROXY to an http:// or socks5:// address.")
+def _bad_system_proxy() -> RynokError:
+    """Such as the socks4:// that Windows' own proxy settings turn into."""
+    message = notice("bad_system_proxy", "The system's proxy cannot be used.")
+    step = notice("next.proxy", "Set RYNOK_ROUTE or HTTPS_PROXY to an http:// or socks5:// address.")
     return RynokError("transport_down", message, reason=Reason.CONNECTION, retryable=False, next_step=step)
 
 

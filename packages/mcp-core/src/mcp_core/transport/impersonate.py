@@ -3,16 +3,34 @@
 import os
 from typing import Any, cast
 
-from curl_cffi import AsyncSession, CurlError
+from curl_cffi import AsyncSession, CurlError, CurlOpt
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
 
 from mcp_core.exchange import ConnectionFault, Request, Response, too_large
 from mcp_core.transport.channel import Channel
+from mcp_core.transport.trust import bad_roots, root_bundle
+
+NATIVE_CA = 16  # CURLSSLOPT_NATIVE_CA: the system's store as well
 
 
 class Impersonation:
     def __init__(self) -> None:
-        self._session: AsyncSession[Any] = AsyncSession(impersonate="chrome", discard_cookies=True)
+        """The roots go as bytes: on Windows, a path through a Cyrillic user name does not reach libcurl intact."""
+        try:
+            roots = root_bundle()
+        except OSError:
+            raise bad_roots() from None
+        options: dict[CurlOpt, bytes | int] = {CurlOpt.CAINFO_BLOB: roots, CurlOpt.PROXY_CAINFO_BLOB: roots}
+        if not os.environ.get("SSL_CERT_FILE"):
+            options |= {CurlOpt.SSL_OPTIONS: NATIVE_CA, CurlOpt.PROXY_SSL_OPTIONS: NATIVE_CA}
+        self._session: AsyncSession[Any] = AsyncSession(
+            impersonate="chrome",
+            discard_cookies=True,
+            trust_env=False,
+            verify=cast(bool, os.devnull),  # the bytes outrank this path, which keeps curl_cffi from passing its own
+            proxy_verify=os.devnull,
+            curl_options=options,
+        )
 
     async def send(self, request: Request, channel: Channel) -> Response:
         body, limit = bytearray(), channel.source.max_bytes
@@ -29,8 +47,7 @@ class Impersonation:
                 data=request.body,
                 # Another User-Agent would contradict the handshake.
                 headers={name: value for name, value in channel.headers(request).items() if name != "User-Agent"},
-                proxy=channel.settings.proxy,
-                verify=cast(bool, os.environ.get("SSL_CERT_FILE") or True),
+                proxy=channel.proxy(request.url),
                 allow_redirects=False,
                 timeout=channel.settings.timeout + 1,
                 content_callback=collect,

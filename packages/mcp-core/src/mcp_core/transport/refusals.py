@@ -2,15 +2,18 @@
 
 import time
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 from mcp_core.errors import TURN_OFF_VPN, Code, Reason, RynokError
 from mcp_core.exchange import Response
 from mcp_core.notices import Notice, notice
 from mcp_core.source import Sign, Source
+from mcp_core.transport.route import PROBABLY_FOREIGN, way_home
 
 WALLS = {Sign.CAPTCHA: Reason.CAPTCHA, Sign.LOGIN: Reason.LOGIN}
 REFUSING_STATUSES = frozenset({401, 403, 418, 439, 451, 498})
 LONGEST_PAUSE = 86_400
+FOREIGN: dict[str, Any] = {"probably_foreign": True}  # in an error's details
 
 
 def sign_of(source: Source, response: Response) -> Sign | None:
@@ -49,6 +52,9 @@ def refusal(source: Source, sign: Sign, response: Response) -> RynokError:
         Sign.LOGIN: notice("refused.login", "{shop} asks for a login (HTTP {status}).", **about),
     }.get(sign, notice("refused", "{shop} refused the request (HTTP {status}).", **about))
     reason, pause = WALLS.get(sign, Reason.BLOCKED), min(pause, 60) if sign is Sign.PASSING else pause
+    if _blames_address(source, response):
+        message, step = message.then(PROBABLY_FOREIGN), way_home([source]).then(_resume(source))
+        return RynokError("transport_down", message, reason=reason, retry_after=pause, next_step=step, **FOREIGN)
     return RynokError("transport_down", message, reason=reason, retry_after=pause, next_step=_after_refusal(source))
 
 
@@ -66,7 +72,7 @@ def still_paused(source: Source, code: Code, reason: Reason | None, seconds: flo
     return RynokError(code, message, reason=reason, retry_after=seconds, next_step=step)
 
 
-def left_to_person(source: Source, sign: Sign) -> RynokError:
+def left_to_person(source: Source, sign: Sign, page: Response | None = None) -> RynokError:
     shop = source.title
     if sign is Sign.LOGIN:
         message = notice("wall.login", "{shop} asks for a login, which Rynok never gives.", shop=shop)
@@ -79,7 +85,16 @@ def left_to_person(source: Source, sign: Sign) -> RynokError:
         )
         own = notice("next.captcha", "Pass it in Chrome's {shop} tab, then try again.", shop=shop)
     code: Code = "auth_missing" if sign is Sign.LOGIN else "transport_down"
-    return RynokError(code, message, reason=WALLS[sign], retryable=True, next_step=ask.for_assistant(own))
+    step, details = ask.for_assistant(own), {}
+    if page and _blames_address(source, page):
+        message, step, details = message.then(PROBABLY_FOREIGN), step.then(way_home([source])), FOREIGN
+    return RynokError(code, message, reason=WALLS[sign], retryable=True, next_step=step, **details)
+
+
+def sent_abroad(source: Source, host: str) -> RynokError:
+    sent = notice("chrome.abroad", "{shop} sent the browser to {host}.", shop=source.title, host=host)
+    message, step = sent.then(PROBABLY_FOREIGN), way_home([source])
+    return RynokError("transport_down", message, reason=Reason.REGION, next_step=step, **FOREIGN)
 
 
 def redirected(shop: str) -> RynokError:
@@ -92,8 +107,15 @@ def server_trouble(shop: str, status: int) -> RynokError:
     return RynokError("transport_down", message, reason=Reason.SERVER_ERROR)
 
 
+def _blames_address(source: Source, refusal: Response) -> bool:
+    return any(words in refusal.text for words in source.foreign_signs)
+
+
 def _after_refusal(source: Source) -> Notice:
-    end = notice(
+    return TURN_OFF_VPN.then(_resume(source))
+
+
+def _resume(source: Source) -> Notice:
+    return notice(
         "next.resume", "If the cause is gone, `marketplace-mcp resume {name}` ends the wait.", name=source.name
     )
-    return TURN_OFF_VPN.then(end)

@@ -9,6 +9,7 @@ from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from mcp_core.errors import Reason, RynokError
@@ -19,7 +20,7 @@ from mcp_core.transport.chrome.cdp import Cdp
 HOST = "127.0.0.1"
 # Fixed, since port 0 turns navigator.webdriver on. Far apart, since Windows reserves ports by the hundred.
 PORTS = (9222, 9622, 19222, 29222)
-LAST_START = "chrome.endpoint"  # in the state folder: the port and socket path of the Chrome that Rynok last started
+LAST_START = "chrome.endpoint"  # in the state folder: the port, socket path and route of the Chrome last started
 TIME_TO_IDENTIFY = 10
 NAME_A_PORT = notice("next.chrome_port", "Set CHROME_CDP_PORT to a free port.")
 
@@ -35,6 +36,12 @@ class Endpoint:
         return await Cdp.connect(self.host, self.port, self.socket_path)
 
 
+class _Start(NamedTuple):
+    port: int
+    socket_path: str = ""
+    route_flag: str = ""
+
+
 def profile_folder(home: Path) -> Path:
     return home / "chrome-profile"
 
@@ -43,7 +50,7 @@ async def find_endpoint(settings: ChromeSettings, home: Path) -> Endpoint | None
     if settings.names_a_chrome:
         return await endpoint_at(settings, settings.cdp_port or PORTS[0], home)
     # Every port is looked at: the first may have become free since our Chrome was started on a later one.
-    for port in dict.fromkeys([_last_start(home)[0], *PORTS]):
+    for port in dict.fromkeys([_last_start(home).port, *PORTS]):
         if not _is_free(port) and (endpoint := await endpoint_at(settings, port, home)):
             return endpoint
     return None
@@ -72,17 +79,35 @@ def port_to_start_on(settings: ChromeSettings) -> int:
     raise no_browser(taken, NAME_A_PORT)
 
 
-def record_start(endpoint: Endpoint, home: Path) -> None:
+def record_start(endpoint: Endpoint, home: Path, route_flag: str) -> None:
     """With this record, later processes find our Chrome without asking any other browser who it is."""
-    (home / LAST_START).write_text(f"{endpoint.port} {endpoint.socket_path}", encoding="utf-8")
+    (home / LAST_START).write_text(f"{endpoint.port} {endpoint.socket_path} {route_flag}", encoding="utf-8")
+
+
+def was_started_by_us(endpoint: Endpoint, home: Path) -> bool:
+    start = _last_start(home)
+    return endpoint.host in LOOPBACK and (endpoint.port, endpoint.socket_path) == (start.port, start.socket_path)
 
 
 async def is_ours(endpoint: Endpoint, home: Path) -> bool:
     if endpoint.host not in LOOPBACK:
         return False
-    if (endpoint.port, endpoint.socket_path) == _last_start(home):
+    if was_started_by_us(endpoint, home):
         return True
     return uses_profile(await command_line(endpoint), profile_folder(home))
+
+
+async def require_route(endpoint: Endpoint, home: Path, route_flag: str) -> None:
+    """The system's route, which has no flag, asks nothing of a Chrome that the person started."""
+    if was_started_by_us(endpoint, home):
+        if _last_start(home).route_flag == route_flag:
+            return
+        step = notice("next.chrome_restart", "Close its window or run `marketplace-mcp browser --stop`, and try again.")
+    elif not route_flag or route_flag in re.split(r'[ "]', await command_line(endpoint)):
+        return
+    else:
+        step = notice("next.chrome_flag", "Start that Chrome with {flag}, or unset RYNOK_ROUTE.", flag=route_flag)
+    raise no_browser(notice("chrome.other_route", "Chrome was started with another route than RYNOK_ROUTE's."), step)
 
 
 async def command_line(endpoint: Endpoint) -> str:
@@ -110,12 +135,12 @@ def _ask(host: str, port: int) -> Endpoint:
     return Endpoint(host, port, about["Browser"], urlsplit(str(about["webSocketDebuggerUrl"])).path)
 
 
-def _last_start(home: Path) -> tuple[int, str]:
+def _last_start(home: Path) -> _Start:
     with suppress(OSError, ValueError):
-        port, socket_path = (home / LAST_START).read_text(encoding="utf-8").split()
+        port, socket_path, *route_flag = (home / LAST_START).read_text(encoding="utf-8").split()
         if 0 < int(port) < 2**16:
-            return int(port), socket_path
-    return PORTS[0], ""
+            return _Start(int(port), socket_path, "".join(route_flag))
+    return _Start(PORTS[0])
 
 
 def _is_free(port: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 
-from mcp_core.errors import TURN_OFF_VPN, Reason, RynokError
+from mcp_core.errors import RynokError
 from mcp_core.exchange import Render, Request, Response
 from mcp_core.notices import notice
 from mcp_core.source import Home, Sign, Source
@@ -15,7 +15,7 @@ from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
 from mcp_core.transport.chrome.page_load import load
 from mcp_core.transport.chrome.tab import Tab
 from mcp_core.transport.chrome.tab_records import TabRecords
-from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sign_of
+from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sent_abroad, sign_of
 
 IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
 HUNG_AFTER = 15  # a frozen page would hold up every later call too
@@ -79,7 +79,7 @@ class Site:
                 await self._records.close_stale(cdp)
                 await self._take_back_from_person(cdp)
                 await channel.call.runtime.pacer.check(self._source, channel.lane)
-                tab = self._usable_tab(park=False) or await self._open_tab(cdp)
+                tab = self._usable_tab(park=False) or await self._open_tab(cdp, channel.route)
                 if park:
                     await channel.turn()
                     await self._park(tab, channel)
@@ -89,9 +89,9 @@ class Site:
         finally:
             self._warm_up = None
 
-    async def _open_tab(self, cdp: Cdp) -> Tab:
+    async def _open_tab(self, cdp: Cdp, route: str) -> Tab:
         await self._give_up_tab()
-        self._tab = tab = await Tab.open(cdp, self._source)
+        self._tab = tab = await Tab.open(cdp, self._source, route)
         await self._keep(tab)
         return tab
 
@@ -99,16 +99,10 @@ class Site:
         source, home = self._source, self._home
         page = await self._load_home(tab, home.url)
         if sign := sign_of(source, page):
-            await self._hand_over_if_wall(tab, sign)
+            await self._hand_over_if_wall(tab, sign, page)
             raise await channel.pause(refusal(source, sign, page))
         if page.host != Request(home.url).host:
-            message = notice(
-                "chrome.abroad",
-                "{shop} sent the browser to {host}, as it does for visitors from abroad.",
-                shop=source.title,
-                host=page.host,
-            )
-            raise RynokError("transport_down", message, reason=Reason.REGION, next_step=TURN_OFF_VPN)
+            raise sent_abroad(source, page.host)
         if page.status >= 400:
             cause = notice("chrome.home_failed", "its home page answered HTTP {status}", status=page.status)
             raise CommandFailed(source.title, cause)
@@ -144,7 +138,7 @@ class Site:
         async with tab.drawn() if until.scroll else nullcontext():
             page = await load(tab, self._source, url, until)
         sign = None if until.holds(page) else sign_of(self._source, page)
-        await self._hand_over_if_wall(tab, sign)
+        await self._hand_over_if_wall(tab, sign, page)
         if sign or not page.body:  # left open, a check or Chrome's error page would keep reloading itself
             self._close_tab()
         else:
@@ -160,10 +154,10 @@ class Site:
         # The tab still shows the home page, so open the wall for the person to see.
         self._parked = False
         page = await self._load_home(tab, request.url if request.method == "GET" and answer.is_html else self._home.url)
-        await self._hand_over_if_wall(tab, sign_of(self._source, page))
+        await self._hand_over_if_wall(tab, sign_of(self._source, page), page)
         raise await channel.pause(refusal(self._source, Sign.BLOCKED, answer))
 
-    async def _hand_over_if_wall(self, tab: Tab, sign: Sign | None) -> None:
+    async def _hand_over_if_wall(self, tab: Tab, sign: Sign | None, page: Response) -> None:
         if sign not in WALLS:
             return
         if not await self._records.left_to_person(self._source.name):  # one tab is enough, whoever met the wall first
@@ -171,7 +165,7 @@ class Site:
             self._tab = None
             tab.release()
             await tab.bring_forward()
-        raise left_to_person(self._source, sign)
+        raise left_to_person(self._source, sign, page)
 
     async def _take_back_from_person(self, cdp: Cdp) -> None:
         """Looks at the tab that was left to the person, and asks the site nothing while the wall is still there."""

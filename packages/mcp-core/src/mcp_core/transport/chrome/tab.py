@@ -14,6 +14,7 @@ from mcp_core.notices import notice
 from mcp_core.source import Source
 from mcp_core.transport.chrome import scripts
 from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
+from mcp_core.transport.chrome.proxy import ProxyLogin
 
 TAB_CLOSED = notice("chrome.tab_closed", "its tab was closed")
 INTERRUPTED = notice("chrome.interrupted", "its page interrupted the request")
@@ -39,16 +40,20 @@ class Tab:
         self._followed: set[str] = set()  # ids of the requests whose failure is ours to explain
         self._fetching: str | None = None
         self._failure = ""
+        self._login: ProxyLogin | None = None
         cdp.listeners[session] = self._on_event
 
     @classmethod
-    async def open(cls, cdp: Cdp, source: Source) -> "Tab":
+    async def open(cls, cdp: Cdp, source: Source, route: str) -> "Tab":
         creation = asyncio.ensure_future(cdp.send("Target.createTarget", url="about:blank", background=True))
         try:
             tab = await cls.attach(cdp, (await asyncio.shield(creation))["targetId"], source)
             # A background tab counts as hidden: it gets no scroll events, and its timers crawl. This lasts until we
             # detach, so a tab that is left to the person is an ordinary one.
             await tab._send("Emulation.setFocusEmulationEnabled", enabled=True)
+            if (login := ProxyLogin(route)).is_needed:  # a tab's first request is always for a page
+                tab._login = login
+                await tab._send("Fetch.enable", handleAuthRequests=True, patterns=[{"resourceType": "Document"}])
             return tab
         except BaseException:  # Chrome opens the tab even if we stop waiting for it
             with suppress(RynokError):
@@ -194,6 +199,14 @@ class Tab:
         self._broken = self._broken or error
         self._cdp.fail(self._session, error)
 
+    def _answer_challenge(self, login: ProxyLogin, event: dict[str, Any]) -> None:
+        try:
+            answer = {"requestId": event["requestId"], "authChallengeResponse": login.answer(event)}
+        except RynokError as error:
+            self._break(error)
+        else:
+            self._cdp.send_and_forget("Fetch.continueWithAuth", self._session, **answer)
+
     def _on_event(self, method: str, event: dict[str, Any]) -> None:
         is_page = event.get("type") == "Document" and event.get("frameId") == self.target
         if method == "Network.requestWillBeSent" and event.get("type") in ("XHR", "Fetch", "Script"):
@@ -211,6 +224,10 @@ class Tab:
                 self._document_bytes += event["dataLength"]
                 if self._document_bytes > self._source.max_bytes:
                     self._break(too_large(self._source.title, self._source.max_bytes))
+            case "Fetch.requestPaused":
+                self._cdp.send_and_forget("Fetch.continueRequest", self._session, requestId=event["requestId"])
+            case "Fetch.authRequired" if self._login:
+                self._answer_challenge(self._login, event)
             case "Page.javascriptDialogOpening":  # an open dialog would freeze every script
                 leaving = event["type"] == "beforeunload"
                 self._cdp.send_and_forget("Page.handleJavaScriptDialog", self._session, accept=leaving)

@@ -30,6 +30,15 @@ class TabRecords:
         row = await self._state.change(lambda database: database.execute(query, (source,)).fetchone())
         return (row[0], Sign[row[1]]) if row else None
 
+    async def any_is_the_persons(self, cdp: Cdp) -> bool:
+        """Whether a web page is open that is not one of ours as we left it: a wall, or a page that they opened."""
+        query = "SELECT target, place FROM tabs WHERE wall IS NULL"
+        ours = await self._state.change(lambda database: dict(database.execute(query)))
+        pages = [tab for tab in (await cdp.send("Target.getTargets"))["targetInfos"] if tab["type"] == "page"]
+        return any(
+            tab["url"].startswith("http") and not tab["url"].startswith(ours.get(tab["targetId"], ())) for tab in pages
+        )
+
     async def close_stale(self, cdp: Cdp) -> None:
         """Tabs of servers that were killed, and walls that nobody came to; but not one that the person went on in."""
 
