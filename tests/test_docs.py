@@ -25,11 +25,11 @@ def read(path):
 
 @pytest.fixture
 def known_words(monkeypatch):
-    """Every tool, and the perks and one error field, whose names look like those of tools."""
+    """Every tool, and the perks, an error's field and a shop's other name, whose names look like those of tools."""
     monkeypatch.setenv("HH_TOOLSETS", "all")
     runtime = unified_runtime()
     tools = {tool.name for source in runtime.sources.values() for tool in source.operations}
-    return tools | {f"{name}_selfcheck" for name in runtime.sources} | {*mounted_perks(runtime), "hh_code"}
+    return tools | {f"{name}_selfcheck" for name in runtime.sources} | {*mounted_perks(runtime), "hh_code", "yandex_market"}
 
 
 def test_the_tool_reference_is_fresh():

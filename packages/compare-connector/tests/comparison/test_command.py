@@ -53,3 +53,10 @@ async def test_a_failed_run_replaces_nothing(command, wb, ozon, tmp_path, monkey
     (tmp_path / "mine").write_text("my notes")
     assert (await command(*words, "mine", "--overwrite"))[0] == 1
     assert (tmp_path / "mine").read_text() == "my notes"
+
+
+async def test_a_list_option_may_be_repeated(command, wb):
+    for number, colour in enumerate(("черный", "белый", "синий"), 1):
+        wb.sell(number, f"{PHONE} {colour}", 60_000 + number)
+    _, output = await command("compare", QUERY, "--exclude", "черный", "--exclude", "белый")
+    assert "60 003 ₽" in output.splitlines()[0]

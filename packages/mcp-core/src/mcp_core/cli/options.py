@@ -12,7 +12,7 @@ READERS: dict[str, dict[str, Any]] = {
     "integer": {"type": int, "metavar": "N"},
     "number": {"type": float, "metavar": "N"},
     "boolean": {"action": "store_true"},
-    "array": {"type": comma_list, "metavar": "A,B"},
+    "array": {"type": comma_list, "action": "extend", "metavar": "A,B"},
 }
 
 
