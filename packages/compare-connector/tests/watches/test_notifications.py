@@ -1,5 +1,4 @@
 import json
-import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -37,6 +36,11 @@ def inbox(monkeypatch):
 
 
 @pytest.fixture
+def no_desktop(monkeypatch):
+    monkeypatch.setattr("compare_connector.watches.channels._show_on_desktop", lambda title, body: False)
+
+
+@pytest.fixture
 async def due(command, wb):
     await command("watch", "add", wb.sell(1, PHONE, 800), "--target-price", 900)
 
@@ -69,13 +73,12 @@ async def test_a_failed_notification_is_kept_for_that_address_alone(inbox, due, 
     assert [path for path, *_ in inbox.messages] == ["/first-secret", "/second-secret"]
 
 
-@pytest.mark.parametrize("problem", ["notify.bad_url", "notify.no_extra"])
-async def test_a_broken_set_up_is_named_and_loses_nothing(inbox, due, command, monkeypatch, problem):
+@pytest.mark.parametrize(("address", "problem"), [("no-scheme", "notify.bad_url"), ("desktop://", "notify.refused")])
+async def test_a_broken_set_up_is_named_and_loses_nothing(
+    inbox, due, command, monkeypatch, address, problem, no_desktop
+):
     with monkeypatch.context() as broken:
-        if "extra" in problem:
-            broken.setitem(sys.modules, "apprise", None)
-        else:
-            broken.setenv("RYNOK_NOTIFY", "no-such-scheme")
+        broken.setenv("RYNOK_NOTIFY", address)
         code, output = await command("watch", "check")
     assert (code, problem in kinds_in(output), inbox.messages) == (1, True, [])
     await command("watch", "check")

@@ -1,10 +1,10 @@
-"""Sends events through Apprise. The addresses hold tokens, so they are named by number and stored as digests."""
+"""Sends events to the addresses in RYNOK_NOTIFY. The addresses hold tokens, so they are named by number and stored as digests."""
 
 from functools import partial
 from hashlib import sha256
-from importlib.util import find_spec
 
 from compare_connector.watches import events, store
+from compare_connector.watches.channels import deliver, is_address
 from compare_connector.watches.model import Event
 from mcp_core.cli.terminal import amount, conditional
 from mcp_core.notices import Notice, Reader, notice, phrase
@@ -36,10 +36,6 @@ def headline(event: Event) -> str:
 
 def send_events(kept: store.Store, owner: str | None, urls: list[str]) -> list[Notice]:
     """Each address gets each event once. Returns what went wrong."""
-    if find_spec("apprise") is None:
-        return [
-            notice("notify.no_extra", "RYNOK_NOTIFY needs Rynok's `notify` extra, which is not installed.").then(KEPT)
-        ]
     addresses = {sha256(url.encode()).hexdigest()[:16]: url for url in urls}
     problems: dict[str, Notice] = {}
     kept.change_now(events.review_unsent)
@@ -58,13 +54,11 @@ def send_events(kept: store.Store, owner: str | None, urls: list[str]) -> list[N
 
 
 def _send(url: str, number: int, event: Event) -> Notice | None:
-    from apprise import Apprise, NotifyFormat
-
-    service, offer = Apprise(), event.offer
-    if not service.add(url):
+    offer = event.offer
+    if not is_address(url):
         return notice("notify.bad_url", "Address {number} in RYNOK_NOTIFY is not an Apprise URL.", number=number)
     title = (text(offer.title or event.product) or "").replace("@", "＠")  # chats turn @name into a ping
     lines = [title, ", ".join(filter(None, (offer.source, text(offer.region), event.at))), https_url(offer.url)]
-    sent = service.notify("\n".join(filter(None, lines)), headline(event), body_format=NotifyFormat.TEXT)
+    sent = deliver(url, headline(event), "\n".join(filter(None, lines)))
     refused = notice("notify.refused", "Address {number} in RYNOK_NOTIFY did not take the message.", number=number)
     return None if sent else refused
