@@ -83,6 +83,25 @@ def test_call_prints_a_result_or_an_error_as_json(run, monkeypatch):
         assert json.loads(run("--demo", "call", *arguments, code=1))["code"] == "bad_request"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_call_takes_pairs_and_a_file_as_powershell_saves_it(run, encoding):
+    Path("мои данные.json").write_text('{"query": "лего",\r\n "limit": 1}', encoding)
+
+    def rows(*arguments):
+        return json.loads(run("--demo", "call", "detmir_search", *arguments))["items"]
+
+    assert rows("@мои данные.json") == rows("query=лего", "limit=1") != []
+    assert len(rows("limit=2", "@мои данные.json")) == 2
+
+
+def test_a_repeated_name_makes_a_list_and_bad_arguments_are_named(run):
+    compared = json.loads(run("--demo", "call", "compare_prices", "query=iphone 16 128", "sources=wb", "sources=ozon"))
+    assert {row["source"] for row in compared["items"]} == {"wb", "ozon"}
+    Path("ansi.json").write_text('{"query": "лего"}', "cp1251")
+    for word, told in (("@ansi.json", "call.not_unicode"), ("@gone", "call.no_file"), ("лего", "call.bad_json")):
+        assert told in kinds_in(json.loads(run("--demo", "call", "wb_search", word, code=1))["message"])
+
+
 def test_tools_and_resume(run):
     assert "compare_prices" in run("--sources", "wb", "tools")
     assert len(json.loads(run("--compact", "tools", "--json"))) == 12

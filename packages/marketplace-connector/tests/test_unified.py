@@ -9,12 +9,14 @@ from typing import Annotated
 import pytest
 from stdio_process import ServerProcess, script
 
+import detmir_connector
 from marketplace_connector.tools import SOURCE
 from marketplace_connector.unified import listed_tools, unified_offering
 from mcp_core import FIRST_HIT, Call, Card, Listing, ListOptions, Probe, Shop, Source, supporting
 from mcp_core.errors import SettingsError
 from mcp_core.runtime.registry import installed_names, source_names
 from mcp_core.testing import connect_to, kind, kinds_in, notice_of
+from mcp_core.transport.scripted import Reply
 
 SNAPSHOT = Path(__file__).with_name("tools.snapshot.jsonl")
 
@@ -125,6 +127,33 @@ async def test_what_a_shop_cannot_do_is_refused_with_what_it_can_before_any_requ
     assert told <= kinds_in(error["message"])
     await tools.call("marketplace_search", source="plain", query="чай", sort="popular", price_min=0, city="спб")
     assert searches == ["чай"]
+
+
+async def test_an_assistant_is_told_how_to_end_a_pause_and_can_but_a_rate_limit_stays(serve, sites, monkeypatch):
+    monkeypatch.setenv("DETMIR_MIN_GAP", "0")
+    tools = await serve(detmir_connector.SOURCE, SOURCE)
+    sites.on("/v2/products/", Reply(status=403), Reply(status=429))
+    refused = await tools.error("detmir_card", product=1)
+    assert "next.resume_tool" in kinds_in(refused["next_step"])
+    assert kind((await tools.error("detmir_card", product=1))["message"]) == "paused"
+    assert (await tools.call("marketplace_sources", resume="Детский мир"))["resumed"] == ["detmir"]
+    assert (await tools.error("detmir_card", product=1))["code"] == "rate_limited"
+    assert (await tools.call("marketplace_sources", resume="detmir"))["resumed"] == []
+
+
+async def test_compare_sources_chooses_the_shops_that_are_asked_unless_others_are_named(monkeypatch):
+    async def asked(**arguments):
+        async with connect_to(unified_offering(demo=True)) as tools:
+            usual = {row["source"] for row in (await tools.call("compare_sources"))["items"] if row["asked_by_default"]}
+            result = await tools.call("compare_prices", query="iphone 16 128", **arguments)
+        return usual, {row["source"] for row in result["items"]}
+
+    monkeypatch.setenv("COMPARE_SOURCES", "Озон, WB")
+    assert await asked() == ({"ozon", "wb"}, {"ozon", "wb"})
+    assert (await asked(sources="yandex"))[1] == {"yandex"}
+    monkeypatch.setenv("COMPARE_SOURCES", "wb,ebay")
+    with pytest.raises(SettingsError, match="COMPARE_SOURCES"):
+        unified_offering(demo=True)
 
 
 async def test_a_shop_with_only_a_card_breaks_nothing(serve):

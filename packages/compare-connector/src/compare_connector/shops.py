@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from compare_connector.source import settings_of
 from mcp_core import Call, Card, Shop, bad_request, notice
 from mcp_core.errors import BadArgument
 from mcp_core.runtime import Runtime
-from mcp_core.runtime.registry import installed_shop
 
 
 def chosen_shops(runtime: Runtime, names: Sequence[str] | None) -> list[Shop]:
@@ -16,19 +16,20 @@ def chosen_shops(runtime: Runtime, names: Sequence[str] | None) -> list[Shop]:
         if unable := next((shop for shop in chosen if not shop.search), None):
             raise unable.lacks("sources")
         return chosen
-    if not (able := [shop for shop in shops.values() if shop.search]):
+    if not (usual := usual_shops(runtime)):
         raise bad_request("sources", notice("no_shops", "No marketplace that can be searched is installed."))
-    return [shop for shop in able if not shop.only_when_named] or able
+    return usual
+
+
+def usual_shops(runtime: Runtime) -> list[Shop]:
+    """COMPARE_SOURCES serves all of a user's servers, so it counts only where one of its shops is mounted."""
+    able = [shop for shop in runtime.shops.values() if shop.search]
+    listed = [shop for shop in able if shop.name in settings_of(runtime).sources]
+    return listed or [shop for shop in able if not shop.only_when_named] or able
 
 
 def mounted_perks(runtime: Runtime) -> list[str]:
     return [perk for shop in runtime.shops.values() for perk in shop.perks]
-
-
-def is_installed_perk(perk: str) -> bool:
-    """One setting serves all of a user's servers, so it may name the perk of a shop that this one has not mounted."""
-    shop = installed_shop(perk.partition("_")[0])
-    return shop is not None and perk in shop.perks
 
 
 async def read_card(call: Call, shop: Shop, product: str, argument: str) -> Card:

@@ -9,6 +9,7 @@ from pydantic import Field
 from mcp_core import FIRST_HIT, Call, ListOptions, Notice, Result, Source, bad_request, notice
 from mcp_core.arguments import City, Cursor, Limit, Product, Query
 from mcp_core.operation import Operation, R
+from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import source_names
 from mcp_core.runtime.selfcheck import SelfCheck, Status, check_source, overall
 from mcp_core.settings import SourceSettings
@@ -20,6 +21,11 @@ TIME_TO_CHECK = 48  # under the shortest limit that clients put on a call
 
 ShopName = Annotated[str, Field(description="wb, ozon, yandex, …: see marketplace_sources")]
 ShopOfId = Annotated[str | None, Field(description="wb, ozon, yandex, …; needed with an id, not with a link")]
+# An argument and not a tool, since the compact set is full and needs it too.
+Resume = Annotated[
+    list[str] | None,
+    Field(description="End these sources' pauses after a refusal, once the person has fixed its cause"),
+]
 
 
 class UnifiedSettings(SourceSettings):
@@ -38,6 +44,7 @@ class Mounted(Result):
 class Sources(Result):
     mounted: list[Mounted]
     dropped: dict[str, Notice]
+    resumed: list[str] | None = None  # those asked for that had a pause of ours; a site's rate limit is not one
 
 
 class SelfChecks(Result):
@@ -46,14 +53,15 @@ class SelfChecks(Result):
 
 
 @SOURCE.operation(cache=False, open_world=False)
-async def sources(call: Call) -> Sources:
+async def sources(call: Call, resume: Resume = None) -> Sources:
     """List the sources that this server has mounted, what each can do, and which dropped out and why."""
+    resumed = [source.name for source in await end_pauses(call.runtime, resume, "resume")] if resume else None
     mounted = [
         Mounted(source=source.name, title=source.title, tools=[tool.name for tool in source.operations])
         for source in call.runtime.sources.values()
         if source is not SOURCE
     ]
-    return Sources(mounted=mounted, dropped=call.runtime.dropped)
+    return Sources(mounted=mounted, dropped=call.runtime.dropped, resumed=resumed)
 
 
 @SOURCE.operation(cache=False)
@@ -106,6 +114,13 @@ async def reviews(
     mix models: see each `variant`."""
     shop = call.runtime.shops.of_product(product, source)
     return await _pass_on(call, shop, shop.reviews, product=product, limit=limit, cursor=cursor)
+
+
+async def end_pauses(runtime: Runtime, typed: list[str], argument: str) -> list[Source]:
+    """Of the sources named, or else of all, those that were paused."""
+    mounted = {name: source for name, source in runtime.sources.items() if source is not SOURCE}
+    names = source_names(typed, argument, mounted.values()) or mounted
+    return [mounted[name] for name in names if await runtime.pacer.resume(mounted[name])]
 
 
 def search_abilities(search: Operation[Any]) -> Notice:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
-from compare_connector.shops import is_installed_perk, mounted_perks
-from compare_connector.source import settings_of
+from compare_connector.shops import mounted_perks
+from compare_connector.source import is_installed_perk, settings_of
 from mcp_core import Notice, Offer, Shop, counted, notice
 from mcp_core.arguments import PriceMax, PriceMin, Words, comma_list, require_ordered_range
 from mcp_core.errors import not_among

@@ -21,7 +21,7 @@ from compare_connector.comparison.results import Compared, Comparison, Judged
 from compare_connector.comparison.summary import USUAL_ITEMS, summarise, within_budget
 from compare_connector.comparison.target import Target
 from compare_connector.matching import split_query
-from compare_connector.shops import chosen_shops
+from compare_connector.shops import chosen_shops, usual_shops
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.view import VIEW
 from mcp_core import Call, Notice, Offer, Result, notice
@@ -134,7 +134,7 @@ async def sources(call: Call) -> Askables:
             source=shop.name,
             title=shop.title,
             currency=shop.currency,
-            asked_by_default=bool(shop.search) and not shop.only_when_named,
+            asked_by_default=shop in usual_shops(runtime),
             note=shop.only_when_named if shop.search else NO_SEARCH,
             takes_city=any("city" in able.inputs.types for able in (shop.search, shop.card) if able),
         )

@@ -116,6 +116,13 @@ def _after_refusal(source: Source) -> Notice:
 
 
 def _resume(source: Source) -> Notice:
-    return notice(
+    by_command = notice(
         "next.resume", "If the cause is gone, `marketplace-mcp resume {name}` ends the wait.", name=source.name
     )
+    by_tool = notice(
+        "next.resume_tool",
+        "Once the person says that the cause is gone, end the wait: call marketplace_sources with resume={name}. "
+        "If you lack that tool, they can run `marketplace-mcp resume {name}`.",
+        name=source.name,
+    )
+    return by_tool.for_assistant(by_command)
