@@ -1,18 +1,23 @@
 """`install` and `uninstall` as typed, with real servers started."""
 
+import base64
 import json
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from marketplace_connector.install import json_text
+from marketplace_connector.install.clients import CLIENTS, Machine
 from marketplace_connector.install.entries import Launch
 from marketplace_connector.install.launch_check import count_tools
 from mcp_core.testing import kinds_in
 
 
 def write(path, text):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return path
 
@@ -60,6 +65,45 @@ def test_per_source_entries_replace_the_unified_one(home, run):
     [(name, entry)] = json.loads(config.read_bytes())["mcpServers"].items()
     assert (code, name, Path(entry["command"]).stem, entry["env"]) == (0, "rynok-wb", "wb-mcp", {"A": "1"})
     assert "It replaces rynok" in out
+
+
+def test_clients_with_a_form_of_their_own_get_it_and_keep_their_comments(home, run):
+    before = '{\n  // моё\n  "theme": "dark"\n}'
+    kilo, zed = write(home / ".config/kilo/kilo.jsonc", before), CLIENTS["zed"].place(Machine.here()).path
+    write(zed, before)
+    assert run("install", "--sources", "wb", "--env", "RYNOK_CITY=Уфа")[0] == 0
+    entry = json_text.load(zed.read_text("utf-8"))["context_servers"]["rynok"]
+    assert (entry["args"], entry["env"]) == (["--sources", "wb"], {"RYNOK_CITY": "Уфа"})
+    wanted = {"command": [entry["command"], *entry["args"]], "environment": entry["env"]}
+    written = kilo.read_text("utf-8")
+    assert json_text.load(written)["mcp"] == {"rynok": wanted | {"type": "local", "timeout": 120_000}}
+    assert (run("install", "Kilo Code")[0], kilo.read_text("utf-8")) == (0, written)
+    assert run("uninstall")[0] == 0
+    assert all("// моё" in (text := file.read_text("utf-8")) and "rynok" not in text for file in (kilo, zed))
+
+
+def test_cherry_studio_gets_a_link(run):
+    code, out, _ = run("install", "Cherry Studio", "--sources", "wb")
+    link = urlsplit(out.strip())
+    entry = json.loads(base64.b64decode(parse_qs(link.query)["servers"][0], validate=True))["mcpServers"]["rynok"]
+    assert (code, link[:3], entry["args"]) == (0, ("cherrystudio", "mcp", "/install"), ["--sources", "wb"])
+    assert Path(entry["command"]).is_file()
+
+
+def test_a_running_claude_desktop_stops_a_change_and_claude_code_does_not(run, monkeypatch):
+    def running(*words):
+        process = SimpleNamespace(info={"name": "Claude.exe", "cmdline": ["Claude.exe", *words]})
+        monkeypatch.setattr("psutil.process_iter", lambda attributes: [process])
+
+    config, command = CLIENTS["claude-desktop"].place(Machine.here()).path, ("install", "claude", "--sources", "wb")
+    running("--type=renderer")
+    code, _, err = run(*command)
+    assert (code, "install.running" in kinds_in(err), config.exists()) == (1, True, False)
+    running("--resume")
+    assert run(*command)[0] == 0
+    running("--type=renderer")
+    assert (run(*command)[0], run("uninstall")[0]) == (0, 1)
+    assert "rynok" in json.loads(config.read_bytes())["mcpServers"]
 
 
 def test_a_command_that_does_not_start_is_not_written(home, run):

@@ -26,6 +26,13 @@ def touch(path):
         *(("vscode", platform, ".copilot/mcp-config.json") for platform in SYSTEMS),
         *(("codex", platform, ".codex/config.toml") for platform in SYSTEMS),
         *(("gemini", platform, ".gemini/settings.json") for platform in SYSTEMS),
+        *(("lm-studio", platform, ".lmstudio/mcp.json") for platform in SYSTEMS),
+        *(("qwen", platform, ".qwen/settings.json") for platform in SYSTEMS),
+        *(("cline", platform, ".cline/data/settings/cline_mcp_settings.json") for platform in SYSTEMS),
+        *(("opencode", platform, ".config/opencode/opencode.json") for platform in SYSTEMS),
+        *(("kilo", platform, ".config/kilo/kilo.json") for platform in SYSTEMS),
+        ("zed", "win32", "AppData/Roaming/Zed/settings.json"),
+        ("zed", "darwin", ".config/zed/settings.json"),
     ],
 )
 def test_each_client_has_its_file_on_each_system(home, client, platform, path):

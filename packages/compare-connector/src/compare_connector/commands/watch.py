@@ -7,6 +7,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from compare_connector.commands import schedule
 from compare_connector.commands.options import add_json_option, add_tool_options
 from mcp_core.cli.options import inputs_of
 from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, warn, write_json
@@ -57,6 +58,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--quiet", action="store_true", help=phrase("for a scheduler: print only events and problems"))
     parser.add_argument("--all-keys", action="store_true", help=phrase("also check the watches of HTTP API keys"))
     add_json_option(parser)
+    schedule.register(actions)
 
 
 async def add(args: argparse.Namespace, runtime: Runtime) -> int:

@@ -24,8 +24,8 @@ async def watch_add(
     *,
     filters: Filters,
 ) -> Result:
-    """Watch a product for a target price, a percentage drop or a restock. Nothing runs by itself: watches are checked
-    by watch_list with `check`, or by `marketplace-mcp watch check` on the user's schedule."""
+    """Watch a product for a target price, a percentage drop or a restock. Watches are checked by watch_list with
+    `check`, and by themselves only if the user has run `marketplace-mcp watch schedule`."""
     from compare_connector.watches.model import Wish
     from compare_connector.watches.watchlist import add
 

@@ -2,13 +2,15 @@
 
 import argparse
 import asyncio
+import inspect
 import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 
-from marketplace_connector.cli import browser, doctor, install, products, tools
+from marketplace_connector.cli import browser, doctor, install, products, setup, tools
 from marketplace_connector.install.errors import InstallError
+from marketplace_connector.install.installer import lasting_program
 from marketplace_connector.unified import add_server_options, unified_runtime
 from mcp_core import Notice, RynokError
 from mcp_core.cli.terminal import console, plain, write_json
@@ -23,7 +25,7 @@ def _epilog() -> str:
     commands = {
         'compare --demo "iphone 16 128"': phrase("try it on sample data"),
         'compare "rtx 5070"': phrase("where is it cheapest?"),
-        "install": phrase("add Rynok to your AI clients"),
+        "setup": phrase("set Rynok up and add it to your AI clients"),
         "doctor": phrase("check that everything works"),
     }
     lines = [f"  marketplace-mcp {command:<34}{purpose}" for command, purpose in commands.items()]
@@ -39,13 +41,14 @@ def build_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_server_options(parser)
+    parser.set_defaults(lasting_program=lasting_program)  # for a connector's command that leaves a job behind
     commands = parser.add_subparsers(title=phrase("commands"), metavar="COMMAND", required=True)
     for point in sorted(entry_points(group="rynok.commands"), key=lambda point: point.name):
         try:
             point.load()(commands)
         except Exception as error:
             log.warning("The commands of %s failed to load: %s", point.name, error)
-    for module in (products, install, doctor, browser, tools):
+    for module in (products, setup, install, doctor, browser, tools):
         module.register(commands)
     return parser
 
@@ -57,7 +60,8 @@ def run_command(arguments: Sequence[str]) -> int:
     log_to_stderr("warning")
     args = build_parser().parse_args(arguments)
     try:
-        return asyncio.run(_run(args))
+        # An event loop would hold back Ctrl+C from a command that waits for the keyboard.
+        return asyncio.run(_run(args)) if inspect.iscoroutinefunction(args.run) else int(args.run(args))
     except RynokError as error:
         if getattr(args, "json", False):
             write_json(error.as_dict())

@@ -8,7 +8,11 @@ from mcp_core.cli.terminal import Command, Commands, add_command
 
 
 def add_standalone(
-    commands: Commands, name: str, run: Callable[[argparse.Namespace], Awaitable[int]], summary: str, *examples: str
+    commands: Commands,
+    name: str,
+    run: Callable[[argparse.Namespace], Awaitable[int] | int],
+    summary: str,
+    *examples: str,
 ) -> argparse.ArgumentParser:
     parser = add_command(commands, name, cast(Command, run), summary, *examples)
     parser.set_defaults(standalone=True)

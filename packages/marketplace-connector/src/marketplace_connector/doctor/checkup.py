@@ -7,6 +7,7 @@ from contextlib import suppress
 from marketplace_connector.doctor import computer
 from marketplace_connector.doctor.clients import check_client
 from marketplace_connector.doctor.findings import Area, Finding
+from marketplace_connector.doctor.schedule import check_schedule
 from marketplace_connector.doctor.sources import check_site
 from marketplace_connector.install.clients import CLIENTS, Machine
 from marketplace_connector.install.plan import STARTS_AT_ONCE
@@ -18,7 +19,7 @@ from mcp_core.runtime.call import Progress
 from mcp_core.runtime.registry import installed_names
 from mcp_core.transport.channel import Transport
 
-AREAS: tuple[Area, ...] = ("installation", "settings", "chrome", "client", "source")
+AREAS: tuple[Area, ...] = ("installation", "settings", "chrome", "schedule", "client", "source")
 
 
 class Checkup:
@@ -59,6 +60,9 @@ class Checkup:
             self._note(Finding(area="source", name="Sources", state="inconclusive", detail=detail))
             return
         self._note(computer.check_state_folder(runtime.settings.state_folder))
+        if "compare" in installed_names():
+            with suppress(ImportError):  # the comparison's own row tells of it
+                self._note(await asyncio.to_thread(check_schedule, runtime.settings.state_folder))
         async with runtime:
             await self._await("chrome", "Chrome", computer.check_chrome(runtime))
             if not offline:

@@ -6,7 +6,7 @@ from typing import Literal
 from mcp_core import Notice, Result
 from mcp_core.runtime.selfcheck import Step
 
-Area = Literal["installation", "settings", "chrome", "client", "source"]
+Area = Literal["installation", "settings", "chrome", "schedule", "client", "source"]
 State = Literal["checking", "ok", "not_set_up", "inconclusive", "broken", "drift", "bug"]
 Verdict = Literal["healthy", "drift", "bug", "inconclusive", "broken"]
 

@@ -37,8 +37,8 @@ class ConfigFile:
 
     @property
     def entries(self) -> dict[str, Any]:
-        entries: dict[str, Any] = self._format.load(self.text).get(self.place.section, {})
-        return entries
+        """In the usual form, with `command`, `args` and `env`, whichever this client has."""
+        return {name: _apart(entry) if self.place.joined else entry for name, entry in self._section().items()}
 
     @property
     def changed(self) -> bool:
@@ -46,14 +46,15 @@ class ConfigFile:
 
     def merge(self, name: str, fields: Mapping[str, Any]) -> None:
         """Keys that `fields` lacks, in the entry or its `env`, stay."""
-        self._merge([self.place.section, name], self.entries.get(name), fields)
+        self._merge([self.place.section, name], self._section().get(name), self._as_written(fields))
 
     def remove(self, name: str) -> None:
         self.text = self._format.remove(self.text, [self.place.section, name])
 
     def sample(self, entries: Mapping[str, Any]) -> str:
         """A file in this format that holds only these entries."""
-        return str(self._format.put("", [self.place.section], entries))
+        written = {name: self._as_written(entry) for name, entry in entries.items()}
+        return str(self._format.put("", [self.place.section], written))
 
     def save(self) -> Path | None:
         """Returns the backup, if there was a file to back up."""
@@ -66,7 +67,9 @@ class ConfigFile:
                 return None
             if not os.access(target, os.W_OK):
                 raise self.error(notice("config.read_only", "It is read-only."))
-            backup = _new_file(self.place.path, f"rynok-{time.strftime('%Y%m%d-%H%M%S')}-", ".bak", self._original)
+            backup = new_private_file(
+                self.place.path, f"rynok-{time.strftime('%Y%m%d-%H%M%S')}-", ".bak", self._original
+            )
             self._replace(target)
             return backup
         except OSError as error:
@@ -74,6 +77,15 @@ class ConfigFile:
 
     def error(self, problem: Notice) -> InstallError:
         return InstallError(problem.about(str(self.place.path)))
+
+    def _section(self) -> dict[str, Any]:
+        return dict(self._format.load(self.text).get(self.place.section, {}))
+
+    def _as_written(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        if not self.place.joined:
+            return dict(fields)
+        renamed = {"environment" if key == "env" else key: value for key, value in fields.items() if key != "args"}
+        return renamed | {"command": [fields["command"], *fields["args"]]}
 
     def _merge(self, path: Sequence[str], present: Any, wanted: Any) -> None:
         if isinstance(present, dict) and isinstance(wanted, dict):
@@ -91,7 +103,7 @@ class ConfigFile:
             raise self.error(notice("config.unread", "It cannot be read: {why}.", why=error.strerror)) from None
 
     def _replace(self, target: Path) -> None:
-        draft = _new_file(target, "", ".tmp", self.text.encode())
+        draft = new_private_file(target, "", ".tmp", self.text.encode())
         try:
             if self._read() != self._original:
                 raise self.error(notice("config.changed", "It was changed meanwhile. Close the client and try again."))
@@ -102,7 +114,14 @@ class ConfigFile:
             draft.unlink(missing_ok=True)
 
 
-def _new_file(beside: Path, mark: str, suffix: str, content: bytes) -> Path:
+def _apart(entry: Any) -> Any:
+    match entry:
+        case {"command": [program, *arguments]}:
+            return {**entry, "command": program, "args": arguments, "env": entry.get("environment")}
+    return entry
+
+
+def new_private_file(beside: Path, mark: str, suffix: str, content: bytes) -> Path:
     """Readable only by its owner, since configs hold tokens."""
     handle, name = tempfile.mkstemp(suffix, f"{beside.name}.{mark}", beside.parent)
     try:

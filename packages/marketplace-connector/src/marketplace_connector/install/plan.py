@@ -15,6 +15,7 @@ from mcp_core.notices import Notice, notice
 from mcp_core.runtime.registry import installed_names
 
 STARTS_AT_ONCE = 4
+CHOOSE = notice("install.next.choice", "To choose its tools yourself, run `install` with --no-compact or --sources.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Planner:
                 cap=client.most_tools,
                 tools=tools,
             )
-            notes.append(compact.then(notice("install.next.choice", "To choose, pass --no-compact or --sources.")))
+            notes.append(compact.then(CHOOSE))
             args = (*args, "--compact")
         launch = self._launch(UNIFIED, *args)
         return Plan({UNIFIED: launch}, await self._count(launch), notes)
