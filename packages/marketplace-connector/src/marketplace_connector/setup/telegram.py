@@ -11,6 +11,7 @@ from mcp_core import RynokError, bad_request, notice
 from mcp_core.notices import phrase
 from mcp_core.parsing import dig, joined, rows, text
 
+API = "https://api.telegram.org"
 TIME_TO_ANSWER = 20
 
 
@@ -50,12 +51,14 @@ def _updates(token: str) -> list[Any]:
     """No error of the library's is passed on, since it may quote the address with the token."""
     import httpx
 
+    from mcp_core.transport.trust import ssl_context
+
     try:
-        answer = httpx.get(f"https://api.telegram.org/bot{token}/getUpdates", timeout=TIME_TO_ANSWER)
+        answer = httpx.get(f"{API}/bot{token}/getUpdates", timeout=TIME_TO_ANSWER, verify=ssl_context())
         if answer.status_code == 200:
             return rows(answer.json(), "result")
         status = answer.status_code
-    except (httpx.HTTPError, ValueError):
+    except (httpx.HTTPError, ValueError, OSError):
         status = 0
     if status in (401, 404):
         problem = notice("telegram.unknown_token", "Telegram does not know this token. Copy it again from @BotFather.")

@@ -18,6 +18,7 @@ from compare_connector.watches.schedule.systemd import Systemd
 from compare_connector.watches.schedule.task_scheduler import TaskScheduler
 from compare_connector.watches.schedule.times import USUAL_TIMES
 from mcp_core import RynokError, notice
+from mcp_core.environment.home import private_folder
 from mcp_core.state.databases import private_file
 
 M = TypeVar("M", bound=BaseModel)
@@ -64,7 +65,7 @@ class Job:
         if any(unicodedata.category(character) in ("Cc", "Cs") for character in "".join(command)):
             problem = notice("schedule.bad_path", "The name of a folder of Rynok's has a control character in it.")
             raise refusal(problem, notice("schedule.next.rename", "Rename that folder."))
-        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        private_folder(self._folder.parent)
         shutil.copyfile(runner.__file__, private_file(script))
         try:
             self.scheduler.add(command, times)
