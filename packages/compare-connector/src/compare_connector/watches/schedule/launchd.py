@@ -9,7 +9,10 @@ from pathlib import Path
 
 from compare_connector.watches.schedule.scheduler import Scheduler, require, succeeds
 
-DOMAIN = "" if sys.platform == "win32" else f"gui/{os.getuid()}"
+if sys.platform == "win32":
+    DOMAIN = ""
+else:
+    DOMAIN = f"gui/{os.getuid()}"
 
 
 class Launchd(Scheduler):
