@@ -175,3 +175,13 @@ def test_only_the_default_folder_is_moved(profile, monkeypatch):
     assert (state_folder(), profile.home.exists()) == (profile.terminals, False)
     monkeypatch.delenv("RYNOK_HOME")
     assert (state_folder(), read(profile.home)) == (profile.home, TOGETHER)
+
+
+@on_windows
+def test_an_open_file_holds_the_folder(profile):
+    write(profile.terminals, CLAUDES)
+    with (profile.terminals / "chrome-profile/Cookies").open():
+        assert profile.move() == profile.terminals
+    assert profile.move() == profile.terminals  # whoever was sent there still uses it
+    old_homes._held.close()
+    assert read(profile.move()) == CLAUDES | {"in-use": ""}
