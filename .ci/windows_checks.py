@@ -115,6 +115,16 @@ def install(person: Person) -> None:
     expect(saved["theme"] == "тёмная" and saved["mcpServers"]["rynok"]["command"].endswith("-mcp.exe"), saved)
 
 
+def setup(person: Person) -> None:
+    """It keeps what the person wrote, and the next command reads what it saved."""
+    person.save_settings("# моё\nWB_TIMEOUT=300\n")
+    person.run("setup", "--city", "Казань", "--perks", "wb_wallet", "--use", "shopping", "--shops", "wb")
+    saved = (person.home / ".env").read_text(encoding="utf-8-sig")
+    expect("# моё" in saved and "wb_wallet" in saved, saved)
+    found = person.call("wb_search", {"query": "rtx 5070"})
+    expect("Казань" in json.dumps([found["region"], found.get("warnings")], ensure_ascii=False), found)
+
+
 def watch_across_the_move(person: Person) -> None:
     """A watch that was made where Claude's package kept it is checked from a terminal."""
     old = person.profile / "AppData/Local/Packages/Claude_test/LocalCache/Local/rynok"
@@ -176,7 +186,7 @@ def twin_checks(_: Person) -> None:
 
 
 CHECKS = (
-    *(demo, russian, install, watch_across_the_move, folder_move_tests, read_page, hh_token_job),
+    *(demo, russian, install, setup, watch_across_the_move, folder_move_tests, read_page, hh_token_job),
     *(system_certificates, cyrillic_bundle, twin_checks),
 )
 

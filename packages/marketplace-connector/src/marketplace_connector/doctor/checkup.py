@@ -7,6 +7,7 @@ from contextlib import suppress
 from marketplace_connector.doctor import computer
 from marketplace_connector.doctor.clients import check_client
 from marketplace_connector.doctor.findings import Area, Finding
+from marketplace_connector.doctor.route import check_route
 from marketplace_connector.doctor.schedule import check_schedule
 from marketplace_connector.doctor.sources import check_site
 from marketplace_connector.install.clients import CLIENTS, Machine
@@ -67,6 +68,7 @@ class Checkup:
             await self._await("chrome", "Chrome", computer.check_chrome(runtime))
             if not offline:
                 await asyncio.gather(*(self._check_site(runtime, source) for source in self.sources))
+        self._note(check_route(runtime, self.findings))
 
     async def _check_site(self, runtime: Runtime, source: Source) -> None:
         def show(step: Progress) -> None:

@@ -12,6 +12,9 @@ from pathlib import Path
 from marketplace_connector.doctor.findings import Finding, State
 from marketplace_connector.unified import chosen_sources
 from mcp_core import Notice, Road, RynokError, Source, counted, notice
+from mcp_core.environment import env_file
+from mcp_core.environment.home import private_folder
+from mcp_core.environment.old_homes import set_aside
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.notices import quoted, sentences
 from mcp_core.runtime import Runtime
@@ -22,7 +25,7 @@ from mcp_core.transport.chrome.launch import binary_to_start
 from mcp_core.version import VERSION
 
 REINSTALL = notice("doctor.next.reinstall", "Install Rynok again from its git address.")
-CORRECT = notice("doctor.next.setting", "Correct or unset that environment variable.")
+CORRECT = notice("doctor.next.setting", "Correct or remove that setting.")
 
 
 @dataclass
@@ -54,18 +57,28 @@ def check_packages(installed: Mapping[str, str]) -> Finding:
 def check_state_folder(folder: Path) -> Finding:
     finding = Finding(area="installation", name="State folder", state="ok", detail=quoted(str(folder)))
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        tempfile.TemporaryFile(dir=private_folder(folder)).close()
     except OSError as error:
         detail = notice("doctor.no_state", "{folder} cannot be written: {cause}.", folder=folder, cause=error.strerror)
         step = notice("doctor.next.home", "Set RYNOK_HOME to a folder of your own.")
         return finding.model_copy(update={"state": "broken", "detail": detail, "next_step": step})
+    if kept := set_aside(folder):
+        step = notice(
+            "doctor.set_aside",
+            "These come from a second earlier state folder and are not used: {files}. Delete them if you need none.",
+            files=[file.relative_to(folder) for file in kept],
+        )
+        return finding.model_copy(update={"next_step": step})
     return finding
 
 
 def load_sources(names: Sequence[str]) -> Loaded:
     """One at a time, so that a bad setting or a broken package costs only its own source."""
     loaded, points = Loaded(), metadata.entry_points(group="rynok.sources")
+    try:
+        env_file.apply()
+    except env_file.UnreadableFile:  # every source would fail with it, and the settings' own check tells of it
+        return loaded
     for name in names:
         try:
             source = load(points[name].load())
@@ -91,7 +104,7 @@ def setting_names(kinds: Mapping[str, type[Settings]]) -> set[str]:
 
 def check_settings(sources: Iterable[Source]) -> Finding:
     """A source's own bad value is told in that source's row."""
-    if problems := sentences(_problem(kind, prefix) for prefix, kind in _shared_kinds().items()):
+    if problems := sentences(dict.fromkeys(_problem(kind, prefix) for prefix, kind in _shared_kinds().items())):
         return Finding(area="settings", name="Settings", state="broken", detail=problems, next_step=CORRECT)
     known = setting_names(setting_kinds(sources))
     given = sorted(name.upper() for name, value in os.environ.items() if value)
