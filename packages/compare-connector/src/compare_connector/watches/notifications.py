@@ -1,4 +1,4 @@
-"""Sends events to the addresses in RYNOK_NOTIFY. The addresses hold tokens, so they are named by number and stored as digests."""
+"""Sends events to RYNOK_NOTIFY. Since its addresses hold tokens, they are named by number and stored as digests."""
 
 from functools import partial
 from hashlib import sha256
