@@ -166,3 +166,9 @@ def test_each_job_gets_one_answer(jobs):
     assert value == (2, None)
     assert isinstance(failure[1], ValueError)
     assert repr(odd[1]) == "RuntimeError('Odd')"
+
+
+async def test_starting_and_importing_do_not_count_against_a_job(workers, tmp_path, monkeypatch):
+    (tmp_path / "slow_library.py").write_text("import time\ntime.sleep(1.5)")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert await workers.run(exec, "import slow_library", {}, seconds=1, imports=["slow_library"]) is None

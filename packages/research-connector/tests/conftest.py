@@ -28,7 +28,7 @@ def unconfigured(sealed, tmp_path, monkeypatch):
 def inline_extraction(request, monkeypatch):
     """Starting a worker for each test would be slow."""
 
-    async def run(self, function, *arguments, seconds):
+    async def run(self, function, *arguments, seconds, imports):
         return function(*arguments)
 
     if "real_workers" not in request.fixturenames:

@@ -4,8 +4,6 @@ import subprocess
 import sys
 
 import pytest
-from readability import Document
-from readability.readability import Unparseable
 
 from mcp_core.transport.scripted import Reply
 
@@ -36,19 +34,14 @@ async def test_a_section_beside_the_prose_is_kept(read, page, prose, frame, sect
     assert [word for word in words if word not in content] == []
 
 
-@pytest.mark.parametrize("extractor", ["readability", "trafilatura", "whole page"])
-async def test_raised_and_lowered_digits_stay_apart(read, page, prose, monkeypatch, extractor):
-    def refuse(*arguments, **options):
-        raise Unparseable
-
-    if extractor == "trafilatura":
-        monkeypatch.setattr(Document, "summary", refuse)
+@pytest.mark.parametrize("is_article", [True, False])
+async def test_raised_and_lowered_digits_stay_apart(read, page, prose, is_article):
     numbers = (
         "10<sup>5</sup> Па, <span>1299</span><sup><span>90</span></sup> рублей, 10<sup>-3</sup>, 2<sup>3</sup>4, "
         "101<sub>2</sub>, H<sub>2</sub>O, 1<sup>st</sup>"
     )
-    content = await read(page(f"<p>{'' if extractor == 'whole page' else prose} {numbers}</p>"))
-    assert "10^5 Па, 1299^90 рублей, 10^-3, 2^3 4, 101_2, H" in content.replace("\\_", "_")
+    content = await read(page(f"<p>{prose if is_article else ''} {numbers}</p>"))
+    assert "10^5 Па, 1299^90 рублей, 10^-3, 2^3 4, 101_2, H" in content
     assert content.count("^") == 4
 
 
@@ -122,10 +115,10 @@ def test_the_extractors_warn_nobody_and_stay_out_of_the_server():
     script = """
 import sys
 from research_connector import connector, service
-from research_connector.read.extract.html import article
+from research_connector.read.extract.html.page import page_text
 connector()
-assert not {"trafilatura", "readability", "urllib3"} & sys.modules.keys()
-assert article(b"<html><body><p>Some words, and more of them.</p></body></html>", "https://site.example/", 1).content
+assert not {"trafilatura", "readability", "urllib3", "lxml", "pypdfium2", "mammoth", "openpyxl"} & sys.modules.keys()
+assert page_text(b"<p>Some words, and more of them.</p>", "https://site.example/", 1).content
 assert {"trafilatura", "readability"} <= sys.modules.keys()
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=30)

@@ -49,7 +49,7 @@ async def test_one_get_gives_markdown_with_tables_code_and_links(research, sites
         ("application/json", '{"a": "<b>Just a moment</b>"}', "utf-8"),
         ("text/html", '{"a":  1}', "utf-8"),
         ("text/markdown", "# Заголовок\r\n\n  *как есть*  ", "utf-8-sig"),
-        ("text/csv; charset=windows-1251", "товар;цена\nчайник электрический;1500\n", "cp1251"),
+        ("text/plain; charset=windows-1251", "товар;цена\nчайник электрический;1500\n", "cp1251"),
         ("application/octet-stream", "plain words", "utf-16"),
     ],
 )

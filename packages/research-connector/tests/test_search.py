@@ -250,3 +250,16 @@ async def test_keyless_tiers_never_see_the_query_of_one_who_configured_a_provide
 async def test_bad_arguments_send_nothing(research, sites, arguments):
     assert (await (await research()).error("web_search", **arguments))["code"] == "bad_request"
     assert not sites.requests
+
+
+async def test_firecrawls_empty_data_means_nothing_found(research, sites):
+    sites.on("tavily", Reply(status=403))
+    sites.on("firecrawl", {"success": True, "data": {}})
+    result = await (await research()).call("web_search", query="чай")
+    assert (result["items"], result["answered"]) == ([], ["firecrawl"])
+
+
+async def test_brave_is_sent_fifty_words_and_the_cut_is_said(research, sites):
+    sites.on("brave", {"type": "search"})
+    result = await (await research(BRAVE_API_KEY="key")).call("web_search", query="tea " * 60)
+    assert (sites.requests[0].url.count("tea"), kinds(result["warnings"])) == (50, ["research.query_cut"])

@@ -2,17 +2,14 @@ import json
 import logging
 import os
 import re
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 
 from mcp_core.errors import SettingsError, Unavailable
-from mcp_core.runtime.registry import discover
 from mcp_core.serving.start import single_offering
-from mcp_core.testing import kinds_in
+from mcp_core.testing import kind
 from mcp_core.transport.scripted import Reply
 from research_connector import connector, providers
 
@@ -113,13 +110,13 @@ def test_with_no_reader_it_is_unavailable():
     assert raised.value.message.kind == "research.no_reader"
 
 
-def test_with_no_search_the_single_server_exits_and_the_unified_one_reports_it():
-    os.environ["RESEARCH_KEYLESS"] = "false"
-    assert "BRAVE_API_KEY" in str(discover(lambda name: name == "research").dropped["research"])
-    command = [sys.executable, "-c", "from research_connector import main; main()"]
-    ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
-    assert ended.returncode == 1
-    assert "research.no_search" in kinds_in(ended.stderr)
+async def test_with_no_search_provider_pages_are_still_read(research, sites, page):
+    sites.on("site.example", page())
+    tools = await research(RESEARCH_KEYLESS="false")
+    error = await tools.error("web_search", query="чай")
+    assert (error["code"], kind(error["message"]), sites.requests) == ("auth_missing", "research.no_search", [])
+    assert "BRAVE_API_KEY" in error["next_step"]
+    assert (await tools.call("read_page", url="https://site.example/"))["reader"] == "direct"
 
 
 async def test_the_log_has_one_line_a_call_and_no_bodies_or_secrets(research, sites, page):

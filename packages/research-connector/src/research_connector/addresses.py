@@ -33,6 +33,12 @@ def route(url: str) -> str:
     return fragment if fragment.startswith(("/", "!")) else ""
 
 
+def page_in(url: str) -> int | None:
+    """The page that `#page=57` names, as PDF viewers read it."""
+    found = re.search(r"(?i)(?:^|&)page=([0-9]{1,9})(?![0-9])", url.partition("#")[2])
+    return max(1, int(found[1])) if found and not route(url) else None
+
+
 def host_of(url: str) -> str:
     """All that a log may show: any other part of an address can be a secret, whatever it looks like."""
     try:

@@ -9,14 +9,14 @@ from mcp_core import Call, RynokError, notice
 from mcp_core.runtime.cache import Cache
 from mcp_core.runtime.shared_calls import SharedCalls
 from mcp_core.runtime.wrapper import PARTIAL_TTL, Runtime
-from research_connector.addresses import as_pasted, host_of
+from research_connector.addresses import as_pasted, host_of, page_in
 from research_connector.call_log import CallLog, Line
 from research_connector.config import Config
 from research_connector.failures import attempt
 from research_connector.providers import Query
-from research_connector.read.chain import Chain
+from research_connector.read.chain import THIN, Chain
 from research_connector.read.document import Document
-from research_connector.read.results import Outcome, Outcomes, Part
+from research_connector.read.results import Outcome, Outcomes, Part, Wanted
 from research_connector.search.engines import search
 from research_connector.search.results import Hits
 from research_connector.startup import Instances
@@ -24,6 +24,7 @@ from research_connector.startup import Instances
 CACHE_BYTES = 64 * 2**20  # holds the largest PDF that READ_MAX_MB allows
 BATCH_CHARS, FEWEST_CHARS = 8000, 400  # shared among the pages of a batch, unless the caller names a length
 READ_AGAIN = notice("research.read_anew", "The page was read anew, so this part may not join the one before.")
+NO_PAGES = notice("research.no_pages", "Only a PDF has pages, so the text is given from its start.")
 
 
 class Service:
@@ -43,43 +44,61 @@ class Service:
             line.winners, line.count = [hit.provider for hit in hits.items[:1]], len(hits.items)
             return hits
 
-    async def read_page(self, call: Call, url: str, max_chars: int, offset: int) -> Part:
+    async def read_page(self, call: Call, url: str, wanted: Wanted) -> Part:
         with self._log.line("read_page", urls=[url]) as line:
-            part = await self._part(call, as_pasted(url), max_chars, offset, line)
-            line.count = len(part.content or "")
+            part = await self._part(call, as_pasted(url), wanted, line)
+            line.count = len(part.content or part.passages or "")
             return part
 
-    async def read_pages(self, call: Call, urls: list[str], max_chars: int | None) -> Outcomes:
-        share = max_chars or max(FEWEST_CHARS, BATCH_CHARS // len(urls))
+    async def read_pages(
+        self, call: Call, urls: list[str], max_chars: int | None, find: str | None, whole: bool
+    ) -> Outcomes:
+        wanted = Wanted(max_chars or max(FEWEST_CHARS, BATCH_CHARS // len(urls)), 0, find, whole)
         with self._log.line("read_pages", urls=urls) as line:
-            items = await asyncio.gather(*(self._outcome(call, url, share, line) for url in urls))
+            items = await asyncio.gather(*(self._outcome(call, url, wanted, line) for url in urls))
             line.count = sum(item.ok for item in items)
             return Outcomes(items=items)
 
-    async def _outcome(self, call: Call, url: str, max_chars: int, line: Line) -> Outcome:
+    async def _outcome(self, call: Call, url: str, wanted: Wanted, line: Line) -> Outcome:
         try:
-            part = await self._part(call, as_pasted(url), max_chars, 0, line)
+            part = await self._part(call, as_pasted(url), wanted, line)
         except RynokError as error:
             line.add_failed(error)
             return Outcome(url=url, ok=False, error=error)
         # The caller matches outcomes to what it asked for, and the cache knows the page by that address too.
         return Outcome(ok=True, **dict(part) | {"url": url})
 
-    async def _part(self, call: Call, url: str, max_chars: int, offset: int, line: Line) -> Part:
-        cached: Document | None = self._cache.get(url)
+    async def _part(self, call: Call, url: str, wanted: Wanted, line: Line) -> Part:
+        cached, page = self._kept(url), None if wanted.offset else page_in(url)
         async with attempt(call, inf, host_of(url)) as own:
             document = cached or cast(Document, await self._shared_calls.join(url, own, partial(self._read, url)))
             line.ran += [] if cached else document.tried
-            while not document.reaches(offset + max_chars):
-                document = await document.extended(own, offset + max_chars)
+            while chars := document.lacks(page or 1, inf if wanted.find else wanted.offset + wanted.max_chars):
+                document = await document.extended(own, chars)
                 self._keep(url, document)
-        if offset or not cached:  # paging keeps a text alive; asking for its start again does not
-            self._keep(url, document)
-        line.winners.append(document.reader)
-        return document.part(offset, max_chars, *([READ_AGAIN] if offset and not cached else []))
+            if wanted.offset or not cached:  # paging keeps a text alive; asking for its start again does not
+                self._keep(url, document)
+            line.winners.append(document.reader)
+            document = document.entire() if wanted.whole else document
+            offset = document.start_of(page) if page else wanted.offset
+            if wanted.find:
+                part = await document.passages(own, wanted.find, offset, wanted.max_chars)
+            else:
+                part = document.part(offset, wanted.max_chars)
+        doubt = READ_AGAIN if wanted.offset and not cached else NO_PAGES if page and not document.pages else None
+        return part.model_copy(update={"warnings": [*part.warnings, doubt]}) if doubt else part
 
     async def _read(self, url: str, call: Call) -> Document:
         return await Chain(self._config, call, url).read(self._instances.read)
 
+    def _kept(self, url: str) -> Document | None:
+        return cast(Document | None, self._cache.get(_file(url)) or self._cache.get(url))
+
     def _keep(self, url: str, document: Document) -> None:
-        self._cache.put(url, document, min(self._ttl, PARTIAL_TTL) if document.notes else self._ttl)
+        ttl = min(self._ttl, PARTIAL_TTL) if THIN in document.notes else self._ttl
+        self._cache.put(_file(url) if document.pages else url, document, ttl)
+
+
+def _file(url: str) -> tuple[str, str]:
+    """A PDF is the same file whatever follows the #, but a page's scripts may read that part."""
+    return "pdf", url.partition("#")[0]

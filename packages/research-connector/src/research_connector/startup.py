@@ -16,10 +16,6 @@ from research_connector.read.render.reader import RENDER
 
 LOCAL_READERS = {"direct": DIRECT, "render": RENDER}
 KEY, ADDRESS = r"[!-~]*", r"https?://[^\s/?#]+[^\s?#]*"
-NONE_CONFIGURED = {
-    "search": notice("research.no_search", "No search provider is configured."),
-    "read": notice("research.no_reader", "No reader is configured."),
-}
 
 
 class Instances(NamedTuple):
@@ -40,8 +36,8 @@ def _usable(role: str, config: Config) -> list[Instance]:
     obstacles = {entry: _obstacle(entry, config) for entry in config.entries if entry.role == role}
     instances = [_instance(entry) for entry, obstacle in obstacles.items() if not obstacle]
     skipped = sentences(obstacle.about(entry.name) for entry, obstacle in obstacles.items() if obstacle)
-    if not instances and role in NONE_CONFIGURED:
-        raise Unavailable(NONE_CONFIGURED[role].then(skipped))
+    if not instances and role == "read":
+        raise Unavailable(notice("research.no_reader", "No reader is configured.").then(skipped))
     if skipped:
         log.info("research: skipped for %s: %s", role, skipped)
     return instances

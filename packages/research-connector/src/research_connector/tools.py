@@ -12,6 +12,7 @@ from research_connector.config import Config
 from research_connector.config.settings import ResearchSettings
 from research_connector.help import HELP
 from research_connector.providers import Freshness, Query
+from research_connector.read.results import Wanted
 from research_connector.startup import Instances
 
 if TYPE_CHECKING:
@@ -25,6 +26,15 @@ def _language(value: str | None) -> str | None:
     if code := re.fullmatch(r"([a-z]{2})(?:[-_][a-z]{2,4})?", str(value).lower()):
         return code[1]
     raise ValueError(notice("research.bad_language", "It must be a two-letter code, such as ru or en."))
+
+
+def _sought(value: str | None) -> str | None:
+    if value and value.strip() and not re.search(r"[^\W_]", value):
+        raise ValueError(notice("research.bad_find", "It must hold a word or a number."))
+    return (value or "").strip() or None
+
+
+Sought = Annotated[str | None, Field(max_length=200), AfterValidator(_sought)]
 
 
 def build_source(config: Config, instances: Instances) -> Source:
@@ -52,8 +62,10 @@ def build_source(config: Config, instances: Instances) -> Source:
         url: Annotated[str, Field(description=say["url"], max_length=LONGEST_LINK)],
         max_chars: Annotated[int, Field(description=say["max_chars"], ge=1, le=200_000)] = 7000,
         offset: Annotated[int, Field(description=say["offset"], ge=0)] = 0,
+        find: Annotated[Sought, Field(description=say["find"])] = None,
+        whole: Annotated[bool, Field(description=say["whole"])] = False,
     ) -> Result:
-        return await call.runtime.service(service).read_page(call, url, max_chars, offset)
+        return await call.runtime.service(service).read_page(call, url, Wanted(max_chars, offset, find, whole))
 
     @source.operation(name="read_pages", description=say["read_pages"], cache=False)
     async def read_pages(
@@ -63,7 +75,9 @@ def build_source(config: Config, instances: Instances) -> Source:
             Field(description=say["urls"], min_length=1, max_length=MOST_URLS),
         ],
         max_chars: Annotated[int | None, Field(description=say["chars_each"], ge=1, le=50_000)] = None,
+        find: Annotated[Sought, Field(description=say["as_read_page"])] = None,
+        whole: Annotated[bool, Field(description=say["as_read_page"])] = False,
     ) -> Result:
-        return await call.runtime.service(service).read_pages(call, urls, max_chars)
+        return await call.runtime.service(service).read_pages(call, urls, max_chars, find, whole)
 
     return source

@@ -7,13 +7,15 @@ import signal
 import struct
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, BinaryIO, TypeVar, cast
 
 T = TypeVar("T")
 
 MOST_WORKERS = 4
+LONGEST_START = 120  # seconds; an antivirus may scan every library on its first import
 LONGEST_IDLE = 300  # seconds; a warm worker holds tens of megabytes
 ALLOWED_VARIABLES = frozenset(
     {"PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE"}
@@ -46,29 +48,33 @@ class Workers:
         self._alive: set[_Worker] = set()
         self._endings: set[asyncio.Task[None]] = set()
 
-    async def run(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
-        """The value of a module-level function, or its exception. `seconds` count from when a worker is free.
+    async def run(self, function: Callable[..., T], *arguments: Any, seconds: float, imports: Sequence[str] = ()) -> T:
+        """The value of a module-level function, or its exception.
 
+        `seconds` count from when a worker is free, has started and has loaded the modules named in `imports`.
         On TimeoutError or cancellation the worker is killed, with whatever it started.
         """
-        async with self._places, asyncio.timeout(seconds):
+        async with self._places:
             job = pickle.dumps((function, arguments))
             if self._idle:
                 worker, retirement = self._idle.popitem()
                 retirement.cancel()
                 with suppress(WorkerDied):  # it may have been killed while it was idle
-                    return cast(T, await self._run_on(worker, job))
-            return cast(T, await self._run_on(_Worker(), job))
+                    return cast(T, await self._run_on(worker, job, seconds, imports))
+            return cast(T, await self._run_on(_Worker(), job, seconds, imports))
 
     async def aclose(self) -> None:
         for worker in list(self._alive):
             self._end(worker)
         await asyncio.gather(*self._endings)
 
-    async def _run_on(self, worker: "_Worker", job: bytes) -> Any:
+    async def _run_on(self, worker: "_Worker", job: bytes, seconds: float, imports: Sequence[str]) -> Any:
         self._alive.add(worker)
         try:
-            value, error = await worker.ask(job)
+            async with asyncio.timeout(LONGEST_START):
+                await worker.ask(pickle.dumps((_load, (imports,))))
+            async with asyncio.timeout(seconds):
+                value, error = await worker.ask(job)
         except BaseException:
             self._end(worker)
             raise
@@ -200,6 +206,12 @@ def work(jobs: BinaryIO, answers: BinaryIO) -> None:
         answer = _outcome(jobs.read(*_LENGTH.unpack(head)))
         answers.write(_LENGTH.pack(len(answer)) + answer)
         answers.flush()
+
+
+def _load(modules: Sequence[str]) -> None:
+    """A failure here is ignored, since the job meets it again and reports it."""
+    for name in modules:
+        import_module(name)
 
 
 def _outcome(job: bytes) -> bytes:

@@ -49,9 +49,12 @@ class Text(NamedTuple):
     content: str
     title: str | None = None
     url: str | None = None  # where the redirects ended
-    whole: bool = False  # however short it is, no other reader would find more
+    final: bool = False  # however short it is, no other reader would find more
     verbatim: bool = False  # a file and no page, so it is not judged
     pdf: bytes | None = None  # the file, whose pages are extracted when they are asked for
+    whole: str | None = None  # all of the page's visible text, if `content` is less
+    left_out: int | None = None  # the percentage of it that `content` lacks, if that is much
+    doubts: tuple[Notice, ...] = ()
 
 
 def bearer(key: str) -> dict[str, str]:

@@ -16,6 +16,8 @@ async def search(api: Api, query: Query) -> Answer:
         "tbs": query.freshness and f"qdr:{query.freshness[0]}",
     }
     data = (await api.post("https://api.firecrawl.dev/v2/search", body)).json()
+    if dig(data, "data") == {} and dig(data, "success") is not False:
+        return Answer([])
     return Answer(hits_at(data, "data.web", snippet="description"))
 
 

@@ -30,6 +30,7 @@ class Chain:
         self._config, self._call, self._url = config, call, url
         self._site = Site(config, call, url)
         self._tried: list[str] = []
+        self._remote: set[str] = set()
         self._thin: dict[str, Text] = {}
         self._failures: dict[str, RynokError] = {}
         self._note: Notice | None = None  # why remote readers were passed over
@@ -47,7 +48,7 @@ class Chain:
                 if isinstance(error, FinalError | AddressRefused):
                     return self._best_thin(error)
                 continue
-            if found and (found.verbatim or found.whole or length(found.content) >= self._config.min_chars):
+            if found and (found.verbatim or found.final or length(found.content) >= self._config.min_chars):
                 return self._document(instance.name, found)
             if found:
                 self._thin[instance.name] = found
@@ -84,6 +85,7 @@ class Chain:
                 found = await provider.read_locally(self._site)
         else:
             assert provider.read
+            self._remote.add(instance.name)
             async with instance.turn(self._call, provider.seconds) as api:
                 found = await provider.read(api, self._url.partition("#")[0])
         if found is None:
@@ -117,8 +119,11 @@ class Chain:
             text=encodable(found.content),
             reader=reader,
             tried=self._tried,
-            notes=list(filter(None, warnings)),
+            notes=[*filter(None, warnings), *found.doubts],
             pdf=found.pdf,
+            whole=found.whole,
+            left_out=found.left_out,
+            is_remote=reader in self._remote,
         )
 
 

@@ -38,8 +38,9 @@ ABOUT_THE_VISITOR = (
 FEWEST_SECTIONS = 3  # with this many headings, a page is a list of topics, and a refusal may be one of them
 LONGEST_BUTTON = 30
 COOKIE_NOTICE = r"(?:\b(?:we|site|website) uses?|использу(?:ем|ет))\W+(?:\w+\W+){0,2}(?:cookie|куки)"
+LOADING = r"loading|please ?wait|загрузка|подождите"
 PLACEHOLDERS = (
-    r"\A\W*(?:loading|please wait|загрузка|подождите)\W*\Z"
+    rf"\A\W*(?:{LOADING})\W*\Z"
     r"|(?:enable|turn on|requires?|without|включите|включить|разрешите)\W+(?:\w+\W+){0,3}javascript"
     r"|javascript (?:is )?(?:required|disabled|must be enabled|отключ|выключ)"
 )
@@ -89,5 +90,5 @@ def _is_cookie_notice(markdown: str) -> bool:
 
 
 def encodable(text: str) -> str:
-    """A lone surrogate, from a PDF's font map or a provider's JSON, could not be sent on."""
+    """A lone surrogate, from a provider's JSON, could not be sent on."""
     return text.encode(errors="replace").decode()

@@ -19,6 +19,8 @@ MAY_BE_MORE = notice("research.may_be_more", "Not every provider answered, so th
 
 
 async def search(config: Config, engines: list[Instance], rerankers: list[Instance], query: Query, call: Call) -> Hits:
+    if not engines:
+        raise _none_configured(config)
     instances, warnings = _chosen(engines, query)
     outcomes = await _outcomes(config, call, instances, query._replace(limit=max(query.limit, FEWEST_TO_ASK)))
     answers = {instance: outcome for instance, outcome in outcomes.items() if isinstance(outcome, Answer)}
@@ -38,6 +40,13 @@ async def search(config: Config, engines: list[Instance], rerankers: list[Instan
     return Hits(
         items=hits[: query.limit], answered=answered, failed=failures_of(failures), reranked=reranked, warnings=warnings
     )
+
+
+def _none_configured(config: Config) -> RynokError:
+    names = [entry.url or entry.key for entry in config.entries if entry.role == "search" and (entry.url or entry.key)]
+    step = notice("research.next.search_key", "Search needs one of these settings: {names}.", names=names)
+    message = notice("research.no_search", "No search provider is configured.")
+    return RynokError("auth_missing", message, next_step=step if names else None)
 
 
 def _chosen(instances: list[Instance], query: Query) -> tuple[list[Instance], list[Notice]]:

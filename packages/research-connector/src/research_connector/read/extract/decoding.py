@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+LIBRARIES = ("bs4", "charset_normalizer")
 # Browsers read ISO-8859-1 as Windows-1252, and pages count on it for quotes, dashes and the euro sign.
 AS_BROWSERS_SHOW = {byte: bytes([byte]).decode("cp1252", "ignore") or byte for byte in range(0x80, 0xA0)}
 

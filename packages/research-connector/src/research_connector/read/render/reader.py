@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from mcp_core import Notice, notice
 from research_connector.config.settings import ReadSettings
 from research_connector.providers import Provider, Text
-from research_connector.read.extract.html import article
+from research_connector.read.extract.html.page import page_text
 from research_connector.read.extract.worker import extract
 from research_connector.read.site import Site
 
@@ -21,8 +21,8 @@ async def read(site: Site) -> Text | None:
         return None
     async with site.call.runtime.service(Browser).context() as context:
         url, html = await render(context, site, first)
-    found = await extract(site.call, article, html, url, site.min_chars, "utf-8")
-    return found._replace(whole=False)
+    found = await extract(site.call, page_text, html, url, site.min_chars, "utf-8")
+    return found._replace(final=False)
 
 
 def lacks(settings: ReadSettings) -> Notice | None:
