@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from benchmarks.harness import SHARED, Server, Twin, milliseconds, ratio
-from research_connector.read.extract.html import article
+from research_connector.read.extract.html.page import page_text
 
 ENOUGH = 400
 
@@ -36,7 +36,7 @@ def read_pages(twin: Twin) -> Iterator[str]:
 
     def bare() -> None:
         for name, (body, _) in files.items():
-            article(body, f"{twin.proxy.url}/{name}", ENOUGH)
+            page_text(body, f"{twin.proxy.url}/{name}", ENOUGH)
 
     def served() -> None:
         turn = next(turns)  # a new address each time, past the cache

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager
 from io import BytesIO
 from itertools import count, cycle
 from pathlib import Path
+from time import perf_counter
 
 import psutil
-from pypdf import PdfWriter
+from pypdfium2 import PdfDocument  # type: ignore[import-untyped]
 
 from benchmarks.harness import SHARED, Server, Twin, answer_searches, milliseconds, ratio, wb_page
 from benchmarks.reading import reader
@@ -38,61 +39,78 @@ def offers(twin: Twin, scale: int) -> tuple[Server, Work]:
     return Server.of("marketplace-mcp", twin), judge
 
 
-def page_bytes(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
-    paragraphs = "".join(f"<p>Абзац {n}: {'чай заваривают кипятком, ' * 10}</p>" for n in range(400 * scale))
-    page = f"<html><body><article>{paragraphs}</article></body></html>".encode()
-    return reader(twin, {"file": (page, "text/html; charset=utf-8")}), _read_whole(twin)
+def article(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
+    paragraphs = "".join(f"<p>Абзац {n}: {'чай заваривают кипятком, ' * 10}</p>" for n in range(60 * scale))
+    return _file(twin, f"<html><body><article>{paragraphs}</article></body></html>".encode(), "text/html")
+
+
+def price_list(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
+    lines = (f"<tr><td><a href=/{n}>Болт оцинкованный {n}</a><td><s>{n}9</s> {n} ₽" for n in range(4000 * scale))
+    return _file(twin, f"<h1>Прайс</h1><table><tr><th>Товар<th>Цена{''.join(lines)}".encode(), "text/html")
+
+
+def unclosed_tags(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
+    lines = (f"<font size=2>Болт оцинкованный {n} стоит {n} рублей<br>" for n in range(600 * scale))
+    return _file(twin, f"<h1>Прайс</h1>{''.join(lines)}".encode(), "text/html")
 
 
 def pdf_pages(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
-    book, writer, file = (
-        max((SHARED / "reading/pdf").glob("*.pdf"), key=lambda path: path.stat().st_size),
-        PdfWriter(),
-        BytesIO(),
-    )
-    for _ in range(scale):
-        writer.append(book, pages=(10, 20), import_outline=False)
-    writer.write(file)
-    return reader(twin, {"file": (file.getvalue(), "application/pdf")}), _read_whole(twin)
+    book = PdfDocument(max((SHARED / "reading/pdf").glob("*.pdf"), key=lambda path: path.stat().st_size))
+    copy, file = PdfDocument.new(), BytesIO()
+    copy.import_pages(book, list(range(10, 50)) * scale)
+    copy.save(file)
+    return _file(twin, file.getvalue(), "application/pdf")
 
 
 def tenfold(twin: Twin) -> Iterator[str]:
+    return _ratios(twin, {"1,000 rows against 100": rows, "3,000 offers against 300": offers}, in_cpu=False)
+
+
+def tenfold_reading(twin: Twin) -> Iterator[str]:
     cases: dict[str, Case] = {
-        "1,000 rows against 100": rows,
-        "3,000 offers against 300": offers,
-        "a 1.9 MB page against 190 KB": page_bytes,
-        "100 PDF pages against 10": pdf_pages,
+        "an article of 600 paragraphs against 60": article,
+        "a table of 40,000 rows against 4,000": price_list,
+        "6,000 unclosed tags against 600": unclosed_tags,
+        "400 PDF pages against 40": pdf_pages,
     }
+    return _ratios(twin, cases, in_cpu=True)
+
+
+def _ratios(twin: Twin, cases: dict[str, Case], in_cpu: bool) -> Iterator[str]:
     for name, case in cases.items():
-        (time, memory), (usual_time, usual_memory) = _cost(twin, case, 10), _cost(twin, case, 1)
-        yield ratio(f"Time: {name}", time, usual_time, "ms", 10)
+        (time, memory), (usual_time, usual_memory) = _cost(twin, case, 10, in_cpu), _cost(twin, case, 1, in_cpu)
+        yield ratio(f"{'CPU' if in_cpu else 'Time'}: {name}", time, usual_time, "ms", 10)
         yield ratio(f"Peak memory growth: {name}", memory, usual_memory, "MiB", 10)
 
 
-def _cost(twin: Twin, case: Case, scale: int) -> tuple[float, float]:
-    """Memory counts the workers too, and what the first call loads."""
+def _cost(twin: Twin, case: Case, scale: int, in_cpu: bool) -> tuple[float, float]:
+    """CPU and memory count the workers too, and memory what the first call loads."""
     running, work = case(twin, scale)
     runs = count()
     with running as server:
         idle = server.mib()
         work(server, next(runs))
-        time = milliseconds(lambda: work(server, next(runs)), runs=5)
         process = psutil.Process(server.process.pid)
-        return time, max(NOISE_MIB, sum(map(_peak_mib, [process, *process.children()])) - idle)
+        family = [process, *process.children()]
+        clock = (lambda: sum(sum(each.cpu_times()[:2]) for each in family)) if in_cpu else perf_counter
+        time = milliseconds(lambda: work(server, next(runs)), clock, runs=5)
+        return time, max(NOISE_MIB, sum(map(_peak_mib, family)) - idle)
 
 
 def _peak_mib(process: psutil.Process) -> float:
     return int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
-def _read_whole(twin: Twin) -> Work:
+def _file(twin: Twin, body: bytes, kind: str) -> tuple[AbstractContextManager[Server], Work]:
+    """The work is to read it to its end."""
+
     def read(server: Server, run: int) -> None:
         offset = 0
         while offset is not None:
             part = server.call("read_page", url=f"{twin.proxy.url}/file?n={run}", offset=offset, max_chars=200_000)
             offset = part["structuredContent"].get("next_offset")
 
-    return read
+    return reader(twin, {"file": (body, kind)}), read
 
 
-ALL = (tenfold,)
+ALL = (tenfold, tenfold_reading)

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 LONGEST_REPEAT = 200
+WIDEST_PADDED = 50  # columns; one very wide row must not widen all the others
 
 
 class Cell(NamedTuple):
@@ -32,7 +33,11 @@ def table(cells: Iterable[Cell]) -> str:
         for row in filter(grid.__contains__, range(cell.row, cell.row + cell.height)):
             grid[row] |= dict.fromkeys(places[:1] if len(places) == len(columns) else places, repeat)
         grid[cell.row][places[0]] = text
-    lines = ["| " + " | ".join(row.get(place, "") for place in range(len(columns))) + " |" for row in grid.values()]
+    widths = [
+        len(columns) if len(columns) <= WIDEST_PADDED or not n else max(row) + 1 for n, row in enumerate(grid.values())
+    ]
+    padded = ([row.get(place, "") for place in range(width)] for row, width in zip(grid.values(), widths, strict=True))
+    lines = [f"| {' | '.join(row)} |" for row in padded]
     ruled = [*lines[:1], "|" + " --- |" * len(columns), *lines[1:]] if lines else []
     return "\n\n".join([*(row[0].text for row in rows[:titles]), "\n".join(ruled)]).strip()
 

@@ -18,6 +18,7 @@ from research_connector.read.extract.html.tree import tree_of
 LIBRARIES = ("mammoth", "openpyxl", "lxml.html", "selectolax.lexbor", "bs4")
 SEPARATORS = "\t;,|"  # in a tie the comma loses, since it also stands in numbers
 SAMPLE_LINES = 200
+RENUMBERED = notice("research.renumbered", "Each list is numbered from 1, so clause numbers may differ from Word's.")
 NO_VALUES = notice("research.no_values", "Some formulas were saved without their values, so those cells are empty.")
 
 
@@ -42,7 +43,7 @@ def office_text(body: bytes, url: str, max_bytes: int) -> Text | None:
         if sum(part.file_size for part in parts) > max_bytes:
             raise TooLarge
         bare = _repacked(archive, parts)
-        content, doubts = (_document(bare, url), ()) if "word" in folders else _workbook(bare)
+        content, doubts = _document(bare, url) if "word" in folders else _workbook(bare)
     except TooLarge:
         raise
     except Exception:  # the libraries trip in many ways over a broken file
@@ -81,12 +82,12 @@ def _repacked(archive: zipfile.ZipFile, parts: list[zipfile.ZipInfo]) -> io.Byte
     return file
 
 
-def _document(file: io.BytesIO, url: str) -> str:
+def _document(file: io.BytesIO, url: str) -> tuple[str, tuple[Notice, ...]]:
     import mammoth  # type: ignore[import-untyped]
 
     plain = ["b =>", "i =>", "p[style-name='Title'] => h1:fresh"]  # emphasis may begin in the middle of a number
     markup = mammoth.convert_to_html(file, style_map="\n".join(plain), convert_image=lambda image: []).value
-    return joined(blocks_of(tree_of(parse_html(markup)), url))
+    return joined(blocks_of(tree_of(parse_html(markup)), url)), (RENUMBERED,) if markup.count("<ol>") > 1 else ()
 
 
 def _workbook(file: io.BytesIO) -> tuple[str, tuple[Notice, ...]]:

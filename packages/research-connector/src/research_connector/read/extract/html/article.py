@@ -20,7 +20,7 @@ def article(tree: Tree, blocks: list[Block]) -> list[Block]:
     found = _recognised(blocks, _by_trafilatura(tree))
     if found and tree.xpath("count(//*)") <= MOST_NODES_FOR_A_SECOND_OPINION:
         tight = _recognised(blocks, _by_readability(tree))
-        if 0.5 <= size(tight) / size(found) <= 1.25 and not _loses_content(found, tight):
+        if tight and 0.5 <= _unlinked(tight) / max(1, _unlinked(found)) <= 1.25 and not _loses_content(found, tight):
             found = tight
     return _completed(blocks, found) if found else []
 
@@ -81,13 +81,18 @@ def _recognised(blocks: list[Block], lines: list[str]) -> list[Block]:
     return own if size(own) > size(kept) / 2 else kept
 
 
+def _unlinked(blocks: list[Block]) -> int:
+    return size(blocks) - sum(block.linked for block in blocks)
+
+
 def _loses_content(full: list[Block], tight: list[Block]) -> bool:
-    """Links do not count, since teasers and menus are made of them, and neither does the title."""
+    """Any text of the marked main content, or a section beside the prose. Links are teasers, and the title is known."""
     lost = [block for block in set(full) - set(tight) if not block.is_links and block.node.tag != "h1"]
-    in_outline = sum(block.kind in (Kind.HEADING, Kind.ITEM) for block in lost)
-    return in_outline > STRAY_PARTS or any(
-        block.kind in (Kind.TABLE, Kind.CODE) or block.node.xpath(IN_MAIN) for block in lost
-    )
+    holder = holder_of(tight)
+    around = set(holder.xpath("ancestor-or-self::*[not(self::p)][position() <= 2]")[0].iter())
+    kinds = Counter(block.kind for block in lost if block.node in around and not block.letters.isdigit())
+    is_section = kinds[Kind.TABLE] or kinds[Kind.CODE] or kinds[Kind.HEADING] + kinds[Kind.ITEM] > STRAY_PARTS
+    return bool(is_section) or any(block.node.xpath(IN_MAIN) for block in lost)
 
 
 def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:

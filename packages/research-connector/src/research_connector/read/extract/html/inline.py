@@ -40,7 +40,7 @@ def _spaced(runs: list[Run]) -> list[Run]:
 def _gap(left: Run, right: Run) -> str:
     """What stands for the margin that a style sheet puts between two elements."""
     seam, tags = left.text[-1] + right.text[0], (left.owner.tag, right.owner.tag)
-    if left.style.code and right.style.code:
+    if len(seam.strip()) < 2 or (left.style.code and right.style.code):
         return ""
     if re.match(r"[-+\u2212\u2013]?\d", right.text) and _is_raised(right) and not _is_raised(left):
         return "^"

@@ -2,7 +2,7 @@
 
 import re
 
-from research_connector.read.extract.html.tree import STREAMED, Tree, names
+from research_connector.read.extract.html.tree import CONCEALED, STREAMED, Tree, names
 
 PRICE = re.compile(r"(?i)\d\s?(?:[₽€$₸¥]|руб|р\b|тг\b|byn\b|rub\b|usd\b|eur\b)|[$€£¥₽]\s?\d")
 FRAME_ROLES = {"navigation", "banner", "contentinfo", "dialog", "alertdialog", "menu", "menubar", "search"}
@@ -19,11 +19,11 @@ def menus(tree: Tree) -> set[Tree]:
     spine = {holder for node in tree.xpath("(//h1)[last()] | //main") for holder in (node, *node.iterancestors())}
     half = _size(tree) / 2
     found = (node for node in tree.iter() if node not in spine and _is_frame(node))
-    return {node for node in found if node.tag == "nav" or _size(node) <= half or _is_links(node)}
+    return {node for node in found if _size(node) <= half or _is_links(node)}
 
 
 def _is_frame(node: Tree) -> bool:
-    if node.tag in ("nav", "dialog", "noscript") or node.get("role") in FRAME_ROLES:
+    if node.tag in ("nav", "dialog", "noscript") or node.get("role") in FRAME_ROLES or node.get(CONCEALED):
         return True
     if node.tag == "select":
         return len(node) > MOST_OPTIONS

@@ -34,7 +34,7 @@ def page_text(body: bytes, url: str, enough: int, charset: str | None = None) ->
         blocks = [block for block in blocks if not re.fullmatch(LOADING, block.letters, re.IGNORECASE)]
     own = _less_menus(blocks)
     chosen = own if product and product.offers else _chosen(tree, blocks, own, enough)
-    if is_static and size(blocks) < enough:
+    if is_static and (size(blocks) < enough or not own):
         chosen = blocks
     if is_wall(title, headed := joined([*(block for block in blocks if block.node.tag == "h1"), *chosen])):
         return Text(headed, title, url)  # the heading that gives it away may have been left out

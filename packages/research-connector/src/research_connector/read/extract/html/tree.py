@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 Tree = Any  # lxml has no types
 
 STRUCK, PANEL, STREAMED = "data-rynok-struck", "data-rynok-panel", "data-rynok-streamed"
+CONCEALED = "data-rynok-concealed"  # a hidden text of unknown purpose, given only with the whole page
 DEEPEST, TALLEST = 80, 40  # an element that lies deeper and is taller was left unclosed
 MOST_RULES = 200
 SHORTEST_PANEL = 80  # a shorter hidden text is a label for another state of the page, such as "sold out"
@@ -96,7 +97,7 @@ def _heights(root: "LexborNode") -> dict[int, int]:
 
 
 def _reveal(tree: Tree, scripts: list[str]) -> None:
-    """Shows what a script or a click would show, and drops all else that is hidden."""
+    """Shows what a script or a click would show, and drops hidden labels."""
     by_id = {node.get("id"): node for node in tree.xpath("//*[@id]")}
     opened = set(re.findall(r"[^\s#]+", " ".join(tree.xpath("//@aria-controls | //@href[starts-with(., '#')]"))))
     for node in filter(_is_hidden, tree.xpath("/*/body//*[@hidden or @style or @class]")):
@@ -106,6 +107,8 @@ def _reveal(tree: Tree, scripts: list[str]) -> None:
             node.set(PANEL, "1")
         elif len(" ".join(node.text_content().split())) < SHORTEST_PANEL:
             node.drop_tree()
+        else:
+            node.set(CONCEALED, "1")
         for attribute in ("hidden", "style", "aria-hidden"):
             node.attrib.pop(attribute, None)
     for script in scripts:
