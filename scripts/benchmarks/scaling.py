@@ -45,12 +45,12 @@ def article(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Wor
 
 
 def price_list(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
-    lines = (f"<tr><td><a href=/{n}>Болт оцинкованный {n}</a><td><s>{n}9</s> {n} ₽" for n in range(4000 * scale))
+    lines = (f"<tr><td><a href=/{n}>{'Болт с гайкой ' * 7}</a><td><s>{n}9</s> {n} ₽" for n in range(2000 * scale))
     return _file(twin, f"<h1>Прайс</h1><table><tr><th>Товар<th>Цена{''.join(lines)}".encode(), "text/html")
 
 
 def unclosed_tags(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
-    lines = (f"<font size=2>Болт оцинкованный {n} стоит {n} рублей<br>" for n in range(600 * scale))
+    lines = (f"<font size=2>Болт оцинкованный {n} стоит {n} рублей<br>" for n in range(6000 * scale))
     return _file(twin, f"<h1>Прайс</h1>{''.join(lines)}".encode(), "text/html")
 
 
@@ -69,8 +69,8 @@ def tenfold(twin: Twin) -> Iterator[str]:
 def tenfold_reading(twin: Twin) -> Iterator[str]:
     cases: dict[str, Case] = {
         "an article of 600 paragraphs against 60": article,
-        "a table of 40,000 rows against 4,000": price_list,
-        "6,000 unclosed tags against 600": unclosed_tags,
+        "a table of 20,000 rows against 2,000": price_list,
+        "60,000 unclosed tags against 6,000": unclosed_tags,
         "400 PDF pages against 40": pdf_pages,
     }
     return _ratios(twin, cases, in_cpu=True)

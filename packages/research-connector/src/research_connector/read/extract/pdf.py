@@ -105,10 +105,10 @@ def _pieces(layer: Any) -> Iterator[Piece]:
         for word in re.finditer(r"[^ \t\xa0\u2000-\u200a\u2028\u2029\u202f\u3000]+", line[0]):
             raw.FPDFText_GetLooseCharBox(handle, line.start() + word.start(), box)
             gap = (box.top - box.bottom) * WIDE_GAP
-            turns_back = box.left < left and box.bottom < bottom - gap / 2  # PDFium joins lines that overlap in height
-            if words and (turns_back or box.left - right > gap):
+            is_new_line = abs(box.bottom - bottom) > (gap / 2 if box.left < left else gap * 2)  # PDFium joins some
+            if words and (is_new_line or box.left - right > gap):
                 yield Piece(" ".join(words), left, right, number)
-                words, number = [], number + turns_back
+                words, number = [], number + is_new_line
             left = left if words else box.left
             words.append(word[0])
             raw.FPDFText_GetLooseCharBox(handle, line.start() + word.end() - 1, box)

@@ -10,6 +10,7 @@ from research_connector.read.extract.html.tree import STREAMED, Tree
 MOST_NODES_FOR_A_SECOND_OPINION = 15_000
 SHORTEST_ANCHOR = 60  # letters; a shorter block may be a caption or a button beyond the text
 PROBE = 30  # letters that are enough to recognise a block
+LONGEST_NAME = 20  # letters in a link that names an author rather than another article
 MOST_OF_IT = 0.8
 STRAY_PARTS = 2  # where no main content is marked, a heading or two are those of side boxes
 IN_MAIN = "ancestor-or-self::*[self::article or self::main or @role = 'main']"
@@ -107,13 +108,14 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
         if block.in_menu:
             continue
         is_amid = places[0] < place < places[-1]
+        is_teaser = block.is_links and block.kind in (Kind.TEXT, Kind.HEADING) and len(block.letters) > LONGEST_NAME
         is_data = block.kind in (Kind.TABLE, Kind.CODE) and not block.is_links
         is_inside = place > places[0] and block.node in around
         if block.was_hidden and not block.is_links and (is_inside or _is_streamed(block)):
             chosen |= {block, blocks[place - 1]} if place and not blocks[place - 1].in_menu else {block}
         elif (
             (is_data and block.node in around)
-            or (is_amid and (block.kind in (Kind.ITEM, Kind.TABLE) or not block.is_links))
+            or (is_amid and not is_teaser)
             or (is_announced and block.kind is Kind.ITEM)
         ):
             chosen.add(block)

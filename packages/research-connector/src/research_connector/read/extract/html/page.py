@@ -18,7 +18,8 @@ from research_connector.read.extract.html.tree import Tree, tree_of
 
 LIBRARIES = ("selectolax.lexbor", "bs4", "charset_normalizer", "trafilatura", "readability")
 LOADS_MORE = 'script:not([type*="json"]), iframe, frame, [onload], meta[http-equiv="refresh" i]'
-LONGEST_ARTICLE = 150_000  # letters; more is a book or a list, on which the libraries' time grows faster than it does
+# More letters or blocks make a book or a list, on which the libraries' time grows faster than the page does.
+LONGEST_ARTICLE, MOST_BLOCKS = 150_000, 3000
 LITTLE, MUCH, MUCH_SHARE = 150, 2000, 0.15  # letters left out
 
 
@@ -58,7 +59,7 @@ def _less_menus(blocks: list[Block]) -> list[Block]:
 
 
 def _chosen(tree: Tree, blocks: list[Block], own: list[Block], enough: int) -> list[Block]:
-    if size(own) < enough or size(blocks) > LONGEST_ARTICLE:
+    if size(own) < enough or size(blocks) > LONGEST_ARTICLE or len(own) > MOST_BLOCKS:
         return own
     found = article(tree, blocks)
     return with_replies(tree, own, found) if is_article(own, found) else own
