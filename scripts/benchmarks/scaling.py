@@ -45,12 +45,14 @@ def article(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Wor
 
 
 def price_list(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
-    lines = (f"<tr><td><a href=/{n}>{'Болт с гайкой ' * 7}</a><td><s>{n}9</s> {n} ₽" for n in range(2000 * scale))
+    lines = (
+        f"<tr><td><a href=/{n:05}>{'Болт с гайкой ' * 7}</a><td><s>{n:05}9</s> {n:05} ₽" for n in range(2000 * scale)
+    )
     return _file(twin, f"<h1>Прайс</h1><table><tr><th>Товар<th>Цена{''.join(lines)}".encode(), "text/html")
 
 
 def unclosed_tags(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], Work]:
-    lines = (f"<font size=2>Болт оцинкованный {n} стоит {n} рублей<br>" for n in range(6000 * scale))
+    lines = (f"<font size=2>Болт оцинкованный {n:05} стоит {n:05} рублей<br>" for n in range(6000 * scale))
     return _file(twin, f"<h1>Прайс</h1>{''.join(lines)}".encode(), "text/html")
 
 
@@ -92,9 +94,15 @@ def _cost(twin: Twin, case: Case, scale: int, in_cpu: bool) -> tuple[float, floa
         work(server, next(runs))
         process = psutil.Process(server.process.pid)
         family = [process, *process.children()]
-        clock = (lambda: sum(sum(each.cpu_times()[:2]) for each in family)) if in_cpu else perf_counter
+        clock = (lambda: sum(map(_cpu_seconds, family))) if in_cpu else perf_counter
         time = milliseconds(lambda: work(server, next(runs)), clock, runs=5)
         return time, max(NOISE_MIB, sum(map(_peak_mib, family)) - idle)
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    """To the nanosecond, where `cpu_times` counts in steps of 10 ms."""
+    threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
 def _peak_mib(process: psutil.Process) -> float:

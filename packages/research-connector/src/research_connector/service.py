@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 from math import inf
+from time import monotonic
 from typing import cast
 
 from mcp_core import Call, RynokError, notice
@@ -22,6 +23,7 @@ from research_connector.search.results import Hits
 from research_connector.startup import Instances
 
 CACHE_BYTES = 64 * 2**20  # holds the largest PDF that READ_MAX_MB allows
+RENEWAL = 0.01  # of the time to live; the cache weighs the whole text each time, so not every part renews it
 BATCH_CHARS, FEWEST_CHARS = 8000, 400  # shared among the pages of a batch, unless the caller names a length
 READ_AGAIN = notice("research.read_anew", "The page was read anew, so this part may not join the one before.")
 NO_PAGES = notice("research.no_pages", "Only a PDF has pages, so the text is given from its start.")
@@ -76,7 +78,8 @@ class Service:
             while chars := document.lacks(page or 1, inf if wanted.find else wanted.offset + wanted.max_chars):
                 document = await document.extended(own, chars)
                 self._keep(url, document)
-            if wanted.offset or not cached:  # paging keeps a text alive; asking for its start again does not
+            is_ageing = monotonic() - document.kept_at > self._ttl * RENEWAL
+            if not cached or (wanted.offset and is_ageing):  # paging keeps a text alive; reading it afresh does not
                 self._keep(url, document)
             line.winners.append(document.reader)
             document = document.entire() if wanted.whole else document
@@ -96,6 +99,7 @@ class Service:
 
     def _keep(self, url: str, document: Document) -> None:
         ttl = min(self._ttl, PARTIAL_TTL) if THIN in document.notes else self._ttl
+        document = document.model_copy(update={"kept_at": monotonic()})
         self._cache.put(_file(url) if document.pages else url, document, ttl)
 
 

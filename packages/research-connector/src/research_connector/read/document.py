@@ -42,6 +42,7 @@ class Document(Result):
     whole: str | None = None  # all of a page's visible text, if `text` is less
     left_out: int | None = None  # the percentage of it that `text` lacks, if that is much
     is_remote: bool = False
+    kept_at: float = 0  # when it was last put in the cache
     pages: int | None = None
     page_starts: list[int] = Field(default_factory=list)  # the offsets of the pages extracted so far
     flaws: dict[int, Flaw] = Field(default_factory=dict)
@@ -59,7 +60,8 @@ class Document(Result):
         return max(0, self.page_starts[page - 1] + chars + 1 - len(self.text))
 
     async def extended(self, call: Call, chars: float) -> Self:
-        batch = await extract(call, pages_from, self.pdf, len(self.page_starts), chars)
+        """Each batch sends the whole file to a worker, so it aims to double the text at least."""
+        batch = await extract(call, pages_from, self.pdf, len(self.page_starts), max(chars, len(self.text)))
         if isinstance(batch, Flaw):
             raise _unreadable(batch)
         starts = [*self.page_starts, *accumulate(map(len, batch.texts), initial=len(self.text))][:-1]

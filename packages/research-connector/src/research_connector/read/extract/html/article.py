@@ -13,6 +13,7 @@ PROBE = 30  # letters that are enough to recognise a block
 LONGEST_NAME = 20  # letters in a link that names an author rather than another article
 MOST_OF_IT = 0.8
 STRAY_PARTS = 2  # where no main content is marked, a heading or two are those of side boxes
+SHORT_STREAMED = f"//*[@{STREAMED}][string-length() < 5000]"  # a longer part is a page, with a frame of its own
 IN_MAIN = "ancestor-or-self::*[self::article or self::main or @role = 'main']"
 
 
@@ -103,6 +104,7 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
     around = set(next(iter(holder.xpath(f"{IN_MAIN}[1]")), holder).iter())
     places = [place for place, block in enumerate(blocks) if block in chosen and block.node in within]
     places = [place for place in places if len(blocks[place].letters) >= SHORTEST_ANCHOR] or places
+    streamed = {node for part in holder.xpath(SHORT_STREAMED) for node in part.iter()}
     is_announced = False
     for place, block in enumerate(blocks):
         if block.in_menu:
@@ -111,7 +113,7 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
         is_teaser = block.is_links and block.kind in (Kind.TEXT, Kind.HEADING) and len(block.letters) > LONGEST_NAME
         is_data = block.kind in (Kind.TABLE, Kind.CODE) and not block.is_links
         is_inside = place > places[0] and block.node in around
-        if block.was_hidden and not block.is_links and (is_inside or _is_streamed(block)):
+        if block.was_hidden and not block.is_links and (is_inside or block.node in streamed):
             chosen |= {block, blocks[place - 1]} if place and not blocks[place - 1].in_menu else {block}
         elif (
             (is_data and block.node in around)
@@ -129,7 +131,3 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
 def _is_own_list(node: Tree, holder: Tree) -> bool:
     """A bare list beside the paragraphs. Those of tags and teasers have a name or a box of their own."""
     return node.getparent() is holder and holder.tag != "body" and not node.get("class")
-
-
-def _is_streamed(block: Block) -> bool:
-    return bool(block.node.xpath(f"ancestor-or-self::*[@{STREAMED}][string-length() < 5000]"))

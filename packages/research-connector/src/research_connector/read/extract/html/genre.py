@@ -10,7 +10,7 @@ from research_connector.read.extract.html.tree import Tree, names
 
 SHORTEST_PROSE = 80  # letters in a paragraph
 LEAST_PROSE = 0.2
-LONGEST_LABEL = 60
+LONGEST_LABEL, LONGEST_BUTTON = 60, 30
 FEWEST_TILES = 8  # so many prices make a catalogue, and fewer may be exchange rates or adverts
 NEAR_THE_HEADING = 25  # blocks
 LONGEST_QUESTION = 1500
@@ -40,7 +40,7 @@ def _loses_prices(own: list[Block], rest: list[Block]) -> bool:
     labels = [block for block in rest if len(block.letters) <= LONGEST_LABEL]
     tags = [block for block in labels if PRICE.search(block.markdown)]
     plain = [block for block in tags if not block.is_links]
-    buttons = {block for block in own if len(block.letters) <= LONGEST_LABEL and re.search(BUY, block.markdown)}
+    buttons = {block for block in own if len(block.letters) <= LONGEST_BUTTON and re.search(BUY, block.markdown)}
     has_bare_price = any(block.letters.isdigit() for block in near.intersection(labels))  # the sign may be an icon
     return bool(
         len(tags) >= FEWEST_TILES
