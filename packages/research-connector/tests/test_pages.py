@@ -109,8 +109,8 @@ async def test_unclosed_tags_lose_no_row(read, row):
             ["А|Б|В", "1|2|3", "4|2|5", "Итог||"],
         ),
         (
-            "<thead><tr><td><th>S<th rowspan=5>M</thead><tr><td>a|b<td colspan=2>7<br>дней<tr><td>c<td><td><img alt=да>",
-            ["|S|M", "a\\|b|7 дней|7 дней", "c||да"],
+            "<thead><tr><td><th>S<th rowspan=5>M</thead><tr><td>a|b<td colspan=2>7<br>дн<tr><td>c<td><td><img alt=да>",
+            ["|S|M", "a\\|b|7 дн|7 дн", "c||да"],
         ),
     ],
 )

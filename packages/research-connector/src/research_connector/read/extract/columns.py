@@ -34,7 +34,7 @@ def in_reading_order(pieces: list[Piece]) -> Iterator[Piece]:
 
 
 def _sides(pieces: list[Piece], start: int) -> tuple[list[Piece], list[Piece], int]:
-    """The pieces left and right of the gap after the first one, until one crosses it, and how often the side changed."""
+    """The pieces left and right of the gap after the first one, until one crosses it, and the changes of side."""
     if start + 1 == len(pieces) or pieces[start + 1].left <= pieces[start].right:
         return [], [], 0
     left, right, turns, was_left = [], [], 0, True

@@ -1,4 +1,4 @@
-"""A page as a row of Markdown blocks: paragraphs, headings, list items, tables and code. Any of them can be left out."""
+"""A page as a row of Markdown blocks: paragraphs, headings, list items, tables and code."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
