@@ -28,6 +28,7 @@ ENTER_PROFILE = """
 import os, sys
 profile = os.environ["USERPROFILE"] = os.path.abspath(os.environ["PROFILE_FOLDER"])
 os.environ.update(LOCALAPPDATA=profile + "/AppData/Local", APPDATA=profile + "/AppData/Roaming")
+sys.modules["_wmi"] = None  # Wine has no working WMI; `platform`, which truststore calls, can do without it
 """
 MAIN = "from marketplace_connector import main; main()"
 MAKE_LAUNCHER = """

@@ -78,7 +78,7 @@ def _copy_across(old: Path, new: Path) -> None:
     leaving, draft = old.rename(old.with_name(LEAVING)), new.with_name(f"{new.name}.part")
     try:
         shutil.rmtree(draft, ignore_errors=True)
-        shutil.copytree(leaving, draft, symlinks=True)
+        shutil.copytree(leaving, draft, symlinks=True, copy_function=shutil.copy)
         draft.rename(new)
     except OSError:
         shutil.rmtree(draft, ignore_errors=True)
