@@ -187,7 +187,7 @@ def twin_checks(_: Person) -> None:
 
 
 CHECKS = (
-    *(demo, russian, install, setup, watch_across_the_move, folder_move_tests, read_page, hh_token_job),
+    *(folder_move_tests, demo, russian, install, setup, watch_across_the_move, read_page, hh_token_job),
     *(system_certificates, cyrillic_bundle, twin_checks),
 )
 

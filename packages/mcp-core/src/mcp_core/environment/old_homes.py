@@ -2,7 +2,7 @@
 
 There can be two, since Claude Desktop's package diverted its servers' %LOCALAPPDATA%. The first becomes the new folder.
 The second adds what that lacks, and the rest of it is kept inside as `earlier-N`. Data changes place only by renaming,
-so a run that is cut short is finished by the next. Windows refuses to rename a folder in which a file is open.
+so a run that is cut short is finished by the next. A folder in which a file is open stays where it is.
 """
 
 import errno
@@ -65,6 +65,8 @@ def _move_all(home: Path, local_data: Path) -> Path:
 
 
 def _move(old: Path, new: Path) -> None:
+    for file in filter(Path.is_file, [*old.glob("*"), *old.glob("*/*")]):  # our databases, and Chrome's lock
+        file.rename(file)  # changes nothing, and fails if the file is open
     try:
         old.rename(new)
     except OSError as error:
@@ -74,7 +76,7 @@ def _move(old: Path, new: Path) -> None:
 
 
 def _copy_across(old: Path, new: Path) -> None:
-    """The first rename proves that nothing has a file open there."""
+    """The first rename keeps other programs from writing there during the copy."""
     leaving, draft = old.rename(old.with_name(LEAVING)), new.with_name(f"{new.name}.part")
     try:
         shutil.rmtree(draft, ignore_errors=True)
