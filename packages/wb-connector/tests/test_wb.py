@@ -313,10 +313,10 @@ async def test_a_404_for_other_sellers_is_not_found(wb, sites):
     assert (await wb.error("wb_offers", product=1234567))["code"] == "not_found"
 
 
-async def test_fresh_calls_reuse_the_match_id_but_no_price(wb, sites):
+async def test_live_calls_reuse_the_match_id_but_no_price(wb, sites):
     sites.on("/detail", {"products": [item(matchId=43)]})
     sites.on("/duplicates/", {"products": [item(2)], "total": 1})
-    call = wb.runtime.begin().child(fresh=True)
+    call = wb.runtime.begin().child(live=True)
     for tool in ("wb_card", "wb_offers") * 2:
         await call.invoke(SOURCE[tool], product="1234567")
     assert (len(sites.asked("/detail")), len(sites.asked("/duplicates/"))) == (2, 2)

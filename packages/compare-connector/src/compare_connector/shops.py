@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from compare_connector.source import settings_of
-from mcp_core import Call, Card, Shop, bad_request, notice
+from mcp_core import Call, Card, RynokError, Shop, bad_request, not_found, notice
 from mcp_core.errors import BadArgument
 from mcp_core.runtime import Runtime
 
@@ -39,3 +39,14 @@ async def read_card(call: Call, shop: Shop, product: str, argument: str) -> Card
         return await call.invoke(shop.card, product=product)
     except BadArgument as error:
         raise bad_request(argument, error.problem) from None
+
+
+async def read_cards(call: Call, shop: Shop, products: Sequence[str]) -> list[Card | RynokError]:
+    """A brief card or an error for each product, from one request."""
+    assert shop.cards
+    try:
+        found = await call.invoke(shop.cards, products=list(products))
+    except RynokError as error:
+        return [error] * len(products)
+    gone = notice("no_card", "{shop} does not know this product, or has delisted it.", shop=shop.title)
+    return [card or not_found(gone) for card in found.each]

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from dns_connector.cities import in_city, one_city_at_a_time, region_of
+from dns_connector.cities import in_city, region_of
 from dns_connector.prices import States, priced, sale_fields, stock_in
 from dns_connector.site import GUID, PRODUCT_PATH, SITE, SOURCE, URL_ID, ajax_headers, is_catalogue, product_key, url_id
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Probe, Response, drift, not_found, notice
@@ -37,7 +37,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> DnsCard:
     """One DNS product, by link, id or the shop's code: price, stock, specs and warranty. `conditional_price` is
     for paying online. Discontinued goods have no price. `rating` may pool several models."""
     key, warnings = product_key(product), list[Notice]()
-    async with one_city_at_a_time(fetch):
+    async with fetch.action():
         page = await in_city(fetch, await open_product(fetch, key), city, warnings)
         [offer] = await priced(fetch, page, offers_on_card, warnings)
         region = await region_of(fetch, page, warnings)
@@ -109,7 +109,7 @@ def _code(page: Response) -> str | None:
 
 async def _extras(fetch: Fetch, page: Response, warnings: list[Notice]) -> tuple[Any, Any]:
     async def read(path: str) -> Any:
-        return dig((await fetch.get(SITE + path, headers=ajax_headers(page))).json(), "data")
+        return dig((await fetch.get(SITE + path, headers=ajax_headers(page), follow_up=True)).json(), "data")
 
     if (guid := product_guid(page)) is None:
         warnings.append(NO_SUMMARY.then(NO_SPECS))

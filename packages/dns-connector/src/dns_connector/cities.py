@@ -1,6 +1,8 @@
-"""DNS keeps the city in the browser's profile, and each page says which it is."""
+"""DNS keeps the city in the browser's profile, and each page says which it is.
 
-import asyncio
+A page and its prices are read in one `Fetch.action`, so that another call cannot change the city between the two.
+"""
+
 import re
 
 from dns_connector.site import SITE, ajax_headers, is_catalogue
@@ -13,11 +15,6 @@ NAMES = {guid: name for name, guid in CITIES.items()}
 NAME_TTL = 24 * 3600
 NAME_WAIT = 4
 NO_NAME = notice("dns.no_city_name", "Could not read the city's name.")
-
-
-def one_city_at_a_time(fetch: Fetch) -> asyncio.Lock:
-    """Held from a page to its prices, so that another call cannot change the city between the two."""
-    return fetch.call.runtime.service(_new_lock)
 
 
 def city_guid(page: Response) -> str | None:
@@ -51,7 +48,3 @@ async def region_of(fetch: Fetch, page: Response, warnings: list[Notice]) -> str
 
 def _shown_name(page: Response) -> str | None:
     return text_at(page.html, '[class*="city-select__text"]')
-
-
-def _new_lock(_: object) -> asyncio.Lock:
-    return asyncio.Lock()

@@ -85,7 +85,9 @@ async def _states(fetch: Fetch, page: Response) -> States | None:
         if (question := _question(page)) is None:
             return None
         form, headers = {"data": json.dumps(question)}, ajax_headers(page)
-        answer = await fetch.post(f"{SITE}/ajax-state/product-buy/", form=form, headers=headers, allow=(400,))
+        answer = await fetch.post(
+            f"{SITE}/ajax-state/product-buy/", form=form, headers=headers, allow=(400,), follow_up=True
+        )
         states = rows(answer.json(), "data.states") if answer.status != 400 else []
     except RynokError as error:
         if error.code == "parser_drift" or error.reason in (Reason.SERVER_ERROR, Reason.REDIRECT):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from dns_connector.card import offers_on_card
-from dns_connector.cities import in_city, one_city_at_a_time, region_of
+from dns_connector.cities import in_city, region_of
 from dns_connector.prices import States, priced, sale_fields, stock_in
 from dns_connector.site import CLEARANCE_PATH, PRODUCT_PATH, SITE, SOURCE, URL_ID, is_catalogue, url_id
 from mcp_core import (
@@ -65,7 +65,7 @@ async def search(
     async def read(number: int) -> Page[Offer]:
         warnings: list[Notice] = []
         wanted = filters | {"p": str(number) if number > 1 else None}
-        async with one_city_at_a_time(fetch):
+        async with fetch.action():
             page = await _land(fetch, {"q": query, "category": category}, wanted, warnings)
             page = await in_city(fetch, page, options.city, warnings)
             offers, total = await _results(fetch, page, warnings)

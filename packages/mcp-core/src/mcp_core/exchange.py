@@ -53,6 +53,7 @@ class RequestOptions(TypedDict, total=False):
     missing: Notice | str | None
     retries: int
     reload: bool
+    follow_up: bool
 
 
 class _Addressed:
@@ -83,6 +84,7 @@ class Request(_Addressed):
     missing: Notice | str | None = None  # the message for a 404 that means "no such thing"; without one a 404 is drift
     retries: int = 2  # 0 for a request that must never be sent twice
     reload: bool = False  # reload the parked tab first
+    follow_up: bool = False  # in `Fetch.action`: the site's own page sends it at once, so it waits for no gap
     render: Render | None = None
     connect_to: str | None = None  # the address that `Source.admit` checked
 

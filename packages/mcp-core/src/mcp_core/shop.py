@@ -4,13 +4,21 @@ import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
+from pydantic import Field
+
 from mcp_core.errors import RynokError, bad_request, not_among
 from mcp_core.links import foreign_storefront, link_host, link_in, on_domain
 from mcp_core.models import Card, Currency, Listing, Offers, PriceCondition, PriceSeries, Reviews
 from mcp_core.notices import Notice, notice
 from mcp_core.operation import Operation
 
-ABILITIES = ("search", "card", "offers", "reviews", "history")
+ABILITIES = ("search", "card", "cards", "offers", "reviews", "history")
+
+
+class Cards(Offers):
+    """The prices of many products from one request. The operation's argument is `products`, of up to 100."""
+
+    each: list[Card | None] = Field(exclude=True)  # a brief card for each product asked; None if it is gone
 
 
 @dataclass(eq=False)
@@ -32,6 +40,7 @@ class Shop:
     title: str = field(init=False)
     search: Operation[Listing] | None = field(init=False, default=None)
     card: Operation[Card] | None = field(init=False, default=None)
+    cards: Operation[Cards] | None = field(init=False, default=None)
     offers: Operation[Offers] | None = field(init=False, default=None)  # the other sellers of a product
     reviews: Operation[Reviews] | None = field(init=False, default=None)
     history: Operation[PriceSeries] | None = field(init=False, default=None)

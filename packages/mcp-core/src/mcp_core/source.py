@@ -51,7 +51,7 @@ class Source:
     domains: tuple[str, ...] = ()  # all that its pages load from, which a VPN must let past along with `hosts`
     # Replaces `hosts` for a source that opens any address: raises to refuse a URL, or names the IP to connect to.
     admit: Callable[[str], Awaitable[str | None]] | None = None
-    gap: float = 0  # seconds between requests, unless <NAME>_MIN_GAP says otherwise
+    gap: float = 0  # seconds between actions, unless <NAME>_MIN_GAP says otherwise
     jitter: float = 0  # up to this share of the gap is added at random
     burst: int = 1  # requests that may go at once after a quiet spell
     queue: bool = True  # if False, a taken slot is `rate_limited` instead of a wait

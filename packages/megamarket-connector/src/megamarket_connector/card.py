@@ -1,19 +1,22 @@
 """A product and its sellers. The site's card has no price: that is in the offers."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Offers, Probe, drift, not_found, notice
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Offers, Probe, Reason, RynokError, drift, not_found, notice
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
 from mcp_core.models import Money
 from mcp_core.parsing import Shape, description, dig, flag, iso_date, money, rating, rows, spec_table, text
-from megamarket_connector.offer_fields import Goods, goods_fields, terms_fields
+from megamarket_connector.offer_fields import NAMING, Goods, goods_fields, terms_fields
 from megamarket_connector.site import DOMAINS, SOURCE, Place, api, place_of
 
 ID = r"\d{9,15}(?:_\d{1,12})?"  # the product's, then perhaps a seller's
 NO_TITLE = notice("megamarket.no_title", "Could not read the title and link.")
+
+Fields = dict[str, Any]
 
 
 class SellerOffer(Offer):
@@ -49,13 +52,13 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> MegamarketC
     """One Megamarket product at its cheapest seller's price, with specs and description. Bonuses are points paid
     later, not a discount. Experimental: the site often refuses."""
     goods_id, linked_seller = _ids(product)
-    place = await place_of(fetch, city)
-    goods = await _goods(fetch, goods_id, place)
-    sellers = await _sellers(fetch, goods_id, place)
+    async with fetch.action():
+        place = await place_of(fetch, city)
+        about, goods, sellers = await _product(fetch, goods_id, place)
     cheapest = sellers[0] if sellers else {"in_stock": False}
     specs = ((spec.get("title"), spec.get("value")) for spec in rows(goods, "attributes"))
     return MegamarketCard(
-        **goods_fields(goods) | cheapest | {"id": goods_id},
+        **about | cheapest | {"id": goods_id},
         offer_count=len(sellers),
         region=place.name,
         description=description(goods.get("description")),
@@ -69,15 +72,37 @@ async def offers(fetch: Fetch, product: Product, city: City = None) -> Offers:
     """Every Megamarket seller of one product, cheapest first, with delivery and legal identity. `bonus` is points
     for any payment and `bonus_up_to` the best case; neither lowers the price."""
     (goods_id, _), warnings = _ids(product), list[Notice]()
-    place = await place_of(fetch, city)
-    sellers = await _sellers(fetch, goods_id, place)
-    reading = _goods(fetch, goods_id, place)
-    # With no sellers, only the card tells a sold-out product from an unknown one.
-    goods = await (fetch.optional(reading, NO_TITLE, warnings) if sellers else reading)
+    async with fetch.action():
+        place = await place_of(fetch, city)
+        sellers = await _sellers(fetch, goods_id, place)
+        reading = _goods(fetch, goods_id, place)
+        # With no sellers, only the card tells a sold-out product from an unknown one.
+        goods = await (fetch.optional(reading, NO_TITLE, warnings) if sellers else reading)
     if not sellers:
         warnings.append(notice("megamarket.sold_out", "The product is sold out in this region."))
     items: list[Offer] = [SellerOffer(**goods_fields(goods), **seller) for seller in sellers]
     return Offers(items=items, region=place.name, warnings=warnings)
+
+
+def note_listed(fetch: Fetch, offers: Iterable[Offer]) -> None:
+    """A search row names its product, which spares a brief card one of its two requests."""
+    for offer in offers:
+        fetch.keep(("listed", offer.id), {name: getattr(offer, name) for name in NAMING})
+
+
+async def _product(fetch: Fetch, goods_id: str, place: Place) -> tuple[Fields, Fields, list[Fields]]:
+    """The fields that name it, its main info if that was read, and its sellers."""
+    if not (listed := fetch.call.brief and fetch.recall(("listed", goods_id))):
+        goods = await _goods(fetch, goods_id, place)
+        return goods_fields(goods), goods, await _sellers(fetch, goods_id, place)
+    # Without a seller, only the main info tells whether the product is still known.
+    try:
+        sellers = await _sellers(fetch, goods_id, place)
+    except RynokError as error:
+        if error.code == "parser_drift" or error.reason is Reason.SERVER_ERROR:
+            await _goods(fetch, goods_id, place)
+        raise
+    return listed, {} if sellers else await _goods(fetch, goods_id, place), sellers
 
 
 def _about_linked(seller_id: str, sellers: list[dict[str, Any]]) -> list[Notice]:

@@ -10,6 +10,7 @@ from mcp_core.notices import sentences
 from mcp_core.parsing import Shape, dig, flag, https_url, money, rows, text
 
 PLACEHOLDER_FEE = 1  # stands in search rows for deliveries whose offers name no fee
+NAMING = ("source", "title", "url", "brand", "image", "identity")  # what `goods_fields` gives
 MAKERS_NUMBER = "Артикул производителя"
 SHOP_ONLY = notice("megamarket.shop_only", "Collect in a shop only.")
 SHOWCASE = notice("megamarket.showcase", "Marked as a showcase offer.")

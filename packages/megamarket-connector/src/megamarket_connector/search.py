@@ -7,7 +7,7 @@ from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, not
 from mcp_core.arguments import Query
 from mcp_core.models import Money
 from mcp_core.parsing import Shape, count, dig, flag, money, rating, rows, text
-from megamarket_connector.card import card
+from megamarket_connector.card import card, note_listed
 from megamarket_connector.offer_fields import Goods, goods_fields, terms_fields
 from megamarket_connector.site import SITE, SOURCE, Place, api, place_of
 
@@ -44,13 +44,20 @@ async def search(
     points paid later, not a discount. Experimental: the site often refuses."""
 
     async def read(offset: int) -> Page[Offer]:
+        async with fetch.action():
+            return await ask(offset)
+
+    async def ask(offset: int) -> Page[Offer]:
         place = await place_of(fetch, options.city)
         meaning = await fetch.remember(("meaning", query), lambda: _meaning(fetch, query, place), MEANING_TTL)
         if goods_id := _id(dig(meaning, "goods.goodsId")):
             return _only_row(await card(fetch, goods_id, options.city), place)
         body = _question(query, meaning, _price_filters(options.price_min, options.price_max))
         body |= {"offset": offset, "sorting": SORTS[options.sort], "addressId": place.address_id}
-        return _page(await api(fetch, "catalogService/catalog/search", body, place), offset, meaning, place)
+        data = await api(fetch, "catalogService/catalog/search", body, place)
+        page = _page(data, offset, meaning, place)
+        note_listed(fetch, page.rows)
+        return page
 
     return await options.listing(fetch, read, first=0)
 

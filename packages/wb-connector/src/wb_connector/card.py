@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Offers, Probe, Variant, drift, notice
+from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Probe, Variant, drift, notice
 from mcp_core.arguments import City, Product
 from mcp_core.models import PricePoint, PriceSeries
 from mcp_core.parsing import description, dig, iso_date, money, rating, rows, spec_table, text
+from mcp_core.shop import Cards
 from wb_connector.extras import read_extras
 from wb_connector.file_hosts import details_of, find_folder
 from wb_connector.products import linked_fields, live_item, live_items
@@ -53,15 +54,21 @@ async def cards(
     fetch: Fetch,
     products: Annotated[list[Product], Field(min_length=1, max_length=100)],
     city: City = None,
-) -> Offers:
+) -> Cards:
     """Live price and stock of up to 100 Wildberries products in one request, in the order asked."""
-    asked = dict.fromkeys(product_of(product, "products") for product in products)
-    articles, region, warnings = list(dict.fromkeys(article for article, _ in asked)), region_of(city), list[Notice]()
+    asked = [product_of(product, "products") for product in products]
+    articles, region = list(dict.fromkeys(article for article, _ in asked)), region_of(city)
     items, extras = await asyncio.gather(live_items(fetch, articles, region), read_extras(fetch))
-    found = [linked_fields(items[article], size_id, extras, warnings) for article, size_id in asked if article in items]
+    offers, found = list[Offer](), dict[tuple[int, str | None], Card]()
+    for article, size_id in dict.fromkeys(asked):
+        if article in items:
+            fields = linked_fields(items[article], size_id, extras, own := list[Notice]())
+            offers.append(Offer(**fields))
+            found[article, size_id] = Card(**fields, region=region, warnings=own)
+    warnings = [warning for card in found.values() for warning in card.warnings]
     if absent := [article for article in articles if article not in items]:
         warnings.append(notice("wb.absent", "Unknown or delisted: {articles}.", articles=absent))
-    return Offers(items=[Offer(**fields) for fields in found], region=region, warnings=warnings)
+    return Cards(items=offers, each=list(map(found.get, asked)), region=region, warnings=warnings)
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("[].dt", "[].price.RUB")))

@@ -111,23 +111,21 @@ async def live_items(fetch: Fetch, articles: list[int], region: str) -> dict[int
     """Unknown articles are simply absent from the answer, so it is matched by id."""
     params = {"hide_vflags": 4294967296, "mtype": 257, "nm": ";".join(map(str, articles))}
     found = Items.read(await internal(fetch, "u-card/cards/v4/detail", region, params))
+    for item in found.products:
+        fetch.keep(("item", item.id), item, ITEM_TTL)
     return {item.id: item for item in found.products}
 
 
 async def live_item(fetch: Fetch, article: int, region: str) -> Item:
-    return await fetch.remember(("item", article), lambda: _read_item(fetch, article, region), ITEM_TTL, anew=True)
-
-
-async def known_item(fetch: Fetch, article: int, region: str) -> Item:
-    """For its ids, never its price: the last card's item serves even a call that wants fresh prices."""
-    cached = Fetch(fetch.source, fetch.call.child(fresh=False))
-    return await cached.remember(("item", article), lambda: _read_item(fetch, article, region), ITEM_TTL)
-
-
-async def _read_item(fetch: Fetch, article: int, region: str) -> Item:
     if item := (await live_items(fetch, [article], region)).get(article):
         return item
     raise not_found(no_article(article))
+
+
+async def known_item(fetch: Fetch, article: int, region: str) -> Item:
+    """For its ids, never its price, so the last card's item will do."""
+    item: Item | None = fetch.recall(("item", article))
+    return item or await live_item(fetch, article, region)
 
 
 def offer_of(item: Item, extras: Extras) -> Offer:

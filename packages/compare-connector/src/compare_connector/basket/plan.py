@@ -36,7 +36,7 @@ def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> B
     pending = [unbought(number) for number in range(1, len(lines) + 1) if number not in quotes]
     found = [quote.purchases for quote in quotes.values() if quote.purchases]
     empty = {number: quote for number, quote in quotes.items() if not quote.purchases}
-    shop = _best_shop(found)
+    shop = best_shop(found)
     # On a tie the best single marketplace takes the line, which saves a second order.
     split = [min(options.values(), key=lambda option: (option.total, option.source != shop)) for options in found]
     unsure = [
@@ -114,7 +114,7 @@ def _alternative(line: Line, bought: Entry, ranked: Sequence[Entry]) -> Alternat
     )
 
 
-def _best_shop(found: Sequence[Mapping[str, Purchase]]) -> str | None:
+def best_shop(found: Sequence[Mapping[str, Purchase]]) -> str | None:
     """The one with the most lines, since leaving a line out always looks cheaper."""
 
     def rank(shop: str) -> tuple[int, float]:

@@ -14,6 +14,7 @@ from mcp_core.runtime.wrapper import SAMPLE_DATA
 SUSPICIOUSLY_LOW = 0.8  # of the usual price of the same variant
 WORTH_MENTIONING = 300  # seconds since the searches
 FROM_ABROAD = notice("from_abroad", "It ships from abroad, so a customs duty may come on top.")
+GOES_ON = notice("goes_on", "The reading goes on: repeat the same call for the whole answer.").for_assistant()
 UNCONFIRMED = notice("unconfirmed", "Its page was not read, so check the price there.")
 
 
@@ -21,6 +22,7 @@ def cautions(collection: Collection, winner: Entry | None) -> list[Notice]:
     said = [
         *_about_query(collection),
         *_about_coverage(collection.visits),
+        *[GOES_ON] * collection.goes_on,
         *_about_unsure(collection, winner),
         *(_about_winner(collection, winner) if winner else ()),
         *_about_unread(collection, winner),

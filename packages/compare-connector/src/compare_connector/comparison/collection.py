@@ -28,6 +28,11 @@ class Visit:
     def is_whole(self) -> bool:
         return not (self.error or self.cut_short)
 
+    @property
+    def gone(self) -> int:
+        """How many of the cards asked for no longer exist."""
+        return sum(error is not None and error.code == "not_found" for error in self.cards.values())
+
 
 @dataclass(frozen=True)
 class Collection:
@@ -38,6 +43,7 @@ class Collection:
     entries: list[Entry]
     corrections: dict[str, str]  # the query's typos, and what they were read as
     age: float  # seconds since the searches, where an earlier call made them
+    goes_on: bool = False  # the shops that ran out of time are still being read
 
     @cached_property
     def ranked(self) -> list[Entry]:

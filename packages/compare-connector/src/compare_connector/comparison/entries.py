@@ -56,6 +56,10 @@ class Entry(Find):
     objection: Notice | None = None
 
     @property
+    def find(self) -> Find:
+        return Find(self.offer, self.region, self.confirmed, self.delisted, self.specs, self.doubt)
+
+    @property
     def is_match(self) -> bool:
         return self.judgement.verdict == "match"
 

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
-from compare_connector.comparison.collection import Visit
+from compare_connector.comparison.collection import Collection, Visit
 from compare_connector.comparison.entries import Find
 from compare_connector.comparison.target import Target
 from mcp_core import Shop
@@ -24,14 +24,22 @@ class Findings:
     visits: dict[str, dict[str, Any]] = field(default_factory=dict)  # source -> the fields of its Visit
     searched_at: float = field(default_factory=time.time)
 
+    @classmethod
+    def of(cls, collection: Collection) -> Self:
+        names = [each.name for each in fields(Visit) if each.name != "shop"]
+        visits = {
+            visit.shop.name: _copied({name: getattr(visit, name) for name in names}) for visit in collection.visits
+        }
+        finds = [entry.find for entry in collection.entries]
+        return cls(collection.target, finds, visits, time.time() - collection.age)
+
     @property
     def age(self) -> float:
         return time.time() - self.searched_at
 
     def visit_to(self, shop: Shop) -> dict[str, Any]:
         """A copy, since two calls may go on from the same findings."""
-        kept = self.visits.get(shop.name, {})
-        return {name: value.copy() if isinstance(value, list | dict) else value for name, value in kept.items()}
+        return _copied(self.visits.get(shop.name, {}))
 
 
 class Memory:
@@ -41,7 +49,9 @@ class Memory:
     def recall(self, key: Hashable) -> Findings | None:
         return self._cache.get(key)
 
-    def keep(self, key: Hashable, start: Findings, finds: Sequence[Find], visits: Sequence[Visit]) -> None:
-        names = [each.name for each in fields(Visit) if each.name != "shop"]
-        kept = {visit.shop.name: {name: getattr(visit, name) for name in names} for visit in visits}
-        self._cache.put(key, Findings(start.target, finds, kept, start.searched_at), TIME_TO_SETTLE - start.age)
+    def keep(self, key: Hashable, findings: Findings) -> None:
+        self._cache.put(key, findings, TIME_TO_SETTLE - findings.age)
+
+
+def _copied(visit: dict[str, Any]) -> dict[str, Any]:
+    return {name: value.copy() if isinstance(value, list | dict) else value for name, value in visit.items()}

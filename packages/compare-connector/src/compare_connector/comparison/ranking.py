@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from compare_connector.comparison.decisions import Decisions
 from compare_connector.comparison.entries import Cost, Entry, Find, price_cost, unit_cost
 from compare_connector.comparison.filters import Filters
 from compare_connector.comparison.packs import in_one_unit, in_ordinary_packs, packs_for, units_in, whole_if_usual
 from compare_connector.comparison.target import Target
-from compare_connector.matching import Candidate, Judgement, Matcher, without_amount
+from compare_connector.matching import Candidate, Judgement, Matcher, Quantity, without_amount
 from mcp_core import Shop, notice
 
 UNLIKE_LINK = notice("filter.unlike_link", "does not state the same memory or size as the link")
@@ -20,9 +21,10 @@ class Goal:
 
     cost: Cost = price_cost
     each_shop: bool = False  # each shop's best offer is wanted, and not only the best of all
+    confirm: frozenset[str] = frozenset()  # shops whose cheapest match's card is read even if its row is beaten
     only_like_link: bool = False  # with nobody to check, another variant must not stand in for the linked one
     everyday: bool = False  # words mean the ordinary kind in an ordinary pack, and an amount may be several packs
-    resumable: bool = False  # the offers are kept, so that a later call can settle them
+    resumable: bool = False  # a later call can take up the search, or settle its offers
     decisions: Decisions = field(default_factory=Decisions)
 
 
@@ -30,9 +32,19 @@ class Ranking:
     def __init__(self, target: Target, filters: Filters, goal: Goal, shops: Mapping[str, Shop | None]) -> None:
         self._target, self._filters, self._goal, self._shops = target, filters, goal, shops
         self._everyday = goal.everyday and not target.linked
-        self._matcher = self._matcher_for(target.query)
-        goods, self._amount = without_amount(target.query) if self._everyday else (target.query, None)
-        self._matcher_of_any_pack = self._matcher_for(goods) if self._amount else None
+
+    # These are made on first use, on the thread that judges.
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return self._matcher_for(self._target.query)
+
+    @cached_property
+    def _amount(self) -> Quantity | None:
+        return without_amount(self._target.query)[1] if self._everyday else None
+
+    @cached_property
+    def _matcher_of_any_pack(self) -> Matcher | None:
+        return self._matcher_for(without_amount(self._target.query)[0]) if self._amount else None
 
     @property
     def corrections(self) -> dict[str, str]:

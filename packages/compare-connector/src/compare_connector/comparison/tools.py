@@ -1,5 +1,6 @@
 """compare_prices, compare_offers and compare_sources."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,6 +17,7 @@ from compare_connector.comparison.entries import (
     worth_asking,
 )
 from compare_connector.comparison.filters import Filters, Sources
+from compare_connector.comparison.judge_thread import on_judge_thread
 from compare_connector.comparison.ranking import Goal, Ranking
 from compare_connector.comparison.results import Compared, Comparison, Judged
 from compare_connector.comparison.summary import USUAL_ITEMS, summarise, within_budget
@@ -24,7 +26,7 @@ from compare_connector.matching import split_query
 from compare_connector.shops import chosen_shops, usual_shops
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.view import VIEW
-from mcp_core import Call, Notice, Offer, Result, notice
+from mcp_core import Call, Notice, Offer, Result, Shop, notice
 from mcp_core.arguments import LONGEST_LINK, City, Query, Words
 from mcp_core.models import Currency
 from mcp_core.parsing import https_url, money
@@ -115,6 +117,10 @@ async def offers(call: Call, query: Query, offers: Annotated[list[Given], Field(
     a verdict (match, variant, accessory, used, replica, other) and a reason, in the order given. `unsure` offers would
     beat `cheapest`: decide each `question` yourself. No network."""
     shops = {name: call.runtime.shops.find(name) or installed_shop(name) for name in {row.source for row in offers}}
+    return await on_judge_thread(call, partial(_judged, query, offers, shops))
+
+
+def _judged(query: str, offers: list[Given], shops: dict[str, Shop | None]) -> Judged:
     ranking = Ranking(Target(query), Filters().within(*split_query(query)[1:]), Goal(), shops)
     entries = ranking.assess([Find(row.offer(position)) for position, row in enumerate(offers, 1)])
     winner = winner_of(standings(entries))

@@ -18,6 +18,7 @@ from mcp_core.cities import city_name
 from mcp_core.logs import log
 from mcp_core.models import Regional, offers_in
 from mcp_core.runtime import Runtime
+from mcp_core.shop import Cards
 
 MOST_QUEUED = 2**20  # bytes
 LONGEST_TITLE = 200
@@ -126,7 +127,7 @@ class Recorder:
 def _sightings(result: Result) -> list[Sighting]:
     """Several sellers may share a product's id, and then the cheapest of them stands for it."""
     region = region_key(result.region if isinstance(result, Regional) else None)
-    origin, now = "card" if isinstance(result, Card) else "listing", int(time.time())
+    origin, now = "card" if isinstance(result, Card | Cards) else "listing", int(time.time())
     lowest: dict[tuple[str, str], Sighting] = {}
     for offer in offers_in(result):
         item, about = item_of(offer), (offer.title and offer.title[:LONGEST_TITLE], offer.url)

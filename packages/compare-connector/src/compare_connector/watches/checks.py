@@ -1,21 +1,23 @@
-"""Checks the watches one at a time, then sends and reports what happened."""
+"""Checks the watches side by side, then sends and reports what happened."""
 
 import asyncio
 import math
+from collections.abc import Hashable
 from functools import partial
 
 from compare_connector.source import settings_of
 from compare_connector.watches import events, store
 from compare_connector.watches.model import Event, Watches
 from compare_connector.watches.notifications import send_events
-from compare_connector.watches.readings import Reading, failure, read
+from compare_connector.watches.readings import Reading, batch_of, read_all
 from compare_connector.watches.rules import advance
 from compare_connector.watches.watchlist import answer, now, owner_of
-from mcp_core import Call, Notice, RynokError, counted, notice
-from mcp_core.runtime.jobs import in_turn
+from mcp_core import Call, Notice, counted, notice
+from mcp_core.runtime.errands import Errand, side_by_side
 
 TIME_TO_NOTIFY = 6
 TIME_TO_REPORT = 1
+BATCH = 100  # links in one request
 
 
 async def check(call: Call, *, resume: bool = False, all_keys: bool = False, unattended: bool = False) -> Watches:
@@ -26,19 +28,14 @@ async def check(call: Call, *, resume: bool = False, all_keys: bool = False, una
     kept, owner = call.runtime.service(store.Store), owner_of(call)
     whose = None if all_keys else owner
     urls = settings_of(call.runtime).notify if owner == store.LOCAL and not call.runtime.demo else []
-    due = await kept.change(partial(store.begin_round, owner=whose, resume=resume))
-    readings: dict[int, Reading] = {}
-    fresh: list[Event] = []
-    warnings: list[Notice] = []
-    spare = TIME_TO_NOTIFY if urls else TIME_TO_REPORT
-    async for row, outcome in in_turn(call, due, lambda inner, row: read(inner, row.wish), spare=spare):
-        reading = readings[row.id] = failure(outcome) if isinstance(outcome, RynokError) else outcome
-        event = await kept.change(partial(_apply, row=row, reading=reading, send=bool(urls)))
-        if event and row.owner == owner:
-            fresh.append(event)
-            warnings += [each.about(notice("watch", "Watch {id}", id=row.id)) for each in reading.warnings]
+    begin = partial(_Round, call, whose, resume=resume, send=bool(urls))
+    key, spare = (_Round, whose) if resume else None, TIME_TO_NOTIFY if urls else TIME_TO_REPORT
+    round_ = await call.runtime.errands.attend(call, key, begin, spare=spare)
+    # Counted now: if the round ends while we notify, its last events still need a call to take them.
+    readings, (fresh, warnings) = round_.readings, round_.take_news()
+    remaining = 0 if round_.task.done() else max(round_.due - len(readings), 1)
     warnings += await _notify(call, kept, whose, urls) if urls else []
-    if remaining := len(due) - len(readings):
+    if remaining:
         late = counted(
             "watch.late", "{count} watch is not checked yet.", "{count} watches are not checked yet.", count=remaining
         )
@@ -55,6 +52,43 @@ async def check(call: Call, *, resume: bool = False, all_keys: bool = False, una
         return result.model_copy(update={"events": given, **counts})
 
     return await kept.change(report)
+
+
+class _Round(Errand):
+    """Each reading is stored as it comes, so a round that outlasts its call loses nothing."""
+
+    kept_for = store.ROUND
+
+    def __init__(self, call: Call, whose: str | None, *, resume: bool, send: bool) -> None:
+        super().__init__(call)
+        self._kept, self._whose, self._resume, self._send = call.runtime.service(store.Store), whose, resume, send
+        self._events: list[Event] = []
+        self._warnings: list[Notice] = []
+        self.readings: dict[int, Reading] = {}
+        self.due = 0
+
+    async def run(self) -> None:
+        due = await self._kept.change(partial(store.begin_round, owner=self._whose, resume=self._resume))
+        self.due = len(due)
+        groups: dict[Hashable, list[store.Row]] = {}
+        for row in due:
+            groups.setdefault(batch_of(self.call, row.wish) or row.id, []).append(row)
+        jobs = [rows[start : start + BATCH] for rows in groups.values() for start in range(0, len(rows), BATCH)]
+        await side_by_side(self.call, jobs, self._check)
+
+    def take_news(self) -> tuple[list[Event], list[Notice]]:
+        """The caller's own events since the last call, with the warnings about them."""
+        news = self._events, self._warnings
+        self._events, self._warnings = [], []
+        return news
+
+    async def _check(self, call: Call, rows: list[store.Row]) -> None:
+        for row, reading in zip(rows, await read_all(call, [row.wish for row in rows]), strict=True):
+            event = await self._kept.change(partial(_apply, row=row, reading=reading, send=self._send))
+            self.readings[row.id] = reading
+            if event and row.owner == owner_of(call):
+                self._events.append(event)
+                self._warnings += [each.about(notice("watch", "Watch {id}", id=row.id)) for each in reading.warnings]
 
 
 def _apply(database: store.Database, row: store.Row, reading: Reading, *, send: bool) -> Event | None:

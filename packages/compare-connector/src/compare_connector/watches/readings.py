@@ -1,13 +1,15 @@
 """Reads today's price of a watched link or query."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from compare_connector.comparison.cautions import cautions, regions_of
 from compare_connector.comparison.collection import Collection
 from compare_connector.comparison.collector import collect
 from compare_connector.comparison.entries import Entry, Find, worth_asking
 from compare_connector.comparison.ranking import Goal
-from compare_connector.shops import chosen_shops, read_card
+from compare_connector.shops import chosen_shops, read_card, read_cards
 from compare_connector.watches.model import Problem, Seen, Status, Wish, place_of
 from mcp_core import Call, Card, Notice, RynokError, Shop, notice
 from mcp_core.cities import same_city
@@ -37,12 +39,37 @@ def failure(error: RynokError) -> Reading:
 
 async def read(call: Call, wish: Wish) -> Reading:
     """Past the cache: an old price, read after another process saw the new one, would repeat its event."""
-    call = call.child(city=wish.city, fresh=True)
+    call = call.child(city=wish.city, live=True)
     if linked := call.runtime.shops.link_in(wish.product, "product"):
         shop, link = linked
         return _of_card(await read_card(call.child(brief=True), shop, link, "product"), shop, wish)
     shops = chosen_shops(call.runtime, wish.sources)
-    return _of_collection(await collect(call, wish.product, shops, wish.filters, GOAL, "product"), wish)
+    # Any shop's stock can make a restock, whatever its price.
+    goal = replace(GOAL, confirm=frozenset(shop.name for shop in shops)) if wish.restock else GOAL
+    return _of_collection(await collect(call, wish.product, shops, wish.filters, goal, "product"), wish)
+
+
+def batch_of(call: Call, wish: Wish) -> tuple[Shop, str | None] | None:
+    """The same for all the links that one request can read."""
+    with suppress(RynokError):  # its shop is no longer mounted, which `read` will say
+        if (linked := call.runtime.shops.link_in(wish.product, "product")) and linked[0].cards:
+            return linked[0], wish.city
+    return None
+
+
+async def read_all(call: Call, wishes: Sequence[Wish]) -> list[Reading]:
+    """For one wish, or for several of one batch."""
+    if len(wishes) > 1 and (batch := batch_of(call, wishes[0])):
+        shop, city = batch
+        cards = await read_cards(call.child(city=city, live=True), shop, [wish.product for wish in wishes])
+        return [
+            failure(card) if isinstance(card, RynokError) else _of_card(card, shop, wish)
+            for card, wish in zip(cards, wishes, strict=True)
+        ]
+    try:
+        return [await read(call, wishes[0])]
+    except RynokError as error:
+        return [failure(error)]
 
 
 def _of_card(card: Card, shop: Shop, wish: Wish) -> Reading:

@@ -13,10 +13,10 @@ from compare_connector.watches.readings import Reading, failure, read
 from compare_connector.watches.rules import advance
 from mcp_core import Call, Notice, RynokError, bad_request, counted, notice
 from mcp_core.parsing import MOSCOW
-from mcp_core.runtime.jobs import in_turn
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 MOST_WATCHES = 50
+TIME_TO_STORE = 1
 IN_MEMORY = notice("watch.in_memory", "Watches last until this process ends.")
 
 
@@ -86,12 +86,14 @@ def _same_or_room(database: store.Database, owner: str, wish: Wish) -> store.Row
 
 async def _first_reading(call: Call, wish: Wish) -> Reading:
     """A link that names nothing is refused; a site that is merely silent today can still be watched."""
-    [outcome] = [outcome async for _, outcome in in_turn(call, [wish], read)]
-    if not isinstance(outcome, RynokError):
-        return outcome
-    if outcome.code in ("bad_request", "not_found"):
-        raise outcome
-    return failure(outcome)
+    seconds = max(call.remaining - TIME_TO_STORE, call.remaining * 0.75)
+    try:
+        async with call.child().deadline(seconds, notice("the_site", "The site")) as inner:
+            return await read(inner, wish)
+    except RynokError as error:
+        if error.code in ("bad_request", "not_found"):
+            raise
+        return failure(error)
 
 
 def _cautions(wish: Wish, reading: Reading, *, met: bool) -> Iterator[Notice]:

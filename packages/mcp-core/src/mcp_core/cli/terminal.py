@@ -4,11 +4,12 @@ import argparse
 import json
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeAlias
 
 from rich import progress
-from rich.console import Console
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
 from rich.style import Style
 from rich.text import Text
 
@@ -87,7 +88,7 @@ def write_json(data: Any) -> None:
 
 @contextmanager
 def patient_caller(message: str, *, unhurried: bool = False) -> Iterator[Caller]:
-    """A caller that waits out warm-ups and shows the call's progress on stderr."""
+    """A caller that waits out warm-ups and shows the call's progress, and its best answer so far, on stderr."""
     columns = (
         progress.SpinnerColumn("line"),
         progress.TextColumn("{task.description}", markup=False),
@@ -96,10 +97,18 @@ def patient_caller(message: str, *, unhurried: bool = False) -> Iterator[Caller]
         progress.TimeElapsedColumn(),
     )
     screen = console(stderr=True)
-    with progress.Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
-        task = bar.add_task(message, total=None)
+    bar, best = progress.Progress(*columns, console=screen), Text(style="bold")
+    task = bar.add_task(message, total=None)
+
+    def draw() -> RenderableType:
+        return Group(best, bar) if best else bar
+
+    with Live(get_renderable=draw, console=screen, transient=True) if screen.is_terminal else nullcontext() as live:
 
         def show(step: Progress) -> None:
             bar.update(task, description=plain(step.message).plain, completed=step.done, total=step.total)
+            if live and step.best and (found := plain(step.best).plain) != best.plain:
+                best.plain = found
+                live.refresh()
 
         yield Caller(on_progress=show, patient=True, unhurried=unhurried)

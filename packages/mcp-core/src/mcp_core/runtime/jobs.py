@@ -1,73 +1,29 @@
-"""Work that can outlast a call: `in_turn` stops in time for the next call to go on, and `Jobs` never stop halfway."""
+"""Work that never stops halfway, even when the server does."""
 
 import asyncio
-import math
 import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from mcp_core.errors import SEND_REPORT, Reason, RynokError
-from mcp_core.notices import Notice, notice
-from mcp_core.runtime.call import Call, Progress
+from mcp_core.notices import notice
 from mcp_core.transport.fetch import Fetch
 from mcp_core.transport.network import Network
 
 if TYPE_CHECKING:
     from mcp_core.runtime.wrapper import Runtime
 
-J = TypeVar("J")
 T = TypeVar("T")
 Outcome = tuple[Any, dict[str, Any] | None]  # a value, or the fields of an error
 
-SHORTEST_TURN = 0.1  # of the time that there was at the start
 LONGEST_JOB = 180
 TIME_AT_EXIT = 8  # Docker allows a server 10 s to stop
-
-
-async def in_turn(
-    call: Call, jobs: Sequence[J], ask: Callable[[Call, J], Awaitable[T]], *, spare: float = 1
-) -> AsyncIterator[tuple[J, T | RynokError]]:
-    """Yields each job that ended, with its answer or its error, and stops `spare` seconds before the deadline.
-
-    A comparison that knows its time is short skips cards and gives up on sources. So only the first job, which must
-    end for repeated calls to advance, sees the deadline; a later one runs in full or is left for the next call.
-    """
-    spare = min(spare, call.remaining / 4)
-    whole = call.remaining - spare
-    for done, job in enumerate(jobs):
-        call.report(_count(done, len(jobs)), done, len(jobs))
-        left = call.remaining - spare
-        if left < whole * SHORTEST_TURN:
-            return
-        outcome: T | RynokError
-        try:
-            if done == 0 and math.isfinite(left):
-                async with call.child().deadline(left, notice("the_site", "The site")) as inner:
-                    outcome = await ask(inner, job)
-            else:
-                caller = replace(call.caller, on_progress=partial(_report, call, done, len(jobs)))
-                async with asyncio.timeout(left if math.isfinite(left) else None):
-                    outcome = await ask(Call(call.runtime, caller, city=call.city), job)
-        except RynokError as error:
-            outcome = error
-        except TimeoutError:
-            return
-        yield job, outcome
-
-
-def _report(call: Call, done: int, total: int, step: Progress) -> None:
-    call.report(step.message.about(_count(done, total)), done, total)
-
-
-def _count(done: int, total: int) -> Notice:
-    return notice("job_number", "{number} of {total}", number=done + 1, total=total)
 
 
 @dataclass(frozen=True)

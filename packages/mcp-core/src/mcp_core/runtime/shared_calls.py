@@ -18,12 +18,11 @@ class SharedCalls:
             shared = call.child(parents=[])
             self._running[key] = shared, asyncio.create_task(run(shared))
         shared, task = entry = self._running[key]
-        shared.parents.append(call)
         try:
-            await asyncio.wait([task])
+            with shared.serving(call):
+                await asyncio.wait([task])
             return task.result()
         finally:
-            shared.parents.remove(call)
             if (task.done() or not shared.parents) and self._running.get(key) is entry:
                 del self._running[key]
                 task.cancel()

@@ -24,10 +24,11 @@ from mcp_core.operation import Operation, R
 from mcp_core.parsing import error_paths
 from mcp_core.runtime.cache import Cache
 from mcp_core.runtime.call import AwaitingPerson, Call, Caller
+from mcp_core.runtime.errands import Errands
 from mcp_core.runtime.jobs import Jobs
 from mcp_core.runtime.shared_calls import SharedCalls
 from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings, load_settings
-from mcp_core.shop import Shop, Shops
+from mcp_core.shop import Cards, Shop, Shops
 from mcp_core.source import Source
 from mcp_core.state.shared import SharedState
 from mcp_core.transport.channel import Transport
@@ -66,6 +67,7 @@ class Runtime:
         self.settings = load_settings(RynokSettings, "RYNOK")
         self.chrome = load_settings(ChromeSettings, "CHROME")
         self.cache = Cache()
+        self.errands = Errands()
         self.jobs = Jobs(self)
         self.transport = transport or Network(self)
         self._operations = {operation.name: operation for source in sources for operation in source.operations}
@@ -78,8 +80,9 @@ class Runtime:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        """Services go first, since one may have a request to finish. Jobs go last, since they can go on without us."""
+        """Services close before the transport, as one may have a request to finish. Jobs can go on without us."""
         try:
+            await self.errands.aclose()
             await self._closing.aclose()
         finally:
             await self.transport.aclose()
@@ -141,11 +144,11 @@ class Runtime:
             values["city"] = city
         question = [(name, value) for name, value in values.items() if name not in PAGING_ARGUMENTS]
         call = parent.child(city=city, identity=f"{operation.name} {city} {question}")
-        if not operation.cache or call.fresh:
+        if not operation.cache or call.fresh or call.live:
             return await self._execute(operation, values, call)
         key = (call.identity, call.brief, call.most_pages, *(values.get(name) for name in PAGING_ARGUMENTS))
         run = partial(self._execute_and_keep, key, operation, values)
-        return cast(R, self.cache.get(key) or await self._shared_calls.join(key, call, run))
+        return cast(R, self.cache.get(key) or await self._shared_calls.join((key, call.lenient), call, run))
 
     async def _execute_and_keep(
         self, key: tuple[Any, ...], operation: Operation[R], values: dict[str, Any], call: Call
@@ -175,10 +178,17 @@ class Runtime:
             require_prices(offers)
             if not self.demo:
                 asyncio.get_running_loop().call_soon(self._tell_observers, result)
+        if isinstance(result, Cards):
+            asked = zip(values["products"], result.each, strict=True)
+            each = [card and self._with_cautions(card, shop, call, [product]) for product, card in asked]
+            result = result.model_copy(update={"each": each})
+        return self._with_cautions(result, shop, call, values.get("products") or [values.get("product") or ""])
+
+    def _with_cautions(self, result: R, shop: Shop, call: Call, products: list[str]) -> R:
         if not isinstance(result, Regional):
             return result
         added = [SAMPLE_DATA] if self.demo else []
-        added += filter(None, [other_region(result.region, call.city), _about_links(shop, values)])
+        added += filter(None, [other_region(result.region, call.city), _about_links(shop, products)])
         return result.model_copy(update={"warnings": [*result.warnings, *added]}) if added else result
 
     def _tell_observers(self, result: Result) -> None:
@@ -200,8 +210,7 @@ def no_tool(name: str) -> RynokError:
     return bad_request("tool", notice("no_tool", "This server has no tool named {name!r}.", name=name[:60]))
 
 
-def _about_links(shop: Shop, values: dict[str, Any]) -> Notice | None:
-    products = values.get("products") or [values.get("product") or ""]
+def _about_links(shop: Shop, products: list[str]) -> Notice | None:
     if shop.abroad and any(on_domain(link_host(link_in(each, shop.domains)) or "", shop.abroad) for each in products):
         return notice("link_from_abroad", "The link is for another country, but these prices and stock are Russia's.")
     return None

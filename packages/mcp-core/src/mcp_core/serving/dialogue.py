@@ -4,6 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any, Self
 
@@ -40,7 +41,7 @@ class Heartbeat:
             self._task.cancel()
 
     def note(self, progress: Progress) -> None:
-        self._step = progress
+        self._step = replace(progress, best=progress.best or self._step.best)
 
     def _start(self) -> None:
         self._task = asyncio.create_task(self._beat())
@@ -50,7 +51,8 @@ class Heartbeat:
             for beat in itertools.count(1):
                 step = self._step
                 count = f" ({step.done or 0:g}/{step.total:g})" if step.total else ""
-                await self._context.session.report_progress(beat, None, step.message.words() + count)
+                best = f"{step.best.words()} " if step.best else ""
+                await self._context.session.report_progress(beat, None, best + step.message.words() + count)
                 await asyncio.sleep(BEAT)
 
 

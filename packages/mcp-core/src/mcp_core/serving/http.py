@@ -24,6 +24,7 @@ from mcp_core.settings import LOOPBACK, CommaList, Settings, load_settings
 from mcp_core.version import VERSION
 
 SHORTEST_KEY = 16
+LARGEST_REQUEST = 64 * 2**20  # compare_offers at its limits, with every letter escaped
 
 
 class HttpSettings(Settings):
@@ -88,6 +89,7 @@ def build_app(offering: Offering, settings: HttpSettings) -> ASGIApp:
     routes = [Route("/health", _health), *(Route(path, _plain_page(runtime, page)) for path, page in pages.items())]
     app = build_server(offering).streamable_http_app(
         stateless_http=True,
+        max_request_body_size=LARGEST_REQUEST,
         custom_starlette_routes=routes,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),  # the Gate does it
     )

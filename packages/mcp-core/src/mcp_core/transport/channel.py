@@ -1,5 +1,6 @@
 """The boundary between Fetch and a transport, which tests and the demo replace."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -7,6 +8,7 @@ from mcp_core.errors import RynokError
 from mcp_core.exchange import Request, Response, Road
 from mcp_core.settings import SYSTEM, SourceSettings
 from mcp_core.source import Source
+from mcp_core.transport.fair_lock import Wait
 from mcp_core.transport.route import proxy_on
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ class Channel:
     road: Road
     host: str
     paced: bool = True
+    follow_up: bool = False  # the request belongs to an action that has had its turn
 
     @property
     def lane(self) -> str:
@@ -42,8 +45,16 @@ class Channel:
     async def turn(self) -> None:
         """A transport awaits this just before it sends, so that a slow warm-up cannot bunch requests together."""
         gap = self.source.gap if self.settings.min_gap is None else self.settings.min_gap
-        if gap and self.paced and self.source.is_paced(self.host):
-            await self.call.runtime.pacer.wait_turn(self.source, self.lane, gap, lambda: self.call.remaining)
+        if not (gap and self.paced and self.source.is_paced(self.host)):
+            return
+        call, pacer = self.call, self.call.runtime.pacer
+        if self.follow_up:
+            await pacer.restart_gap(self.source, gap)
+            return
+        with call.waiting(Wait.QUEUE):
+            await pacer.wait_turn(
+                self.source, self.lane, gap, lambda: math.inf if call.lenient else call.remaining, call.ticket
+            )
 
     async def pause(self, error: RynokError) -> RynokError:
         await self.call.runtime.pacer.pause(self.source, error, self.lane)

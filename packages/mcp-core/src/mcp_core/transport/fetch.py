@@ -1,7 +1,8 @@
 """The only door to the network."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Container, Coroutine, Hashable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Container, Coroutine, Hashable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast
 
@@ -44,6 +45,7 @@ class Fetch:
         self.source = source
         self.call = call
         self._settings = call.runtime.settings_of(source)
+        self._action_began: int | None = None  # how many requests the call had sent by then
 
     def settings(self, kind: type[S]) -> S:
         """The source's settings, typed as the class that it declared."""
@@ -91,22 +93,39 @@ class Fetch:
                 error.message = refused.message.then(error.message)
             raise
 
+    @asynccontextmanager
+    async def action(self) -> AsyncIterator[None]:
+        """Requests that belong together, such as a page and its prices. No other action comes between them."""
+        if self._action_began is not None:
+            yield
+            return
+        async with self.call.holding(self.call.runtime.pacer.actions[self.source.name]):
+            self._action_began = self.call.requests
+            try:
+                yield
+            finally:
+                self._action_began = None
+
     async def remember(
         self, key: Hashable, make: Callable[[], Awaitable[T]], ttl: float | None = None, *, anew: bool = False
     ) -> T:
         """A parsed value that several calls need, such as a menu. Every caller sees it, so nothing private."""
-        cache, key = self.call.runtime.cache, (self.source.name, key)
-        if not (anew or self.call.fresh) and (value := cache.get(key)) is not None:
+        if not anew and (value := self.recall(key)) is not None:
             return cast(T, value)
-        made = await make()
-        usual = self._settings.cache_ttl
-        cache.put(key, made, usual and (ttl or usual))
+        self.keep(key, made := await make(), ttl)
         return made
+
+    def recall(self, key: Hashable) -> Any:
+        return None if self.call.fresh else self.call.runtime.cache.get((self.source.name, key))
+
+    def keep(self, key: Hashable, value: object, ttl: float | None = None) -> None:
+        usual = self._settings.cache_ttl
+        self.call.runtime.cache.put((self.source.name, key), value, usual and (ttl or usual))
 
     async def optional(self, work: Awaitable[T], failure: Notice | str, warnings: list[Notice]) -> T | None:
         """An extra whose failure must not cost the answer: it becomes None, and `failure` a warning with the cause."""
         try:
-            async with asyncio.timeout(min(LONGEST_EXTRA, self.call.remaining - TIME_TO_ANSWER)):
+            async with self.call.limit(min(LONGEST_EXTRA, self.call.remaining - TIME_TO_ANSWER)):
                 return await work
         except TimeoutError:
             problem = notice("out_of_time", "Time ran out.")
@@ -143,7 +162,9 @@ class Fetch:
         channel = Channel(self.source, self._settings, self.call, road, request.host)
         request = await self._admitted(request)
         await self.call.runtime.pacer.check(self.source, channel.lane)
-        response, sign = await self._answer(request, channel)
+        had_turn = self._action_began not in (None, self.call.requests)
+        first_try = replace(channel, follow_up=True) if request.follow_up and had_turn else channel
+        response, sign = await self._answer(request, first_try)
         in_tab = road is Road.BROWSER
         if request.retries and (sign is Sign.PASSING or (sign is Sign.CHECK and in_tab and not request.render)):
             response, sign = await self._answer(replace(request, reload=sign is Sign.CHECK), channel)
@@ -178,6 +199,7 @@ class Fetch:
             except ConnectionFault:
                 pass
             await asyncio.sleep(BACKOFF * 2**attempt)
+            channel = replace(channel, follow_up=False)
         return await self._once(request, channel)
 
     async def _once(self, request: Request, channel: Channel) -> Response:

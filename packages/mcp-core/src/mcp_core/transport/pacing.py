@@ -1,4 +1,4 @@
-"""Gaps between requests and pauses after refusals, shared by all of the user's server processes."""
+"""Gaps between actions and pauses after refusals, shared by all of the user's server processes."""
 
 import asyncio
 import random
@@ -9,9 +9,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mcp_core.errors import Code, Reason, RynokError
-from mcp_core.notices import notice
+from mcp_core.notices import Notice, notice
 from mcp_core.source import Source
 from mcp_core.state.shared import SharedState
+from mcp_core.transport.fair_lock import FairLock, Ticket
 from mcp_core.transport.refusals import still_paused
 
 WHOLE_SOURCE = "*"
@@ -22,23 +23,30 @@ class Pacer:
 
     def __init__(self, state: SharedState) -> None:
         self._state = state
-        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._queues: defaultdict[str, FairLock] = defaultdict(FairLock)
+        self.actions: defaultdict[str, FairLock] = defaultdict(FairLock)  # by source; see `Fetch.action`
 
     async def check(self, source: Source, lane: str) -> None:
         """Repeats the refusal that paused this lane, if one did."""
         await self._state.change(lambda database: _raise_if_paused(database, source, lane))
 
-    async def wait_turn(self, source: Source, lane: str, gap: float, time_left: Callable[[], float]) -> None:
+    async def wait_turn(
+        self, source: Source, lane: str, gap: float, time_left: Callable[[], float], ticket: Ticket | None = None
+    ) -> None:
         """Takes a slot only when it is free, so a cancelled caller wastes none."""
-        async with self._queues[source.name]:
+        async with self._queues[source.name].held(ticket or Ticket()):
             while wait := await self._state.change(lambda database: _take_slot(database, source, lane, gap)):
                 if not source.queue:
                     message = notice("asked_lately", "{shop} was asked a moment ago.", shop=source.title)
                     raise RynokError("rate_limited", message, retry_after=wait)
                 if wait > time_left():
-                    message = notice("queued", "No time was left to wait for a turn at {shop}.", shop=source.title)
-                    raise RynokError("timeout", message, reason=Reason.QUEUED, retry_after=wait)
+                    raise no_turn(source.title, wait)
                 await asyncio.sleep(wait)
+
+    async def restart_gap(self, source: Source, gap: float) -> None:
+        """For a request that takes no slot. The next action still keeps its distance from it."""
+        row = source.name, time.time() + _jittered(source, gap)
+        await self._state.change(lambda database: database.execute("REPLACE INTO slots VALUES (?, ?)", row).close())
 
     async def pause(self, source: Source, error: RynokError, lane: str = WHOLE_SOURCE) -> None:
         """Until `error.retry_after` has passed, requests fail with its code and reason without being sent."""
@@ -61,6 +69,15 @@ class Pacer:
             return bool(lanes)
 
         return await self._state.change(lift)
+
+
+def no_turn(who: Notice | str, retry_after: float | None = None) -> RynokError:
+    message = notice("queued", "No time was left to wait for a turn at {shop}.", shop=who)
+    return RynokError("timeout", message, reason=Reason.QUEUED, retry_after=retry_after)
+
+
+def _jittered(source: Source, gap: float) -> float:
+    return gap * (1 + random.uniform(0, source.jitter))
 
 
 class _Pause(NamedTuple):
@@ -99,6 +116,6 @@ def _take_slot(database: sqlite3.Connection, source: Source, lane: str, gap: flo
     free_at: float = min(max(row[0], now), furthest) if row else now
     wait = max(0.0, free_at - gap * (source.burst - 1) - now)
     if wait < 0.001:
-        wait, free_at = 0.0, free_at + gap * (1 + random.uniform(0, source.jitter))
+        wait, free_at = 0.0, free_at + _jittered(source, gap)
     database.execute("INSERT OR REPLACE INTO slots VALUES (?, ?)", (source.name, free_at))
     return wait

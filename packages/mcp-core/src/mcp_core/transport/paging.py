@@ -81,7 +81,8 @@ async def paginate(
 
     async def load(token: K) -> Page[R]:
         # Reused only to go on from a cursor: a new result made of an old page would outlive the TTL.
-        return await fetch.remember((identity, token), lambda: read(token), anew=not cursor)
+        kept: Page[R] | None = fetch.recall((identity, token)) if cursor and not fetch.call.live else None
+        return kept or await read(token)
 
     token: K | None
     token, given = _decode(cursor, identity, first)
@@ -96,6 +97,8 @@ async def paginate(
         rows += list(unseen.values())[:room]
         given += list(unseen)[:room]
         if len(unseen) > room:
+            if fetch.recall((identity, token)) is not page:
+                fetch.keep((identity, token), page)
             break
         repeats_itself: bool = number > 1 and bool(page.rows) and not unseen
         token = None if repeats_itself else page.next

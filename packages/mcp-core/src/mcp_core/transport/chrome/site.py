@@ -15,6 +15,7 @@ from mcp_core.transport.chrome.cdp import Cdp, CommandFailed
 from mcp_core.transport.chrome.page_load import load
 from mcp_core.transport.chrome.tab import Tab
 from mcp_core.transport.chrome.tab_records import TabRecords
+from mcp_core.transport.fair_lock import FairLock
 from mcp_core.transport.refusals import WALLS, left_to_person, refusal, sent_abroad, sign_of
 
 IDLE_LIFETIME = 10 * 60  # a shop's page costs memory and CPU, and its pass lapses anyway
@@ -29,7 +30,7 @@ class Site:
         self._home = home
         self._connect = connect
         self._records = records
-        self._lock = asyncio.Lock()
+        self._lock = FairLock()
         self._tab: Tab | None = None
         self._parked = False  # the tab stands on the home page's host, past its check
         self._warm_up: asyncio.Task[None] | None = None
@@ -44,8 +45,10 @@ class Site:
         while True:
             if self._warm_up or not self._usable_tab(park):
                 await self._wait_for_warm_up(channel, park)
-            async with self._lock:
-                if tab := self._usable_tab(park):  # the request before ours may have lost it
+            async with channel.call.holding(self._lock) as waited:
+                if waited:  # the request before ours may have been refused
+                    await channel.call.runtime.pacer.check(self._source, channel.lane)
+                if tab := self._usable_tab(park):  # or it may have lost the tab
                     await channel.turn()
                     return await self._exchange(tab, request, channel)
 
@@ -65,7 +68,7 @@ class Site:
 
     async def _wait_for_warm_up(self, channel: Channel, park: bool) -> None:
         if self._warm_up is None:
-            ownerless = replace(channel, call=channel.call.runtime.begin())
+            ownerless = replace(channel, call=channel.call.runtime.begin(), follow_up=False)
             self._warm_up = asyncio.create_task(self._warm(ownerless, park))
             self._warm_up.add_done_callback(lambda task: task.cancelled() or task.exception())
         await channel.call.wait_for_warm_up(
@@ -74,7 +77,8 @@ class Site:
 
     async def _warm(self, channel: Channel, park: bool) -> None:
         try:
-            async with self._lock, channel.call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
+            call = channel.call
+            async with call.holding(self._lock), call.deadline(TIME_TO_OPEN + self._home.wait, self._source.title):
                 cdp = await self._connect()
                 await self._records.close_stale(cdp)
                 await self._take_back_from_person(cdp)
