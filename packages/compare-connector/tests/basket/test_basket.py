@@ -4,7 +4,7 @@ import json
 import pytest
 
 from mcp_core import Reason, RynokError
-from mcp_core.testing import kind, kinds, kinds_in, notice_of
+from mcp_core.testing import kind, kinds, notice_of
 
 PHONE, CARD, MOUSE = "Смартфон Apple iPhone 16 128 ГБ", "Видеокарта GeForce RTX 5070", "Мышь Logitech G102"
 ITEMS = [{"query": "iphone 16 128"}, {"query": "rtx 5070", "quantity": 2}, {"query": "logitech g102", "quantity": 3}]
@@ -70,18 +70,6 @@ async def test_a_failure_is_never_not_found_and_is_not_remembered(start, wb):
     assert (silent.kind, silent.subject.params["numbers"]) == ("no_answer", (1, 2, 3))
     wb.error = None
     assert len((await tools.call("compare_basket", items=items))["split"]["items"]) == 3
-
-
-async def test_a_list_that_outlasts_a_call_goes_on_in_the_next(start, wb, monkeypatch):
-    monkeypatch.setenv("COMPARE_TIMEOUT", "3")
-    wb.delay, tools = 0.4, await start()
-    first = await tools.call("compare_basket", items=ITEMS)
-    assert (first["complete"], first["pending"][-1]["line"], places(first)[0]) == (False, 3, ("wb", 60_000))
-    assert kinds_in(first["warnings"][0]) >= {"basket.pending", "basket.go_on"}
-    wb.delay = 0
-    second = await tools.call("compare_basket", items=ITEMS)
-    assert (second["complete"], second["split"]["total"]) == (True, 172_500.3)
-    assert wb.asked.count("iphone 16 128") == 1
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,9 @@ async def test_a_fast_source_waits_to_learn_the_usual_price(compare):
     assert (await compare(fast, fake_shop("dns", (PHONE, 65_000), delay=0.2)))["cheapest"]["price"] == 58_000
 
 
-@pytest.mark.parametrize("more", [{"hidden": [(PHONE, 58_000)]}, {"card_delay": 30}, {"cards": {"1": BLOCKED}}])
+@pytest.mark.parametrize(
+    "more", [{"hidden": [(PHONE, 58_000)], "delay": 0.6}, {"card_delay": 30}, {"cards": {"1": BLOCKED}}]
+)
 async def test_a_source_that_was_not_read_in_full_makes_the_answer_incomplete(compare, monkeypatch, more):
     monkeypatch.setenv("COMPARE_SOURCE_TIMEOUT", "1")
     found = await compare(fake_shop("wb", (PHONE, 65_000), **more), fake_shop("dns", (PHONE, 70_000)))

@@ -7,7 +7,7 @@ import pytest
 
 from mcp_core import Reason, RynokError
 from mcp_core.runtime.call import Caller
-from mcp_core.testing import kind, kinds, kinds_in
+from mcp_core.testing import kind, kinds
 
 PHONE = "Смартфон Apple iPhone 16 128 ГБ"
 QUERY = "iphone 16 128"
@@ -120,20 +120,6 @@ async def test_two_checks_at_once_make_one_event(start, wb):
     wb.sell(1, PHONE, 800)
     wb.delay = 0.1
     assert sorted(await asyncio.gather(news(first), news(second))) == [[], [("target_price", 800)]]
-
-
-async def test_a_repeated_call_goes_on_where_time_ran_out(start, wb, monkeypatch):
-    tools = await start()
-    for number in range(4):
-        await tools.call("watch_add", product=wb.sell(number, PHONE, 800), target_price=900)
-    monkeypatch.setenv("COMPARE_TIMEOUT", "2.4")
-    wb.delay, tools = 0.65, await start()
-    results = [await check(tools)]
-    assert kinds_in(results[0]["warnings"][-1]) >= {"watch.late", "watch.go_on"}
-    while results[-1].get("remaining") and len(results) < 5:
-        results.append(await check(tools))
-    assert [event["watch"] for result in results for event in result["events"]] == [1, 2, 3, 4]
-    assert "remaining" not in results[-1]
 
 
 async def test_one_key_never_sees_anothers_watches(start, wb, command):

@@ -1,6 +1,7 @@
 """Collects a basket's lines side by side, and remembers them until the basket is finished."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from compare_connector.basket.model import Line
@@ -23,6 +24,7 @@ from mcp_core.runtime.errands import Errand, side_by_side
 
 TIME_TO_FINISH = 1800
 TIME_TO_ANSWER = 1
+GOAL = Goal(each_shop=True, one_of_many=True, only_like_link=True, everyday=True)
 
 
 def unfinished(runtime: Runtime) -> Cache:
@@ -65,7 +67,7 @@ class _Pricing(Errand):
 
     async def _price(self, call: Call, number: int) -> None:
         line = self._items[number - 1]
-        goal = Goal(partial(total_for, line), each_shop=True, confirm=self._confirm, only_like_link=True, everyday=True)
+        goal = replace(GOAL, cost=partial(total_for, line), confirm=self._confirm)
         self.quotes.pop(number, None)  # pending until its new cards are read
         try:
             if earlier := self._unread.pop(number, None):

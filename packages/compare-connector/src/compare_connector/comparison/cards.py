@@ -21,12 +21,14 @@ def unread_matches(collection: Collection, visit: Visit) -> list[Entry]:
     return sorted((entry for entry in unread if entry.in_running), key=lambda entry: entry.score)
 
 
-def is_worth_reading(best: Entry, collection: Collection, visit: Visit, goal: Goal) -> bool:
-    """`best` is the shop's cheapest unread match."""
+def is_worth_reading(best: Entry, collection: Collection, visit: Visit, goal: Goal, *, early: bool) -> bool:
+    """`best` is the shop's cheapest unread match. It is `early` while some shop's search may yet beat it."""
     own = [entry for entry in collection.ranked if entry.offer.source == visit.shop.name]
     is_first = len(visit.cards) == visit.gone
     if is_first and _row_says_too_little(best, collection, visit, goal):
         return True
+    if early and goal.one_of_many:  # the site has other products to serve meanwhile
+        return False
     if goal.each_shop and not is_first and (best.pays or any(entry.offer.customs_duty for entry in own)):
         rivals = [entry for entry in own if entry.confirmed]
     else:  # most conditional prices are under the shop's own best, so these must be able to win outright

@@ -80,7 +80,8 @@ async def collect_further(
 @dataclass
 class _Visit(Visit):
     call: Call = field(kw_only=True)
-    searched: bool = False
+    searched: bool = False  # its first page has come
+    searching: bool = True
     may_correct: bool = True  # the search may yet be repeated without the query's typos
     cards_left: int = MOST_CARDS
     unsure_cards: int = 0
@@ -155,6 +156,7 @@ class _Collector(Errand):
         try:
             if not visit.searched:
                 await self._searches(visit.call.child(most_pages=1), visit)
+            visit.searching = False
             if visit.is_whole or (visit.cut_short and self._goal.decisions):  # an accepted offer needs its card
                 await self._confirm(visit.call.child(brief=True), visit)
         except RynokError as error:
@@ -162,7 +164,7 @@ class _Collector(Errand):
                 visit.cut_short = error.cause
             else:
                 visit.error = error.with_traceback(None)
-        visit.searched, visit.busy, visit.left = True, False, True
+        visit.searched, visit.searching, visit.busy, visit.left = True, False, False, True
         self._announce()
 
     async def _searches(self, call: Call, visit: _Visit) -> None:
@@ -234,7 +236,8 @@ class _Collector(Errand):
     def _next_step(self, visit: _Visit) -> Step | None:
         so_far, shop = self._so_far, visit.shop
         unread = unread_matches(so_far, visit) if visit.has_room else []
-        if unread and is_worth_reading(unread[0], so_far, visit, self._goal):
+        early = any(each.searching and not each.late for each in self._visits)
+        if unread and is_worth_reading(unread[0], so_far, visit, self._goal, early=early):
             rows = [entry for entry in unread[:BATCH] if entry.key in self._finds]
             if shop.cards and len(rows) > 1 and rows[0] is unread[0]:
                 return partial(self._read_batch, visit, rows)

@@ -22,6 +22,7 @@ class Goal:
     cost: Cost = price_cost
     each_shop: bool = False  # each shop's best offer is wanted, and not only the best of all
     confirm: frozenset[str] = frozenset()  # shops whose cheapest match's card is read even if its row is beaten
+    one_of_many: bool = False  # a request saved counts for more than a second saved
     only_like_link: bool = False  # with nobody to check, another variant must not stand in for the linked one
     everyday: bool = False  # words mean the ordinary kind in an ordinary pack, and an amount may be several packs
     resumable: bool = False  # a later call can take up the search, or settle its offers

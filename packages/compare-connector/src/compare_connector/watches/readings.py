@@ -18,7 +18,7 @@ from mcp_core.parsing import money
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 LONGEST_TITLE = 120
-GOAL = Goal(lambda entry, price: price + (entry.offer.customs_duty or 0))
+GOAL = Goal(lambda entry, price: price + (entry.offer.customs_duty or 0), one_of_many=True)
 
 
 @dataclass(frozen=True)
