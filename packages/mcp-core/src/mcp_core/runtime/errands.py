@@ -85,9 +85,7 @@ class Errands:
     def _drop(self, name: Hashable) -> None:
         if expiry := self._left.pop(name, None):
             expiry.cancel()
-        task = self._errands.pop(name).task
-        task.cancel()
-        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        _stop(self._errands.pop(name).task)
 
 
 async def side_by_side(call: Call, jobs: Sequence[J], do: Callable[[Call, J], Awaitable[None]]) -> None:
@@ -115,5 +113,16 @@ async def together(works: Iterable[Coroutine[Any, Any, None]]) -> None:
     try:
         await asyncio.gather(*tasks)
     finally:
-        for task in tasks:
-            task.cancel()
+        while tasks:
+            _stop(tasks.pop())
+
+
+def _stop(task: asyncio.Task[None]) -> None:
+    """A cancelled task keeps its frames, with the pages in them, until its outcome is taken."""
+
+    def take_outcome(ended: asyncio.Task[None]) -> None:
+        with suppress(asyncio.CancelledError):
+            ended.exception()
+
+    task.cancel()
+    task.add_done_callback(take_outcome)

@@ -26,3 +26,4 @@ class SharedCalls:
             if (task.done() or not shared.parents) and self._running.get(key) is entry:
                 del self._running[key]
                 task.cancel()
+            del task, entry  # a failure's traceback holds this frame, and the task holds the failure

@@ -78,19 +78,19 @@ class Fetch:
     async def send(self, request: Request) -> Response:
         """A 2xx answer, or one with a status that the request allows. Anything else is an error."""
         *earlier, last = (Road.BROWSER,) if request.render else self._roads(request)
-        refused: RynokError | None = None
+        refused: Notice | None = None  # not the error, which would hold this frame and the page in a cycle
         for road in earlier:
             try:
                 return await self._send_by(road, request)
             except RynokError as error:
                 if error.reason not in NEXT_ROAD_REASONS:
                     raise
-                refused = error
+                refused = error.message
         try:
             return await self._send_by(last, request)
         except RynokError as error:
             if refused and error.reason is Reason.NO_BROWSER:
-                error.message = refused.message.then(error.message)
+                error.message = refused.then(error.message)
             raise
 
     @asynccontextmanager
