@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from io import BytesIO
 from itertools import count, cycle
 from pathlib import Path
-from time import perf_counter
 
 import psutil
 from pypdfium2 import PdfDocument  # type: ignore[import-untyped]
@@ -65,7 +64,7 @@ def pdf_pages(twin: Twin, scale: int) -> tuple[AbstractContextManager[Server], W
 
 
 def tenfold(twin: Twin) -> Iterator[str]:
-    return _ratios(twin, {"1,000 rows against 100": rows, "3,000 offers against 300": offers}, in_cpu=False)
+    return _ratios(twin, {"1,000 rows against 100": rows, "3,000 offers against 300": offers})
 
 
 def tenfold_reading(twin: Twin) -> Iterator[str]:
@@ -75,17 +74,17 @@ def tenfold_reading(twin: Twin) -> Iterator[str]:
         "60,000 unclosed tags against 6,000": unclosed_tags,
         "400 PDF pages against 40": pdf_pages,
     }
-    return _ratios(twin, cases, in_cpu=True)
+    return _ratios(twin, cases)
 
 
-def _ratios(twin: Twin, cases: dict[str, Case], in_cpu: bool) -> Iterator[str]:
+def _ratios(twin: Twin, cases: dict[str, Case]) -> Iterator[str]:
     for name, case in cases.items():
-        (time, memory), (usual_time, usual_memory) = _cost(twin, case, 10, in_cpu), _cost(twin, case, 1, in_cpu)
-        yield ratio(f"{'CPU' if in_cpu else 'Time'}: {name}", time, usual_time, "ms", 10)
+        (time, memory), (usual_time, usual_memory) = _cost(twin, case, 10), _cost(twin, case, 1)
+        yield ratio(f"CPU: {name}", time, usual_time, "ms", 10)
         yield ratio(f"Peak memory growth: {name}", memory, usual_memory, "MiB", 10)
 
 
-def _cost(twin: Twin, case: Case, scale: int, in_cpu: bool) -> tuple[float, float]:
+def _cost(twin: Twin, case: Case, scale: int) -> tuple[float, float]:
     """CPU and memory count the workers too, and memory what the first call loads."""
     running, work = case(twin, scale)
     runs = count()
@@ -94,8 +93,7 @@ def _cost(twin: Twin, case: Case, scale: int, in_cpu: bool) -> tuple[float, floa
         work(server, next(runs))
         process = psutil.Process(server.process.pid)
         family = [process, *process.children()]
-        clock = (lambda: sum(map(_cpu_seconds, family))) if in_cpu else perf_counter
-        time = milliseconds(lambda: work(server, next(runs)), clock, runs=5)
+        time = milliseconds(lambda: work(server, next(runs)), lambda: sum(map(_cpu_seconds, family)), runs=5)
         return time, max(NOISE_MIB, sum(map(_peak_mib, family)) - idle)
 
 

@@ -15,7 +15,7 @@ def start_up(twin: Twin) -> Iterator[str]:
         with Server.empty(twin) if name == "empty" else Server.of(name, twin) as server:
             cpu[name].append(server.cpu())
             memory[name].append(server.mib())
-    yield ratio("CPU to `tools/list`, unified", median(cpu["marketplace-mcp"]), median(cpu["empty"]), "ms", 1.3)
+    yield ratio("CPU to `tools/list`, unified", median(cpu["marketplace-mcp"]), median(cpu["empty"]), "ms", 1.15)
     yield ratio("CPU to `tools/list`, `wb-mcp`", median(cpu["wb-mcp"]), median(cpu["empty"]), "ms", 1.15)
     yield ratio("Memory when idle, unified", median(memory["marketplace-mcp"]), median(memory["empty"]), "MiB", 1.25)
 

@@ -182,6 +182,13 @@ async def test_a_brand_is_answered_with_its_categories(dns, sites):
     assert (await dns.call("dns_search", query="Берёза", category="c" * 16))["warnings"] == []
 
 
+async def test_only_what_a_page_asks_for_itself_skips_the_gap(dns, sites):
+    await dns.call("dns_search", query="чайник")
+    await dns.call("dns_card", product=ID)
+    paced = [request.path for request in sites.requests if not request.follow_up]
+    assert (paced, len(sites.requests)) == (["/search/", f"/product/{ID}/"], 6)
+
+
 async def test_calls_for_two_cities_do_not_mix_their_prices(dns, sites):
     profile = {"cityId": URALS}
 

@@ -1,6 +1,7 @@
 """The team server, as a real process."""
 
 import asyncio
+import json
 import os
 import sys
 
@@ -37,6 +38,12 @@ async def http():
         yield client
     server.terminate()
     assert KEY not in (await server.communicate())[1].decode()
+
+
+async def test_a_request_of_thousands_of_long_cyrillic_titles_is_read(http):
+    body = json.dumps(LIST | {"params": {"titles": ["я" * 1000] * 3000}})
+    headers = ACCEPT | {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
+    assert (await http.post("/mcp", content=body, headers=headers, timeout=60)).status_code == 200
 
 
 async def test_keys_hosts_and_origins(http):

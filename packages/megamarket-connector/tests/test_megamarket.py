@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from mcp_core import RynokError
 from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
@@ -222,3 +223,22 @@ async def test_the_makers_number_and_the_kind_are_kept_for_the_matcher(mega, sit
     sites.on("productCardMainInfo", {"success": True, "goods": GOODS | stated})
     card = await mega.runtime.call(SOURCE["megamarket_card"], {"product": ID})
     assert card.identity == Identity(part_number="K700W", category="203")
+
+
+async def test_a_watchs_search_and_card_ask_for_no_lookup_twice(mega, sites):
+    call = mega.runtime.begin().child(live=True, brief=True)
+    for _ in range(2):
+        await call.invoke(SOURCE["megamarket_search"], query="чайник")
+        card = await call.invoke(SOURCE["megamarket_card"], product=ID)
+    assert (card.title, card.url, card.price) == ("Чайник K-700", URL, 2400)
+    steps = "address/suggest", "url/parse", "MainInfo", "catalog/search", "productOffers"
+    assert [len(sites.asked(step)) for step in steps] == [1, 1, 0, 2, 2]
+
+
+@pytest.mark.parametrize("sellers", [{"success": True, "isAvailable": False}, {"success": True}, {"success": False}])
+async def test_a_brief_card_of_a_listed_product_that_is_gone_is_not_found(mega, sites, sellers):
+    await mega.call("megamarket_search", query="чайник")
+    sites.on("productOffers", sellers)
+    sites.on("MainInfo", {"success": True})
+    with pytest.raises(RynokError, check=lambda error: error.code == "not_found"):
+        await mega.runtime.begin().child(brief=True).invoke(SOURCE["megamarket_card"], product=ID)

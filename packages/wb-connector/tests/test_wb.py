@@ -272,6 +272,14 @@ async def test_a_batch_gives_each_size_its_row(wb, sites):
     assert (kinds(found["warnings"]), sites.asked("/detail")[0].params["nm"]) == (["wb.no_such_size"], "1234567")
 
 
+async def test_a_batch_has_a_card_with_its_own_warnings_for_each_product_asked(wb, sites):
+    sites.on("/detail", {"products": [item(sizes=SIZES)]})
+    products = [f"{LINK}?size=99", "3", LINK.replace(".ru", ".by"), LINK]
+    found = await wb.runtime.begin().invoke(SOURCE.shop.cards, products=products)
+    said = [card and [warning.kind for warning in card.warnings] for card in found.each]
+    assert said == [["wb.no_such_size"], None, ["link_from_abroad"], []]
+
+
 async def test_the_history_is_not_of_one_size(wb, sites):
     sites.on("price-history", [{"dt": 1767225600, "price": {"RUB": 100}}])
     assert kinds((await wb.call("wb_history", product=f"{LINK}?size=12"))["warnings"]) == ["wb.one_history"]

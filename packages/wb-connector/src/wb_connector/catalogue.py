@@ -10,6 +10,7 @@ from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, Result, ba
 from mcp_core.arguments import LONGEST_LINK, Query, Words
 from mcp_core.links import parse_link
 from mcp_core.parsing import Shape, count
+from mcp_core.transport.paging import LazyRows
 from wb_connector.extras import read_extras
 from wb_connector.products import Items, offer_of
 from wb_connector.site import DOMAINS, SOURCE, STATIC, WbSettings, internal, region_of
@@ -78,7 +79,8 @@ async def search(fetch: Fetch, query: Query, options: Options) -> Listing:
         found = Items.read(data)
         total = count(found.total)
         more = found.products and number < LAST_PAGE and (total or 0) > number * PAGE_SIZE
-        return Page([offer_of(item, extras) for item in found.products], number + 1 if more else None, total, region)
+        offers = LazyRows(found.products, lambda item: offer_of(item, extras))
+        return Page(offers, number + 1 if more else None, total, region)
 
     return await options.listing(fetch, read, first=1)
 

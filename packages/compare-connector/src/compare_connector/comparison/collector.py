@@ -179,8 +179,9 @@ class _Collector(Errand):
             return
         try:
             options = await self._second_search(visit)
-            if is_sorted := bool(options and "sort" in options):
-                cheapest = await self._search(call, visit, options or {})
+            is_sorted = options is not None and "sort" in options
+            if options and is_sorted:
+                cheapest = await self._search(call, visit, options)
                 if not cheapest.next_cursor or any(entry.in_running for entry in self._entries_of(cheapest)):
                     return
             can_page = visit.shop.search and "cursor" in visit.shop.search.inputs.types
@@ -216,6 +217,7 @@ class _Collector(Errand):
         visit.may_correct = False
         query = corrected(self._target.query, self._so_far.corrections)
         if query != self._target.query:
+            visit.warnings = [warning for warning in visit.warnings if warning != NOTHING_RELATED]
             options = first_search(visit.shop, self._filters) | {"query": query}
             await self._search(call.child(brief=False, most_pages=1), visit, options)
 

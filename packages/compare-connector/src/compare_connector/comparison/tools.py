@@ -93,7 +93,7 @@ async def prices(
     replicas and sold-out offers are set aside in `excluded`. `cheapest` is ranked on what anyone pays (or `my_price`,
     with perks), in roubles, without delivery; null if none is confirmed. `unsure` offers would beat it: before you
     answer, decide each `question` and repeat the call with all links so far in `accept` or `reject` (no new search).
-    If `complete` is false a source failed: say so, and pass on the warnings. Takes up to half a minute."""
+    If `complete` is false a source failed: say so, and pass on the warnings. Takes 10 to 45 s."""
     from compare_connector.history.past import quick_standing
 
     runtime, decisions = call.runtime, Decisions(accept or (), reject or ())

@@ -31,7 +31,7 @@ async def check(call: Call, *, resume: bool = False, all_keys: bool = False, una
     begin = partial(_Round, call, whose, resume=resume, send=bool(urls))
     key, spare = (_Round, whose) if resume else None, TIME_TO_NOTIFY if urls else TIME_TO_REPORT
     round_ = await call.runtime.errands.attend(call, key, begin, spare=spare)
-    # Counted now: if the round ends while we notify, its last events still need a call to take them.
+    # Counted before notifying: a round that ends meanwhile still needs a call to take its last warnings.
     readings, (fresh, warnings) = round_.readings, round_.take_news()
     remaining = 0 if round_.task.done() else max(round_.due - len(readings), 1)
     warnings += await _notify(call, kept, whose, urls) if urls else []

@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Any, Generic, Literal, Protocol, TypeVar, get_args
+from typing import Any, Generic, Literal, Protocol, TypeVar, get_args, overload
 
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Sort, require_ordered_range
 from mcp_core.errors import bad_request, drift
@@ -35,6 +35,24 @@ class Row(Protocol):
 
 R = TypeVar("R", bound=Row)
 K = TypeVar("K", int, str)
+
+
+@dataclass(frozen=True)
+class LazyRows(Sequence[R]):
+    """For a site whose page is far longer than the usual `limit`: a row is made only when it is looked at."""
+
+    items: Sequence[Any]
+    make: Callable[[Any], R]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @overload
+    def __getitem__(self, index: int) -> R: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[R]: ...
+    def __getitem__(self, index: int | slice) -> R | Sequence[R]:
+        return LazyRows(self.items[index], self.make) if isinstance(index, slice) else self.make(self.items[index])
 
 
 @dataclass(frozen=True)
@@ -92,8 +110,8 @@ async def paginate(
     warnings: list[Notice] = []
     for number in itertools.count(1):
         warnings += page.warnings
-        unseen = _unseen(page.rows, given)
         room = limit - len(rows)
+        unseen = _unseen(page.rows, given, most=room + 1)
         rows += list(unseen.values())[:room]
         given += list(unseen)[:room]
         if len(unseen) > room:
@@ -130,15 +148,16 @@ async def listing(
 
     def in_range(offer: Offer) -> bool:
         price = offer.shown_price
-        return (price_min or 0) <= price <= (price_max or price) if price else not (price_min or price_max)
+        return (price_min or 0) <= price <= (price_max or price) if price else False
 
     async def checked(token: K) -> Page[Offer]:
         page = await read(token)
         require_prices(page.rows)
-        return replace(page, rows=_ordered([offer for offer in page.rows if in_range(offer)], sort))
+        rows = list(filter(in_range, page.rows)) if price_min or price_max else page.rows
+        return replace(page, rows=_ordered(rows, sort))
 
     page: Page[Offer] = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
-    items = _ordered(page.rows, sort)
+    items = list(_ordered(page.rows, sort))
     return Listing(items=items, total=page.total, next_cursor=page.next, region=page.region, warnings=[*page.warnings])
 
 
@@ -157,19 +176,21 @@ def require_prices(offers: Sequence[Offer]) -> None:
         raise drift(notice("drift.prices", "The site lists goods, but their prices are no longer where they were."))
 
 
-def _ordered(offers: Sequence[Offer], sort: str | None) -> list[Offer]:
+def _ordered(offers: Sequence[Offer], sort: str | None) -> Sequence[Offer]:
     direction = {"price_asc": 1, "price_desc": -1}.get(sort or "")
     if direction is None:
-        return list(offers)
+        return offers
     return sorted(offers, key=lambda offer: direction * offer.shown_price if offer.shown_price else float("inf"))
 
 
-def _unseen(rows: Sequence[R], given: list[bytes]) -> dict[bytes, R]:
+def _unseen(rows: Sequence[R], given: list[bytes], most: int) -> dict[bytes, R]:
     seen, unseen = set(given), dict[bytes, R]()
     key_of = attrgetter("key" if rows and hasattr(rows[0], "key") else "id")
     for row in rows:
         if (mark := _mark(key_of(row).encode())) not in seen:
             unseen.setdefault(mark, row)
+        if len(unseen) == most:
+            break
     return unseen
 
 
