@@ -29,6 +29,12 @@ def test_a_file_as_notepad_saves_it(name, encoding):
     assert env_file.values_in(env_file_path().with_name(name))["CHROME_BINARY"] == r"C:\new\Яндекс\browser.exe"
 
 
+@pytest.mark.parametrize("line", ["RYNOK_CITY=УCУ", "RYNOK_CITY=Уфа # encoding=cp1251"])
+def test_valid_utf8_is_never_taken_for_another_encoding(line):
+    env_file_path().write_bytes(line.encode())
+    assert rynok().city == line[11:14]
+
+
 def test_the_environment_wins_unless_it_is_empty(monkeypatch):
     home = env_file_path().parent
     env_file_path().write_text("RYNOK_CITY=Omsk\nCHROME_BINARY=loses\nHTTPS_PROXY=http://loses\nRYNOK_HOME=/elsewhere")

@@ -9,10 +9,10 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
+from mcp_core.decoding import decoded
 from mcp_core.environment.home import state_folder
 
 NAMES = (".env", ".env.txt")  # Notepad adds the ending
-NOTEPAD_ENCODINGS = ["utf_8", "utf_16", "cp1251"]
 QUOTED_WINDOWS_PATH = re.compile(r'"[A-Za-z]:\\[^\\"\r\n][^"\r\n]*"')  # as Explorer's "Copy as path" gives it
 
 _origins: dict[str, Path] = {}  # variable -> the file that set it
@@ -89,12 +89,10 @@ def values_in(file: Path) -> dict[str, str]:
 
 def text_of(file: Path) -> str:
     """In any encoding that Notepad saves."""
-    from charset_normalizer import from_path
-
     try:
-        text = from_path(file, cp_isolation=NOTEPAD_ENCODINGS, threshold=100).best()
+        text = decoded(file.read_bytes())
     except OSError as error:
         raise UnreadableFile(file, why=error.strerror) from None
-    if text is None or "\0" in str(text):
+    if text is None:
         raise UnreadableFile(file)
-    return str(text)
+    return text

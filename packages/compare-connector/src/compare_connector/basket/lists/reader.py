@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from compare_connector.basket.lists.decoding import NOT_A_LIST, SAVE_AGAIN, decoded
+from compare_connector.basket.lists.decoding import NOT_A_LIST, SAVE_AGAIN, text_in
 from compare_connector.basket.lists.lines import line_of
 from compare_connector.basket.lists.rows import Entry, Reading, Unreadable
 from compare_connector.basket.lists.text import read_text
@@ -45,7 +45,7 @@ def _reading(path: Path) -> Reading:
             from compare_connector.basket.lists.workbook import read_workbook
 
             yield from read_workbook(file)
-        elif re.match(OTHER_DOCUMENT, content := decoded(file)):
+        elif re.match(OTHER_DOCUMENT, content := text_in(file)):
             raise Unreadable(NOT_A_LIST, SAVE_AGAIN)
         else:
             yield from read_text(content, is_csv=suffix == ".csv")
