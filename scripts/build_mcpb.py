@@ -1,6 +1,7 @@
-"""Builds the bundle that Claude Desktop installs with a double click: `python scripts/build_mcpb.py [FILE]`.
+"""Builds the bundle that Claude Desktop installs with a double click: `uv run scripts/build_mcpb.py [FILE]`.
 
 It holds Rynok's wheels and a project that names each by its path. Claude Desktop's own uv fetches the rest.
+Its form is in one language, that of RYNOK_LANG or else of the system on which it is built.
 """
 
 import argparse
@@ -12,18 +13,24 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from mcp_core.notices import phrase
+
 ROOT = Path(__file__).resolve().parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 ENTRY_POINT = 'from marketplace_connector import main\n\nif __name__ == "__main__":\n    main()\n'
 
 # Variable -> the title and description of its field in Claude Desktop's form, and whether it is a secret.
 SETTINGS = {
-    "RYNOK_CITY": ("City", "Whose prices and stock to show, such as Казань.", False),
-    "RYNOK_SOURCES": ("Sources", "Only these, such as wb,ozon,hh. Leave it empty for all.", False),
-    "RYNOK_PERKS": ("Cards and wallets", "Those that you hold, such as ozon_card,wb_wallet,yandex_pay.", False),
-    "MPSTATS_TOKEN": ("MPStats token", "Only for MPStats' sales data.", True),
-    "HH_APP_TOKEN": ("hh.ru application token", "Only for hh.ru; from dev.hh.ru/admin.", True),
-    "BRAVE_API_KEY": ("Brave Search key", "Only for web search through your own account.", True),
+    "RYNOK_CITY": (phrase("City"), phrase("Whose prices and stock to show, such as Казань."), False),
+    "RYNOK_SOURCES": (phrase("Sources"), phrase("Only these, such as wb,ozon,hh. Leave it empty for all."), False),
+    "RYNOK_PERKS": (
+        phrase("Cards and wallets"),
+        phrase("Those that you hold, such as ozon_card,wb_wallet,yandex_pay."),
+        False,
+    ),
+    "MPSTATS_TOKEN": (phrase("MPStats token"), phrase("Only for MPStats' sales data."), True),
+    "HH_APP_TOKEN": (phrase("hh.ru application token"), phrase("Only for hh.ru; from dev.hh.ru/admin."), True),
+    "BRAVE_API_KEY": (phrase("Brave Search key"), phrase("Only for web search through your own account."), True),
 }
 
 
@@ -43,7 +50,7 @@ def manifest() -> dict[str, Any]:
         "name": PROJECT["name"],
         "display_name": "Rynok",
         "version": PROJECT["version"],
-        "description": PROJECT["description"],
+        "description": phrase("Russian marketplaces, hh.ru and the open web, for an AI assistant or a terminal."),
         "author": {"name": "The Rynok project"},
         "license": PROJECT["license"],
         "server": {"type": "uv", "entry_point": "main.py", "mcp_config": launch},

@@ -93,7 +93,7 @@ async def test_a_long_retry_after_holds_for_every_server_but_a_daily_quota_for_n
     assert (await one.error("hh_resume_search"))["retryable"] is False
     assert (await one.error("hh_resume_search"))["retry_after"] == 600
     paused = await other.error("hh_vacancy_search")
-    assert (paused["code"], paused["description_ru"]) == ("rate_limited", "Слишком много запросов.")
+    assert (paused["code"], paused["description_ru"]) == ("rate_limited", "Слишком много запросов к hh.ru.")
     assert len(sites.requests) == 2
 
 

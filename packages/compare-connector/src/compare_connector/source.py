@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_settings import NoDecode
 
 from mcp_core import Source, notice
+from mcp_core.notices import Title
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import installed_shop
 from mcp_core.settings import CommaList, Seconds, SourceSettings
@@ -42,7 +43,7 @@ class CompareSettings(SourceSettings):
     notify: CommaList = Field(default=[], validation_alias="RYNOK_NOTIFY", repr=False)
 
 
-SOURCE = Source(name="compare", title="The comparison", settings=CompareSettings)
+SOURCE = Source(name="compare", title=Title("The comparison", "Сравнение цен"), settings=CompareSettings)
 
 
 def settings_of(runtime: Runtime) -> CompareSettings:

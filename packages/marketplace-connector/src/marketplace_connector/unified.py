@@ -29,7 +29,9 @@ COMPACT = (
 
 def add_server_options(parser: argparse.ArgumentParser) -> None:
     add_transport_options(parser)
-    parser.add_argument("--sources", metavar="NAMES", help=phrase("mount only these, such as wb,ozon (RYNOK_SOURCES)"))
+    parser.add_argument(
+        "--sources", metavar=phrase("NAMES"), help=phrase("mount only these, such as wb,ozon (RYNOK_SOURCES)")
+    )
     parser.add_argument("--compact", action="store_true", help=phrase("offer at most 12 tools, for clients with a cap"))
     parser.add_argument("--demo", dest="demo_server", action="store_true", help=phrase("use a fictional catalogue"))
 

@@ -4,19 +4,55 @@ import argparse
 import gettext
 import io
 import zlib
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
-from mcp_core.environment.language import language
+from mcp_core.environment.language import LANGUAGES, Language, chosen_language, language
+
+T = TypeVar("T")
 
 CATALOGUES = Path(__file__).with_name("locale")
 ARGPARSE = "argparse"  # the context of the standard library's own words
+TOOL = "tool"  # the context of what tools say of themselves, where a person reads it
+
+_asked: ContextVar[Language | None] = ContextVar("language", default=None)
+
+
+@contextmanager
+def speaking(asked: Language) -> Iterator[None]:
+    """What is worded inside the block is in this language, whatever the reader's."""
+    token = _asked.set(asked)
+    try:
+        yield
+    finally:
+        _asked.reset(token)
+
+
+def in_each_language(word: Callable[[], T]) -> dict[Language, T]:
+    """For a page, which learns its reader's language only when it is opened. RYNOK_LANG leaves it no choice."""
+    versions = {}
+    for each in [chosen] if (chosen := chosen_language()) else LANGUAGES:
+        with speaking(each):
+            versions[each] = word()
+    return versions
+
+
+def in_use() -> gettext.NullTranslations:
+    return catalogue(asked) if (asked := _asked.get()) else catalogue()
+
+
+def spoken() -> str:
+    """The language in which messages are being worded."""
+    return in_use().info().get("language", "en")
 
 
 @cache
-def catalogue() -> gettext.NullTranslations:
-    source = CATALOGUES / language() / "LC_MESSAGES" / "rynok.po"
+def catalogue(asked: Language | None = None) -> gettext.NullTranslations:
+    source = CATALOGUES / (asked or language()) / "LC_MESSAGES" / "rynok.po"
     return gettext.GNUTranslations(io.BytesIO(_compiled(source))) if source.exists() else gettext.NullTranslations()
 
 

@@ -1,5 +1,6 @@
 """Messages as values. Only the server, the terminal and the view put them into words, and no code reads those words."""
 
+import string
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -8,13 +9,24 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, SerializationInfo
 from pydantic_core import core_schema
 
-from mcp_core.catalogues import catalogue
+from mcp_core.catalogues import TOOL, in_use, spoken
 
 
 class Reader(Enum):
     ASSISTANT = auto()  # a tool's result
     PERSON = auto()  # the terminal, the view and notifications
     MAINTAINER = auto()  # the log and `doctor`
+
+
+class Title(str):
+    """A source's name. It is English to code, and follows the reader's language as a parameter of a message."""
+
+    russian: str
+
+    def __new__(cls, english: str, russian: str | None = None) -> "Title":
+        title = super().__new__(cls, english)
+        title.russian = russian or english
+        return title
 
 
 @dataclass(frozen=True)
@@ -26,16 +38,16 @@ class Notice:
     params: Mapping[str, Any] = field(default_factory=dict, hash=False)
     plural: str | None = None
     parts: tuple["Notice", ...] = ()  # said one after another, in place of a template
-    subject: "Notice | str | None" = None
+    subject: "Notice | str | tuple[str, ...] | None" = None
     only_for: Reader | None = None
     otherwise: "Notice | None" = None  # what the other readers are told
 
     def then(self, *others: "Notice | None") -> "Notice":
         return Notice(self.kind, "", self.params, parts=(self, *filter(None, others)))
 
-    def about(self, subject: "Notice | str") -> "Notice":
+    def about(self, subject: "Notice | str | list[str]") -> "Notice":
         """Reads "subject: sentence", as for the name of an argument or a shop."""
-        return Notice(self.kind, "", self.params, parts=(self,), subject=subject)
+        return Notice(self.kind, "", self.params, parts=(self,), subject=_plain(subject))
 
     def for_assistant(self, otherwise: "Notice | None" = None) -> "Notice":
         """For advice that only a tool's caller can follow, such as "call again"."""
@@ -53,7 +65,7 @@ class Notice:
                 return value.cleaned(clean)
             if isinstance(value, tuple):
                 return tuple(map(visit, value))
-            return clean(value) if isinstance(value, str) else value
+            return clean(value) if isinstance(value, str) and not isinstance(value, Title) else value
 
         inner = {name: visit(getattr(self, name)) for name in ("parts", "subject", "otherwise")}
         return replace(self, params={name: visit(value) for name, value in self.params.items()}, **inner)
@@ -64,12 +76,12 @@ class Notice:
             return self.otherwise.words(reader) if self.otherwise else ""
         if self.parts:
             said = " ".join(words_for(self.parts, reader))
-            return f"{_worded(self.subject, reader)}: {said}" if said and self.subject else said
+            return f"{worded(self.subject, reader)}: {said}" if said and self.subject else said
         if self.plural:
-            template = catalogue().npgettext(self.kind, self.template, self.plural, self.params["count"])
+            template = in_use().npgettext(self.kind, self.template, self.plural, self.params["count"])
         else:
-            template = catalogue().pgettext(self.kind, self.template)
-        return template.format_map({name: _worded(value, reader) for name, value in self.params.items()})
+            template = in_use().pgettext(self.kind, self.template)
+        return _Filler().format(template, **{name: worded(value, reader) for name, value in self.params.items()})
 
     def __str__(self) -> str:
         return self.words()
@@ -97,6 +109,11 @@ def quoted(text: str) -> Notice:
     return Notice("quoted", "{text}", {"text": text})
 
 
+def described(text: str) -> Notice:
+    """A tool's description, which is English for the model, where a person reads it."""
+    return Notice(TOOL, text.replace("{", "{{").replace("}", "}}"))
+
+
 def as_notice(message: "Notice | str") -> Notice:
     return message if isinstance(message, Notice) else quoted(message)
 
@@ -108,7 +125,7 @@ def sentences(notices: Iterable[Notice | None]) -> Notice | None:
 
 def phrase(template: str, /, **params: Any) -> str:
     """For code that is itself the edge: a heading, a line of help or of a command's output, in words at once."""
-    return catalogue().gettext(template).format_map({n: _worded(_plain(v), Reader.PERSON) for n, v in params.items()})
+    return _Filler().format(in_use().gettext(template), **{n: worded(_plain(v)) for n, v in params.items()})
 
 
 def words_for(notices: Iterable[Notice], reader: Reader) -> list[str]:
@@ -130,9 +147,23 @@ def _plain(value: Any) -> Any:
     return tuple(map(_plain, value)) if isinstance(value, Iterable) else str(value)
 
 
-def _worded(value: Any, reader: Reader) -> Any:
+class _Filler(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        written = format(value, format_spec)
+        return decimal(written) if isinstance(value, float) else written
+
+
+def decimal(number: str) -> str:
+    """With the reader's decimal sign."""
+    return number.replace(".", ",") if spoken() == "ru" else number
+
+
+def worded(value: Any, reader: Reader = Reader.PERSON) -> Any:
+    """A notice, a title or a tuple of them, in words. Anything else stays as it is."""
+    if isinstance(value, Title):
+        return value.russian if spoken() == "ru" else str(value)
     if isinstance(value, tuple):
-        return ", ".join(str(_worded(item, reader)) for item in value)
+        return ", ".join(str(worded(item, reader)) for item in value)
     return value.words(reader) if isinstance(value, Notice) else value
 
 

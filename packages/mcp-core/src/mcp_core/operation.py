@@ -32,7 +32,7 @@ class View:
 
     uri: str
     html: Callable[["Runtime"], str]
-    data: Callable[[Result], dict[str, Any]]  # a result as the page takes it, which travels beside it in `_meta`
+    data: Callable[[Result], dict[str, Any]]  # a result as the page takes it; `_meta` carries one for each language
 
 
 @dataclass(eq=False)
@@ -52,6 +52,10 @@ class Operation(Generic[R]):
 
     def __post_init__(self) -> None:
         self.description = self.description or " ".join((self.function.__doc__ or "").split())
+
+    @property
+    def summary(self) -> str:
+        return self.description.split(". ")[0].rstrip(".")
 
     @cached_property
     def context_type(self) -> type:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from mcp_core.exchange import Response, Road
 from mcp_core.models import Result
-from mcp_core.notices import Notice
+from mcp_core.notices import Notice, Title
 from mcp_core.operation import Operation
 from mcp_core.settings import SourceSettings
 from mcp_core.shop import ABILITIES, Shop
@@ -69,6 +69,7 @@ class Source:
 
     def __post_init__(self) -> None:
         if self.shop:
+            self.title = Title(self.title, self.shop.russian_title)
             self.shop.name, self.shop.title = self.name, self.title
 
     def __getitem__(self, tool: str) -> Operation[Any]:

@@ -7,10 +7,11 @@ from pydantic import AfterValidator, Field
 
 from mcp_core import Call, Result, Source, notice
 from mcp_core.arguments import LONGEST_LINK, Words
+from mcp_core.notices import Title
 from mcp_core.runtime import Runtime
 from research_connector.config import Config
 from research_connector.config.settings import ResearchSettings
-from research_connector.help import HELP
+from research_connector.help import help_texts
 from research_connector.providers import Freshness, Query
 from research_connector.read.results import Wanted
 from research_connector.startup import Instances
@@ -38,7 +39,8 @@ Sought = Annotated[str | None, Field(max_length=200), AfterValidator(_sought)]
 
 
 def build_source(config: Config, instances: Instances) -> Source:
-    source, say = Source(name="research", title="Web research", settings=ResearchSettings), HELP[config.research.lang]
+    source = Source(name="research", title=Title("Web research", "Поиск в интернете"), settings=ResearchSettings)
+    say = help_texts(config.research.lang)
 
     def service(runtime: Runtime) -> "Service":
         from research_connector.service import Service

@@ -59,7 +59,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "basket", run, summary, *examples)
     parser.add_argument("file", type=Path, help=phrase("text, CSV or XLSX, with up to 20 lines such as `кофе 1 кг; 2`"))
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help=phrase("the CSV to write (NAME.prices.csv, beside it)")
+        "--out", type=Path, metavar=phrase("FILE"), help=phrase("the CSV to write (NAME.prices.csv, beside it)")
     )
     add_overwrite_option(parser)
     add_tool_options(parser, "compare_basket")

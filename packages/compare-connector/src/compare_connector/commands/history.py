@@ -13,18 +13,49 @@ from compare_connector.commands.table import standing_line
 from mcp_core import bad_request
 from mcp_core.cli.files import OutputFile, add_overwrite_option
 from mcp_core.cli.options import inputs_of
-from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, warn, write_json
+from mcp_core.cli.terminal import (
+    Commands,
+    add_command,
+    amount,
+    console,
+    link,
+    patient_caller,
+    plain,
+    warn,
+    when,
+    write_json,
+)
 from mcp_core.notices import counted, notice, phrase
 from mcp_core.runtime import Runtime
 
 if TYPE_CHECKING:
     from compare_connector.history.report import PriceHistory
 
+ORIGINS = {
+    "rynok_card": phrase("The product's page"),
+    "rynok_listing": phrase("Search results"),
+    "site": phrase("The site's own history"),
+}
+COLUMNS = {  # in English a heading is the field's name, which programs read
+    "source": notice("history.column.source", "source"),
+    "id": notice("history.column.id", "id"),
+    "title": notice("history.column.title", "title"),
+    "url": notice("history.column.url", "url"),
+    "region": notice("history.column.region", "region"),
+    "kind": notice("history.column.kind", "kind"),
+    "origin": notice("history.column.origin", "origin"),
+    "price": notice("history.column.price", "price"),
+    "currency": notice("history.column.currency", "currency"),
+    "first_seen_utc": notice("history.column.first_seen_utc", "first_seen_utc"),
+    "last_seen_utc": notice("history.column.last_seen_utc", "last_seen_utc"),
+    "days_seen": notice("history.column.days_seen", "days_seen"),
+}
+
 
 def register(commands: Commands) -> None:
     summary = phrase("Show a product's past prices, or export them all.")
     actions = commands.add_parser("history", help=summary, description=summary).add_subparsers(
-        metavar="ACTION", required=True
+        metavar=phrase("ACTION"), required=True
     )
     example = "history show https://www.wildberries.ru/catalog/12345/detail.aspx --html chart.html"
     parser = add_command(actions, "show", show, phrase("Show a product's past prices, and judge today's."), example)
@@ -61,7 +92,7 @@ async def export(args: argparse.Namespace, runtime: Runtime) -> int:
     try:
         with store.reading(None if runtime.demo else folder / store.FILE) as database:
             rows = store.everything(database)
-            with output.csv(column[0] for column in rows.description) as write:
+            with output.csv(COLUMNS[column[0]] for column in rows.description) as write:
                 for row in rows:
                     write(row)
                     written += 1
@@ -84,6 +115,6 @@ def _print(history: "PriceHistory") -> None:
         headings = phrase("From"), phrase("Until"), phrase("Price"), phrase("Seen in")
         table = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False)
         for point in history.items:
-            table.add_row(point.date, point.until, amount(point.price, currency), point.origin)
+            table.add_row(when(point.date), when(point.until), amount(point.price, currency), ORIGINS[point.origin])
         screen.print(table)
     warn(screen, history.warnings)

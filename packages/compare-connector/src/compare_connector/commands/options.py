@@ -21,6 +21,20 @@ def add_tool_options(parser: argparse.ArgumentParser, tool: str, *, demo: bool =
         perks=phrase("the cards, wallets and clubs that you have, such as ozon_card,wb_wallet"),
         accept=phrase("links of unsure offers that are the product"),
         reject=phrase("links of offers that are not the product"),
+        city=phrase("the buyer's city, such as Казань"),
+        price_min=phrase("ignore offers under this price"),
+        price_max=phrase("ignore offers over this price"),
+        min_rating=phrase("the lowest rating to accept, from 0 to 5"),
+        min_reviews=phrase("the fewest reviews to accept"),
+        condition=phrase("new goods, used ones, or both"),
+        rank_by=phrase("the price, or the price per kg, litre or piece"),
+        days=phrase("how many days to look back"),
+        target_price=phrase("tell when the price is this or lower"),
+        drop_percent=phrase("tell when it is this many percent below today's price"),
+        restock=phrase("tell when it is back in stock"),
+        exclude=phrase("words that rule a title out"),
+        limit=phrase("most rows to show"),
+        show_excluded=phrase("list every offer that was set aside"),
         source=phrase("the shop, if the product is given by its id"),
     )
     if demo:
@@ -33,7 +47,9 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_page_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--html", type=Path, metavar="FILE", help=phrase("also write a page to open in a browser"))
+    parser.add_argument(
+        "--html", type=Path, metavar=phrase("FILE"), help=phrase("also write a page to open in a browser")
+    )
     add_overwrite_option(parser)
 
 

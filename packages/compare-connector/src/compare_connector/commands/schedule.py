@@ -15,7 +15,7 @@ def register(actions: Commands) -> None:
     summary = phrase("Have this computer check the watches every day.")
     parser = add_command(actions, "schedule", schedule, summary, "watch schedule", "watch schedule --at 8:30,20:00")
     about = phrase("times of day; by default {times}", times=written(USUAL_TIMES))
-    parser.add_argument("--at", nargs="+", metavar="TIME", help=about)
+    parser.add_argument("--at", nargs="+", metavar=phrase("TIME"), help=about)
     add_command(actions, "unschedule", unschedule, phrase("Stop the scheduled checks. The watches are kept."))
 
 

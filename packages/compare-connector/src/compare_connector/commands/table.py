@@ -11,9 +11,9 @@ from compare_connector.comparison.entries import Unit
 from compare_connector.comparison.results import Compared, Comparison, Mention
 from compare_connector.history.levels import Standing
 from mcp_core import Reason
-from mcp_core.cli.terminal import amount, conditional, link, plain, stars, warn
+from mcp_core.cli.terminal import amount, conditional, link, plain, stars, warn, when
 from mcp_core.models import Money
-from mcp_core.notices import Notice, Reader, phrase, words_for
+from mcp_core.notices import Notice, Reader, phrase, worded, words_for
 from mcp_core.parsing import joined
 from mcp_core.runtime import Runtime
 
@@ -43,14 +43,14 @@ GROUPS = {
 
 
 def titles_of(runtime: Runtime) -> Titles:
-    return {name: source.title for name, source in runtime.sources.items()}
+    return {name: worded(source.title) for name, source in runtime.sources.items()}
 
 
 def standing_line(standing: Standing, old_price: Money | None, currency: str = "RUB") -> Text:
     said = [LEVELS[standing.verdict]]
     if standing.usual:
         low, usual, high = (amount(p, currency) for p in (standing.lowest, standing.usual, standing.highest))
-        figures = {"day": standing.since, "low": low, "high": high, "usual": usual}
+        figures = {"day": when(standing.since), "low": low, "high": high, "usual": usual}
         said.append(phrase("Since {day}: from {low} to {high}, usually {usual}.", **figures))
     if standing.old_price_seen:
         said.append(phrase("The struck-out {price} was charged.", price=amount(old_price, currency)))
@@ -80,7 +80,7 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
     ):
         _aside(screen, heading, [(row.variant or "", row) for row in mentions or ()], titles)
     excluded = [
-        (f"{group.count} {GROUPS[group.verdict]}" if index == 0 else "", row)
+        (phrase("{count} {group}", count=group.count, group=GROUPS[group.verdict]) if index == 0 else "", row)
         for group in comparison.excluded
         for index, row in enumerate(group.items or [group.example])
         if row
@@ -109,7 +109,7 @@ def per_unit(price: Money | None, unit: Unit | None) -> str:
 def _headline(comparison: Comparison, titles: Titles) -> Text:
     best, line = comparison.cheapest, Text()
     if comparison.sample_data:
-        line.append(f" {phrase('SAMPLE DATA')} ", "reverse").append(" ")
+        line.append(" " + phrase("SAMPLE DATA") + " ", "reverse").append(" ")
     if best is None and comparison.unsure:
         unsure = phrase("No offer is confirmed as «{query}», but some may be it.", query=comparison.query)
         return line.append_text(plain(unsure, "bold"))

@@ -9,8 +9,20 @@ from rich.text import Text
 
 from compare_connector.commands import schedule
 from compare_connector.commands.options import add_json_option, add_tool_options
+from compare_connector.commands.table import Titles, titles_of
 from mcp_core.cli.options import inputs_of
-from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, warn, write_json
+from mcp_core.cli.terminal import (
+    Commands,
+    add_command,
+    amount,
+    console,
+    link,
+    patient_caller,
+    plain,
+    warn,
+    when,
+    write_json,
+)
 from mcp_core.notices import phrase
 from mcp_core.runtime import Runtime
 
@@ -37,7 +49,7 @@ STATUSES = {
 def register(commands: Commands) -> None:
     summary = phrase("Watch for a target price, a drop or a restock.")
     actions = commands.add_parser("watch", help=summary, description=summary).add_subparsers(
-        metavar="ACTION", required=True
+        metavar=phrase("ACTION"), required=True
     )
     parser = add_command(
         actions,
@@ -79,7 +91,7 @@ async def check(args: argparse.Namespace, runtime: Runtime) -> int:
 
     with patient_caller(phrase("Checking")) as caller:
         watches = await checks.check(runtime.begin(caller), all_keys=args.all_keys, unattended=args.quiet)
-    _print(watches, as_json=args.json, quiet=args.quiet)
+    _print(watches, titles_of(runtime), as_json=args.json, quiet=args.quiet)
     blind = watches.items and all(watch.status == "not_checked" for watch in watches.items)
     return 1 if watches.undelivered or blind else 0
 
@@ -87,11 +99,11 @@ async def check(args: argparse.Namespace, runtime: Runtime) -> int:
 async def _call(args: argparse.Namespace, runtime: Runtime, tool: str, **arguments: Any) -> int:
     with patient_caller(phrase("Working")) as caller:
         watches: Watches = await runtime.call(runtime.operation(tool), arguments, caller)
-    _print(watches, as_json=args.json)
+    _print(watches, titles_of(runtime), as_json=args.json)
     return 0
 
 
-def _print(watches: "Watches", *, as_json: bool, quiet: bool = False) -> None:
+def _print(watches: "Watches", titles: Titles, *, as_json: bool, quiet: bool = False) -> None:
     from compare_connector.watches.notifications import headline
 
     if as_json:
@@ -102,7 +114,7 @@ def _print(watches: "Watches", *, as_json: bool, quiet: bool = False) -> None:
         screen.print(plain(f"{_name(event.watch)}. {headline(event)}", "bold green"), soft_wrap=True)
         screen.print(link(f"{event.offer.title or ''} {event.offer.url or ''}", event.offer.url), soft_wrap=True)
     if not quiet:
-        screen.print(_table(watches.items) if watches.items else phrase("No watches."))
+        screen.print(_table(watches.items, titles) if watches.items else phrase("No watches."))
     warn(screen, (watch.problem.about(_name(watch.id)) for watch in watches.items if watch.problem))
     warn(screen, watches.warnings)
 
@@ -111,7 +123,7 @@ def _name(number: int) -> str:
     return phrase("Watch {id}", id=number)
 
 
-def _table(watches: list["Watch"]) -> Table:
+def _table(watches: list["Watch"], titles: Titles) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in HEADINGS:
         table.add_column(heading, overflow="fold")
@@ -119,14 +131,16 @@ def _table(watches: list["Watch"]) -> Table:
         offer = watch.offer
         currency = offer.currency if offer else "RUB"
         name = offer.title if offer and offer.title and not watch.sources else watch.product
-        now = f"{amount(offer.price, currency)} {offer.source}" if offer and watch.status == "on_sale" else None
+        now = STATUSES.get(watch.status)
+        if offer and watch.status == "on_sale":
+            now = f"{amount(offer.price, currency)} {titles.get(offer.source, offer.source)}"
         table.add_row(
             str(watch.id),
             link(name, offer.url if offer else None),
             _wishes(watch, currency),
-            now or STATUSES.get(watch.status),
-            _minute(watch.checked_at),
-            _minute(watch.last_event),
+            now,
+            when(watch.checked_at),
+            when(watch.last_event),
         )
     return table
 
@@ -140,7 +154,3 @@ def _wishes(watch: "Watch", currency: str) -> Text:
             filter(None, (amount(watch.target_price, currency), drop, phrase("restock") if watch.restock else None))
         )
     )
-
-
-def _minute(moment: str | None) -> str:
-    return (moment or "")[:16].replace("T", " ")

@@ -58,7 +58,7 @@ def regions_of(collection: Collection) -> dict[str, list[str]]:
 def mixed_regions(regions: dict[str, list[str]]) -> Notice | None:
     if len(regions) < 2:
         return None
-    places = [f"{region} ({', '.join(shops)})" for region, shops in regions.items()]
+    places = [notice("region_of", "{region} ({shops})", region=name, shops=shops) for name, shops in regions.items()]
     return notice(
         "mixed_regions", "These prices are for different regions, so yours may differ: {places}.", places=places
     )

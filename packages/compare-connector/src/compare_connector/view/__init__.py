@@ -4,8 +4,10 @@ import json
 from importlib.resources import files
 from typing import Any
 
+from compare_connector.view.labels import LABELS
 from mcp_core import Result
-from mcp_core.notices import Reader
+from mcp_core.catalogues import in_each_language, spoken
+from mcp_core.notices import Reader, worded
 from mcp_core.operation import View
 from mcp_core.runtime import Runtime
 
@@ -19,8 +21,13 @@ def page(runtime: Runtime, result: Result | None = None) -> str:
     def read(name: str) -> str:
         return files(__name__).joinpath(name).read_text("utf-8")
 
-    titles = {shop.name: [shop.russian_title or shop.title, shop.title] for shop in runtime.shops.values()}
-    data = json.dumps({"shops": titles, "result": result and shown(result)}, ensure_ascii=False).replace("<", "\\u003c")
+    labels = LABELS | {shop.name: shop.title for shop in runtime.shops.values()}
+    content = {
+        "labels": in_each_language(lambda: {key: worded(label) for key, label in labels.items()}),
+        "language": spoken(),
+        "result": result and in_each_language(lambda: shown(result)),
+    }
+    data = json.dumps(content, ensure_ascii=False).replace("<", "\\u003c")
     return read("page.html").format(style=read("style.css"), script="\n".join(map(read, SCRIPTS)), data=data)
 
 

@@ -16,7 +16,10 @@ function resultView(data) {
 }
 
 function toolView(result) {
-  let body = result._meta?.["rynok/view"] ?? result.structuredContent;
+  const worded = result._meta?.["rynok/view"]?.[language];
+  // A host that drops `_meta` leaves only the server's own sentences, so the labels follow those.
+  if (!worded && result.structuredContent) setLanguage(serversLanguage);
+  let body = worded ?? result.structuredContent;
   try {
     body ??= JSON.parse(result.content[0].text);
     if (!result.isError) return resultView(body);
@@ -85,8 +88,6 @@ async function connect() {
   new ResizeObserver(() => send({ method: "ui/notifications/size-changed", params: size() })).observe(main);
 }
 
-const { shops, result: saved } = JSON.parse(document.getElementById("result").textContent);
-Object.assign(LABELS, shops);
 setLanguage(navigator.language);
-show(saved ? () => resultView(saved) : view);
+show(saved ? () => resultView(saved[language]) : view);
 if (!saved) connect();

@@ -107,6 +107,6 @@ async def _notify(call: Call, kept: store.Store, owner: str | None, urls: list[s
     left = call.remaining - TIME_TO_REPORT
     try:
         async with asyncio.timeout(left if math.isfinite(left) else None):
-            return await asyncio.to_thread(send_events, kept, owner, urls)
+            return await asyncio.to_thread(send_events, kept, owner, urls, call.runtime.shops)
     except TimeoutError:
         return [notice("watch.sending", "Notifications are still being sent; any that fail will be tried again.")]

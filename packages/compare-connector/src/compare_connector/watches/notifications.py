@@ -6,9 +6,10 @@ from hashlib import sha256
 from compare_connector.watches import events, store
 from compare_connector.watches.channels import deliver, is_address
 from compare_connector.watches.model import Event
-from mcp_core.cli.terminal import amount, conditional
-from mcp_core.notices import Notice, Reader, notice, phrase
+from mcp_core.cli.terminal import amount, conditional, when
+from mcp_core.notices import Notice, Reader, notice, phrase, worded
 from mcp_core.parsing import https_url, text
+from mcp_core.shop import Shops
 
 HEADLINES = {
     "target_price": notice("event.target", "Target price reached"),
@@ -34,7 +35,7 @@ def headline(event: Event) -> str:
     return " ".join(str(sentence) for sentence in said if sentence)
 
 
-def send_events(kept: store.Store, owner: str | None, urls: list[str]) -> list[Notice]:
+def send_events(kept: store.Store, owner: str | None, urls: list[str], shops: Shops) -> list[Notice]:
     """Each address gets each event once. Returns what went wrong."""
     addresses = {sha256(url.encode()).hexdigest()[:16]: url for url in urls}
     problems: dict[str, Notice] = {}
@@ -44,7 +45,7 @@ def send_events(kept: store.Store, owner: str | None, urls: list[str]) -> list[N
         for number, (digest, url) in enumerate(addresses.items(), 1):
             if digest in claimed.sent_to or digest in problems:
                 continue
-            if problem := _send(url, number, claimed.event):
+            if problem := _send(url, number, claimed.event, shops):
                 problems[digest] = problem.then(KEPT)
             else:
                 claimed.sent_to.add(digest)
@@ -53,12 +54,14 @@ def send_events(kept: store.Store, owner: str | None, urls: list[str]) -> list[N
     return list(problems.values())
 
 
-def _send(url: str, number: int, event: Event) -> Notice | None:
+def _send(url: str, number: int, event: Event, shops: Shops) -> Notice | None:
     offer = event.offer
     if not is_address(url):
         return notice("notify.bad_url", "Address {number} in RYNOK_NOTIFY is not an Apprise URL.", number=number)
     title = (text(offer.title or event.product) or "").replace("@", "＠")  # chats turn @name into a ping
-    lines = [title, ", ".join(filter(None, (offer.source, text(offer.region), event.at))), https_url(offer.url)]
+    shop = worded(shops[offer.source].title) if offer.source in shops else offer.source
+    at = phrase("{time} Moscow time", time=when(event.at))
+    lines = [title, ", ".join(filter(None, (shop, text(offer.region), at))), https_url(offer.url)]
     sent = deliver(url, headline(event), "\n".join(filter(None, lines)))
     refused = notice("notify.refused", "Address {number} in RYNOK_NOTIFY did not take the message.", number=number)
     return None if sent else refused

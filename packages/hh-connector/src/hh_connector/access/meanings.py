@@ -1,9 +1,10 @@
-"""What each of hh.ru's refusals means: our code, a message, a description in Russian and a next step."""
+"""What each of hh.ru's refusals means: our code, a message and a next step."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from mcp_core import Notice, Reason, notice
+from mcp_core.catalogues import speaking
 from mcp_core.errors import TURN_OFF_VPN, Code
 
 
@@ -18,10 +19,15 @@ class HhReason(StrEnum):
 class Meaning(NamedTuple):
     code: Code
     message: Notice
-    russian: str  # the error's `description_ru`, whatever the reader's language
     hint: Notice | None = None
     reason: Reason | HhReason | None = None
     retryable: bool | None = None
+
+    @property
+    def russian(self) -> str:
+        """The error's `description_ru`, whatever the reader's language."""
+        with speaking("ru"):
+            return self.message.words()
 
 
 LOG_IN = notice("hh.next.call_login", "Call hh_login.").for_assistant(
@@ -50,157 +56,123 @@ RENEW = {
 BUY = notice("hh.next.buy", "Buy the service in the employer's account on hh.ru.")
 
 
-def _dead_token(message: Notice, russian: str) -> Meaning:
-    return Meaning("auth_missing", message, russian, reason=Reason.LOGIN)
+def _dead_token(message: Notice) -> Meaning:
+    return Meaning("auth_missing", message, reason=Reason.LOGIN)
 
 
-def _denied(message: Notice, russian: str, hint: Notice) -> Meaning:
-    return Meaning("permission_denied", message, russian, hint)
+def _denied(message: Notice, hint: Notice) -> Meaning:
+    return Meaning("permission_denied", message, hint)
 
 
-def _daily_quota(message: Notice, russian: str) -> Meaning:
+def _daily_quota(message: Notice) -> Meaning:
     hint = notice("hh.next.not_today", "Do not try again today.")
-    return Meaning("rate_limited", message, russian, hint, HhReason.DAILY_QUOTA, retryable=False)
+    return Meaning("rate_limited", message, hint, HhReason.DAILY_QUOTA, retryable=False)
 
 
 NO_TOKEN = Meaning(
     "auth_missing",
     notice("hh.no_token", "hh.ru refuses this without a token. Anonymous vacancy and employer search is closed too."),
-    "Без токена hh.ru не отвечает на этот запрос.",
     GET_A_TOKEN,
     HhReason.NO_TOKEN,
 )
 BLOCKED = Meaning(
     "transport_down",
     notice("hh.blocked", "hh.ru refused the request."),
-    "hh.ru отклонил запрос.",
     TURN_OFF_VPN,
     Reason.BLOCKED,
 )
 TROUBLE = Meaning(
     "transport_down",
     notice("hh.trouble", "hh.ru is having trouble."),
-    "Сбой на стороне hh.ru.",
     reason=Reason.SERVER_ERROR,
 )
-UNEXPECTED = Meaning(
-    "parser_drift", notice("hh.unexpected", "hh.ru answered in an unexpected way."), "Неожиданный ответ hh.ru."
-)
-TOO_OFTEN = Meaning(
-    "rate_limited", notice("hh.too_often", "hh.ru says that it is asked too often."), "Слишком много запросов."
-)
+UNEXPECTED = Meaning("parser_drift", notice("hh.unexpected", "hh.ru answered in an unexpected way."))
+TOO_OFTEN = Meaning("rate_limited", notice("hh.too_often", "hh.ru says that it is asked too often."))
 CAPTCHA = Meaning(
     "transport_down",
     notice("hh.captcha", "hh.ru asks for a captcha, which Rynok never solves."),
-    "hh.ru просит пройти капчу.",
     reason=Reason.CAPTCHA,
     retryable=False,
 )
 
 BY_NAME = {
     "captcha_required": CAPTCHA,
-    "token_expired": _dead_token(notice("hh.expired", "The hh.ru token has expired."), "Срок действия токена истёк."),
-    "token_revoked": _dead_token(notice("hh.revoked", "The hh.ru token was revoked."), "Токен отозван."),
-    "bad_authorization": _dead_token(
-        notice("hh.bad_token", "hh.ru does not accept the token."), "Токен недействителен."
-    ),
-    "invalid_grant": _dead_token(
-        notice("hh.bad_grant", "hh.ru no longer accepts this login."), "Вход больше не действует."
-    ),
+    "token_expired": _dead_token(notice("hh.expired", "The hh.ru token has expired.")),
+    "token_revoked": _dead_token(notice("hh.revoked", "The hh.ru token was revoked.")),
+    "bad_authorization": _dead_token(notice("hh.bad_token", "hh.ru does not accept the token.")),
+    "invalid_grant": _dead_token(notice("hh.bad_grant", "hh.ru no longer accepts this login.")),
     "application_not_found": Meaning(
-        "auth_missing", notice("hh.deleted", "The token's application was deleted."), "Приложение удалено.", GET_A_TOKEN
+        "auth_missing", notice("hh.deleted", "The token's application was deleted."), GET_A_TOKEN
     ),
     "invalid_client": Meaning(
         "auth_missing",
         notice("hh.bad_client", "hh.ru does not know this application, or its secret is wrong."),
-        "Неверный идентификатор или секрет приложения.",
         notice("hh.next.compare", "Compare HH_CLIENT_ID and HH_CLIENT_SECRET with https://dev.hh.ru/admin."),
     ),
     "app token refresh too early": Meaning(
         "rate_limited",
         notice("hh.too_early", "hh.ru issues one application token in five minutes."),
-        "Токен приложения выдаётся не чаще раза в пять минут.",
         COPY_TOKEN.then(notice("hh.next.five_minutes", "Or wait five minutes.")),
     ),
     "bad_user_agent": Meaning(
         "auth_missing",
         notice("hh.bad_agent", "hh.ru wants a real contact address with every request; it refuses placeholders."),
-        "hh.ru не принял заголовок User-Agent.",
         notice("hh.next.email", "Set HH_UA_EMAIL to your own e-mail address and restart the server."),
     ),
     "user_auth_expected": Meaning(
         "auth_missing",
         notice("hh.needs_user", "This needs a user's login."),
-        "Нужен вход пользователя.",
         LOG_IN,
         Reason.LOGIN,
     ),
     "application_auth_expected": _denied(
         notice("hh.needs_application", "This needs an application token."),
-        "Нужен токен приложения.",
         notice("hh.next.application", "Log out, or send it in X-HH-Token."),
     ),
     "no_scope": _denied(
         notice("hh.no_scope", "The token lacks this right."),
-        "У токена нет нужного права.",
         notice("hh.next.other_token", "Use another token."),
     ),
-    "action_must_be_payed": _denied(
-        notice("hh.unpaid", "This method is paid and was not bought."), "Метод не оплачен.", BUY
-    ),
-    "not_enough_purchased_services": _denied(
-        notice("hh.few_services", "Too few paid services are left."), "Не хватает купленных услуг.", BUY
-    ),
+    "action_must_be_payed": _denied(notice("hh.unpaid", "This method is paid and was not bought."), BUY),
+    "not_enough_purchased_services": _denied(notice("hh.few_services", "Too few paid services are left."), BUY),
     "quota_exceeded": _denied(
         notice("hh.quota", "The manager's quota is used up."),
-        "Квота менеджера исчерпана.",
         notice("hh.next.administrator", "Ask the account's administrator for more."),
     ),
     "duplicate": _denied(
         notice("hh.duplicate", "The same thing already exists."),
-        "Такая запись уже есть.",
         notice("hh.next.existing", "Use the existing one."),
     ),
     "wrong_state": _denied(
         notice("hh.wrong_state", "Its present state rules this out."),
-        "В текущем состоянии действие недоступно.",
         notice("hh.next.actions", "Read its `actions` again."),
     ),
     "already_applied": _denied(
         notice("hh.already_applied", "This application was already made."),
-        "Отклик уже отправлен.",
         notice("hh.next.no_repeat", "Do not repeat it."),
     ),
     "test_required": _denied(
         notice("hh.has_test", "The vacancy has a test."),
-        "Для отклика нужно пройти тест.",
         notice("hh.next.site", "Apply on the site."),
     ),
     "limit_exceeded": _denied(
         notice("hh.limit", "hh.ru's limit for this is reached."),
-        "Лимит исчерпан.",
         notice("hh.next.other_day", "Try another day."),
     ),
-    "view_limit_exceeded": _daily_quota(
-        notice("hh.no_views", "Today's resume views are used up."), "Просмотры резюме на сегодня исчерпаны."
-    ),
+    "view_limit_exceeded": _daily_quota(notice("hh.no_views", "Today's resume views are used up.")),
     "daily_resume_search_limit_exceeded": _daily_quota(
-        notice("hh.no_searches", "Today's resume searches are used up."), "Поиски резюме на сегодня исчерпаны."
+        notice("hh.no_searches", "Today's resume searches are used up.")
     ),
 }
 BY_STATUS = {
     303: _denied(
         notice("hh.outside_form", "Nothing was submitted: hh.ru points to a form elsewhere."),
-        "Отклик принимается на другом сайте.",
         notice("hh.next.give_form", "Give the person the link in `form_url`.").for_assistant(),
     ),
-    400: Meaning(
-        "bad_request", notice("hh.bad_arguments", "hh.ru refused the arguments."), "Неверные параметры запроса."
-    ),
+    400: Meaning("bad_request", notice("hh.bad_arguments", "hh.ru refused the arguments.")),
     401: BY_NAME["bad_authorization"],
     403: _denied(
         notice("hh.forbidden", "hh.ru does not allow this for the token in use."),
-        "Доступ запрещён.",
         notice("hh.next.call_status", "See hh_auth_status.")
         .for_assistant(notice("hh.next.run_status", "Run `marketplace-mcp hh status`."))
         .then(notice("hh.roles", "An employer's data needs an employer's login; job seekers' methods are closed.")),
@@ -208,12 +180,10 @@ BY_STATUS = {
     404: Meaning(
         "not_found",
         notice("hh.not_found", "hh.ru has no such thing, or hides it from this token."),
-        "Не найдено или нет доступа.",
     ),
     409: Meaning(
         "bad_request",
         notice("hh.conflict", "hh.ru reports a conflict, such as a message that was already sent."),
-        "Конфликт: возможно, запрос уже выполнен.",
         notice(
             "hh.next.read_state",
             "Read the current state first. To send the same message again on purpose, give a new idempotency_key.",

@@ -15,6 +15,7 @@ from hh_connector.api.payloads import Payload, pack, request_of
 from hh_connector.api.registry import Tool
 from hh_connector.api.signatures import signature_of
 from mcp_core import Fetch, Notice, Operation, Response, Result, RynokError, Source, notice
+from mcp_core.notices import described
 
 LOGOUT = "DELETE /token"
 NOT_REVOKED = notice("hh.forgotten", "hh.ru no longer accepted this login, so it was forgotten without being revoked.")
@@ -101,7 +102,9 @@ def _question(tool: Tool, payload: Payload) -> Notice:
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items()]
     visible = ("".join(char if char.isprintable() else ascii(char)[1:-1] for char in line) for line in lines)
     request = "\n".join([f"{payload.method} {payload.path}", *visible])
-    return notice("hh.confirm", "Send this to hh.ru? {effect}\n\n{request}", effect=tool.about, request=request)
+    return notice(
+        "hh.confirm", "Send this to hh.ru? {effect}\n\n{request}", effect=described(tool.about), request=request
+    )
 
 
 def _data(response: Response) -> Any:

@@ -11,7 +11,7 @@ from hh_connector.access.client import Client
 from hh_connector.commands.steps import say, step
 from hh_connector.market.full_search import FullSearch
 from hh_connector.market.search import EXPERIENCE, WorkFormat, compose, read_page
-from hh_connector.market.vacancies import Pay, Posting, posting_of, vacancy_search
+from hh_connector.market.vacancies import Posting, posting_of, vacancy_search
 from mcp_core import Page, RynokError, bad_request, notice
 from mcp_core.cli.files import OutputFile, add_overwrite_option
 from mcp_core.cli.terminal import Commands, add_command, patient_caller
@@ -22,12 +22,27 @@ from mcp_core.runtime import Runtime
 FILTERS = ("query", "area", "role", "experience", "work_format", "employer", "days", "title_only")
 SUFFIXES = (".csv", ".jsonl")
 USUAL_CHURN = 0.02  # vacancies come and go during an export; a larger shortfall is a fault
-COLUMNS = [
-    column
-    for name in Posting.model_fields
-    for column in ([f"pay_{part}" for part in Pay.model_fields] if name == "pay" else [name])
-    if column != "archived"
-]
+COLUMNS = {  # in English a heading is the field's name, which programs read
+    "id": notice("hh.column.id", "id"),
+    "title": notice("hh.column.title", "title"),
+    "employer": notice("hh.column.employer", "employer"),
+    "employer_id": notice("hh.column.employer_id", "employer_id"),
+    "area": notice("hh.column.area", "area"),
+    "pay_min": notice("hh.column.pay_min", "pay_min"),
+    "pay_max": notice("hh.column.pay_max", "pay_max"),
+    "pay_currency": notice("hh.column.pay_currency", "pay_currency"),
+    "pay_gross": notice("hh.column.pay_gross", "pay_gross"),
+    "pay_per": notice("hh.column.pay_per", "pay_per"),
+    "experience": notice("hh.column.experience", "experience"),
+    "work_format": notice("hh.column.work_format", "work_format"),
+    "published": notice("hh.column.published", "published"),
+    "url": notice("hh.column.url", "url"),
+    "roles": notice("hh.column.roles", "roles"),
+    "employment": notice("hh.column.employment", "employment"),
+    "address": notice("hh.column.address", "address"),
+    "requirements": notice("hh.column.requirements", "requirements"),
+    "duties": notice("hh.column.duties", "duties"),
+}
 
 
 def register(commands: Commands) -> None:
@@ -41,7 +56,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("query", nargs="?", help=phrase("words to look for"))
     parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help=phrase("a .csv or .jsonl file")
+        "-o", "--output", type=Path, required=True, metavar=phrase("FILE"), help=phrase("a .csv or .jsonl file")
     )
     add_overwrite_option(parser)
     parser.add_argument("--area", action="append", help=phrase("city, region or country, by name or id; may repeat"))
@@ -110,7 +125,7 @@ def _require_whole(search: FullSearch, written: int) -> None:
 @contextmanager
 def _writer(output: OutputFile) -> Iterator[Callable[[Posting], object]]:
     if output.path.suffix.lower() == ".csv":
-        with output.csv(COLUMNS) as write:
+        with output.csv(COLUMNS.values()) as write:
             yield lambda posting: write(_cells(posting))
     else:
         with output.text() as file:
@@ -121,5 +136,5 @@ def _cells(posting: Posting) -> list[object]:
     values = posting.as_dict()
     values |= {f"pay_{part}": value for part, value in values.get("pay", {}).items()}
     if values.get("experience", "")[:1].isdigit():
-        values["experience"] += " years"  # 1-3 is a date to Excel
+        values["experience"] = phrase("{span} years", span=values["experience"])  # 1-3 is a date to Excel
     return [", ".join(value) if isinstance(value := values.get(column), list) else value for column in COLUMNS]

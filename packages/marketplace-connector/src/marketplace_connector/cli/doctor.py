@@ -41,6 +41,13 @@ CONCLUSIONS: dict[Verdict, Notice] = {
     ),
     "broken": notice("doctor.broken", "Broken: something on this computer needs the step shown above."),
 }
+ROWS = {  # a finding's name stays English in JSON
+    "State folder": notice("doctor.row.state_folder", "State folder"),
+    "Settings": notice("doctor.row.settings", "Settings"),
+    "Route": notice("doctor.row.route", "Route"),
+    "Schedule": notice("doctor.row.schedule", "Schedule"),
+    "Sources": notice("doctor.row.sources", "Sources"),
+}
 OFFLINE = notice("doctor.offline", "No site was asked, so no source or credential was checked.")
 
 
@@ -50,11 +57,14 @@ def register(commands: Commands) -> None:
     parser = add_standalone(commands, "doctor", doctor, summary, *examples)
     codes = phrase("exit codes: {codes}", codes=[f"{code} {name}" for name, code in EXIT_CODES.items()])
     parser.epilog = f"{parser.epilog}\n\n{codes}"
-    parser.add_argument("names", nargs="*", metavar="SOURCE", help=phrase("all of them by default"))
+    parser.add_argument("names", nargs="*", metavar=phrase("SOURCE"), help=phrase("all of them by default"))
     parser.add_argument("--offline", action="store_true", help=phrase("ask no site"))
     parser.add_argument("--json", action="store_true", help=phrase("print the findings as JSON"))
     parser.add_argument(
-        "--report", type=Path, metavar="FILE", help=phrase("write a file for maintainers, with nothing personal")
+        "--report",
+        type=Path,
+        metavar=phrase("FILE"),
+        help=phrase("write a file for maintainers, with nothing personal"),
     )
     add_overwrite_option(parser)
 
@@ -85,7 +95,7 @@ def table(findings: Sequence[Finding], *, brief: bool = False) -> Table:
     """`brief` keeps each row to one line, so that the live table fits the screen."""
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, expand=brief)
     grid.add_column(phrase("Check"), no_wrap=True)
-    grid.add_column(phrase("State"), no_wrap=True, min_width=len("inconclusive"))
+    grid.add_column(phrase("State"), no_wrap=True, min_width=len(plain(STATES["inconclusive"][0])))
     grid.add_column(phrase("Detail"), no_wrap=brief, overflow="ellipsis" if brief else "fold", ratio=1)
     for finding in findings:
         lines = [plain(finding.detail and finding.detail.words(Reader.MAINTAINER))]
@@ -93,5 +103,5 @@ def table(findings: Sequence[Finding], *, brief: bool = False) -> Table:
             lines += [plain(phrase("Remark: {remark}", remark=remark), "yellow") for remark in finding.remarks]
             if finding.next_step:
                 lines.append(plain(phrase("Next: {step}", step=finding.next_step), "bold"))
-        grid.add_row(plain(finding.name), plain(*STATES[finding.state]), Text("\n").join(lines))
+        grid.add_row(plain(ROWS.get(finding.name, finding.name)), plain(*STATES[finding.state]), Text("\n").join(lines))
     return grid

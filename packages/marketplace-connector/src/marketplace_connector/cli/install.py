@@ -38,19 +38,19 @@ def register(commands: Commands) -> None:
         help=phrase("at most 12 tools; by default only where the client's cap calls for it"),
     )
     adding.add_argument(
-        "--sources", metavar="NAMES", default=argparse.SUPPRESS, help=phrase("only these, such as wb,ozon")
+        "--sources", metavar=phrase("NAMES"), default=argparse.SUPPRESS, help=phrase("only these, such as wb,ozon")
     )
     adding.add_argument(
-        "--env", type=_setting, action="append", metavar="NAME=VALUE", help=phrase("a setting for the entry")
+        "--env", type=_setting, action="append", metavar=phrase("NAME=VALUE"), help=phrase("a setting for the entry")
     )
 
     summary = phrase("Take Rynok out of your AI clients.")
     removing = add_standalone(commands, "uninstall", uninstall, summary, "uninstall")
     for parser in (adding, removing):
         about = phrase("{clients}; by default all that are found", clients=CLIENTS)
-        parser.add_argument("client", nargs="?", type=client_named, metavar="CLIENT", help=about)
+        parser.add_argument("client", nargs="?", type=client_named, metavar=phrase("CLIENT"), help=about)
         parser.add_argument(
-            "--config", type=Path, metavar="FILE", help=phrase("another file of that client's, as in a project")
+            "--config", type=Path, metavar=phrase("FILE"), help=phrase("another file of that client's, as in a project")
         )
         parser.add_argument(
             "--print", dest="only_show", action="store_true", help=phrase("show what would change, and stop")

@@ -42,7 +42,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add_server_options(parser)
     parser.set_defaults(lasting_program=lasting_program)  # for a connector's command that leaves a job behind
-    commands = parser.add_subparsers(title=phrase("commands"), metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title=phrase("commands"), metavar=phrase("COMMAND"), required=True)
     for point in sorted(entry_points(group="rynok.commands"), key=lambda point: point.name):
         try:
             point.load()(commands)

@@ -77,12 +77,21 @@ def register(commands: Commands) -> None:
     about = phrase("With any of these nothing is asked, and only what you name is changed.")
     add = parser.add_argument_group(phrase("answers, for scripts"), about).add_argument
     add("--city", help=phrase("a city, or none"))
-    add("--perks", metavar="NAMES", help=phrase("such as ozon_card,wb_wallet, or none"))
-    add("--use", metavar="USES", help=phrase("any of {uses}, or all", uses=uses.USES))
-    add("--shops", metavar="NAMES", help=phrase("those to compare, such as wb,ozon; all; or answering, to try them"))
-    add("--notify", action="append", metavar="ADDRESS", help=phrase("desktop, an Apprise URL or none; may be repeated"))
-    add("--schedule", metavar="TIMES", help=phrase("yes, no, or times of day such as 9:00,21:00"))
-    add("--clients", metavar="NAMES", help=phrase("such as claude-desktop,cursor; found; or none"))
+    add("--perks", metavar=phrase("NAMES"), help=phrase("such as ozon_card,wb_wallet, or none"))
+    add("--use", metavar=phrase("USES"), help=phrase("any of {uses}, or all", uses=uses.USES))
+    add(
+        "--shops",
+        metavar=phrase("NAMES"),
+        help=phrase("those to compare, such as wb,ozon; all; or answering, to try them"),
+    )
+    add(
+        "--notify",
+        action="append",
+        metavar=phrase("ADDRESS"),
+        help=phrase("desktop, an Apprise URL or none; may be repeated"),
+    )
+    add("--schedule", metavar=phrase("TIMES"), help=phrase("yes, no, or times of day such as 9:00,21:00"))
+    add("--clients", metavar=phrase("NAMES"), help=phrase("such as claude-desktop,cursor; found; or none"))
     add("-y", "--yes", action="store_true", help=phrase("take the suggested answer to every other question"))
 
 

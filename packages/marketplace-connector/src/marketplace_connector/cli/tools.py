@@ -7,8 +7,8 @@ from rich.table import Table
 from marketplace_connector.cli.call_arguments import read_arguments
 from marketplace_connector.tools import end_pauses
 from marketplace_connector.unified import listed_tools
-from mcp_core.cli.terminal import Commands, add_command, console, patient_caller, write_json
-from mcp_core.notices import phrase
+from mcp_core.cli.terminal import Commands, add_command, console, patient_caller, plain, write_json
+from mcp_core.notices import described, phrase
 from mcp_core.runtime import Runtime
 
 
@@ -21,7 +21,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "call", call, phrase("Run a tool and print its JSON result or error."), *examples)
     parser.add_argument("tool")
     about = phrase("NAME=VALUE, a JSON object, @FILE that holds one, or - to read one from stdin")
-    parser.add_argument("arguments", nargs="*", metavar="ARGUMENT", help=about)
+    parser.add_argument("arguments", nargs="*", metavar=phrase("ARGUMENT"), help=about)
     parser.set_defaults(json=True)
 
     summary = phrase("List the server's tools.")
@@ -49,7 +49,7 @@ async def tools(args: argparse.Namespace, runtime: Runtime) -> int:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     for tool in listed:
-        table.add_row(tool.name, tool.description.split(". ")[0].rstrip("."))
+        table.add_row(tool.name, plain(described(tool.summary)))
     console().print(table)
     return 0
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from marketplace_connector.doctor.findings import Finding, State
 from mcp_core import Notice, notice
+from mcp_core.cli.terminal import when
 
 LONGEST_SILENCE = timedelta(days=2)
 SCHEDULE = notice("doctor.next.schedule", "Run `marketplace-mcp watch schedule`.")
@@ -24,7 +25,7 @@ def check_schedule(home: Path) -> Finding:
         return finding("not_set_up", notice("doctor.unscheduled", "Watches are checked only when you ask."), SCHEDULE)
     last = notice("doctor.never_ran", "It has not run yet.")
     if run:
-        last = notice("doctor.last_ran", "It last ran on {when}.", when=f"{run.started.astimezone():%Y-%m-%d %H:%M}")
+        last = notice("doctor.last_ran", "It last ran on {when}.", when=when(run.started.astimezone().isoformat()))
     if gone := next((file for file in plan.files if not file.exists()), None):
         needs = notice("doctor.job_file_gone", "The job needs {file}, which is gone.", file=gone)
         return finding("broken", needs.then(last), SCHEDULE)

@@ -118,4 +118,4 @@ def _report(outcomes: Outcomes) -> None:
         if error:
             failures.setdefault(error.cause.then(error.next_step), []).append(shop.title)
     for problem, titles in failures.items():
-        explain(problem.about(", ".join(titles)), "yellow")
+        explain(problem.about(titles), "yellow")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from mcp_core.errors import RynokError
-from mcp_core.notices import Notice, Reader, notice, phrase
+from mcp_core.notices import Notice, notice, phrase, worded
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -47,7 +47,7 @@ class OutputFile:
                 self.draft.unlink(missing_ok=True)
 
     @contextmanager
-    def csv(self, header: Iterable[str]) -> Iterator[Callable[[Iterable[object]], None]]:
+    def csv(self, header: Iterable[Notice | str]) -> Iterator[Callable[[Iterable[object]], None]]:
         """Yields a function that writes one row as Russian Excel reads it: a BOM, semicolons and decimal commas."""
         with self.text("utf-8-sig") as file:
             writer = csv.writer(file, delimiter=";")
@@ -92,5 +92,5 @@ def _cell(value: object) -> str:
         return ""
     if isinstance(value, int | float):
         return str(value).removesuffix(".0").replace(".", ",")
-    text = value.words(Reader.PERSON) if isinstance(value, Notice) else str(value)
+    text = str(worded(value))
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text

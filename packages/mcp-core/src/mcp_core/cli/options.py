@@ -17,7 +17,7 @@ READERS: dict[str, dict[str, Any]] = {
 
 
 def add_inputs(parser: argparse.ArgumentParser, operation: Operation[Any], **helps: str) -> None:
-    """Each optional argument becomes an option. `helps` replace descriptions that only suit an assistant."""
+    """Each optional argument becomes an option. `helps` are for the person: a description is for the model."""
     for name, about in operation.inputs.schema["properties"].items():
         if name in operation.inputs.defaults:
             reader = {"choices": about["enum"]} if "enum" in about else READERS[about["type"]]

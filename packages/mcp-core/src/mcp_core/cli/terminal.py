@@ -14,7 +14,7 @@ from rich.style import Style
 from rich.text import Text
 
 from mcp_core.models import Money, Offer
-from mcp_core.notices import Notice, Reader, phrase, words_for
+from mcp_core.notices import Notice, Reader, decimal, phrase, worded, words_for
 from mcp_core.parsing import https_url, text
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller, Progress
@@ -39,7 +39,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def plain(value: object, style: str = "") -> Text:
     """Outside text, without the control characters and markup through which it could drive the terminal."""
-    said = value.words(Reader.PERSON) if isinstance(value, Notice) else value
+    said = worded(value)
     return Text(text("" if said is None else str(said)) or "", style)
 
 
@@ -58,7 +58,7 @@ def link(label: object, url: str | None) -> Text:
 def amount(value: Money | None, currency: str = "RUB") -> str:
     if value is None:
         return ""
-    digits = f"{value:,.2f}".removesuffix(".00").replace(",", "\u00a0")
+    digits = decimal(f"{value:,.2f}".removesuffix(".00").replace(",", "\u00a0"))
     return f"{digits}\u00a0{'¥' if currency == 'CNY' else '₽'}"
 
 
@@ -79,7 +79,16 @@ def conditional(value: Money | None, condition: str | None, currency: str = "RUB
 
 def stars(offer: Offer) -> str:
     reviews = f" ({offer.review_count})" if offer.review_count else ""
-    return f"{offer.rating:g}{reviews}" if offer.rating else ""
+    return decimal(f"{offer.rating:g}") + reviews if offer.rating else ""
+
+
+def when(moment: str | None) -> str:
+    """An ISO 8601 date, or a time to the minute, as the reader writes it."""
+    if not moment:
+        return ""
+    year, month, day = moment[:10].split("-")
+    date = phrase("{year}-{month}-{day}", year=year, month=month, day=day)
+    return f"{date} {moment[11:16]}".strip()
 
 
 def write_json(data: Any) -> None:

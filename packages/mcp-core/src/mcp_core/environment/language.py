@@ -11,18 +11,22 @@ from mcp_core.environment import env_file
 
 Language = Literal["ru", "en"]
 
+LANGUAGES: tuple[Language, ...] = ("ru", "en")
 LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 LOCALE_FILES = ("~/.config/locale.conf", "/etc/locale.conf", "/etc/default/locale")
 MAC_PREFERENCES = "~/Library/Preferences/.GlobalPreferences.plist"
 
 
 def language() -> Language:
+    return chosen_language() or ("ru" if system_locale().lower().startswith("ru") else "en")
+
+
+def chosen_language() -> Language | None:
     """Never fails: a bad value or file is reported when the settings are loaded, and that report needs a language."""
     with suppress(env_file.UnreadableFile):
         env_file.apply()
     chosen = os.environ.get("RYNOK_LANG", "").strip().lower()
-    name = chosen if chosen in ("ru", "en") else system_locale()
-    return "ru" if name.lower().startswith("ru") else "en"
+    return next((known for known in LANGUAGES if known == chosen), None)
 
 
 def system_locale() -> str:

@@ -1,12 +1,14 @@
 """Operations as MCP tools. The SDK's low-level server is used because the wrapper does the validating."""
 
 import json
+from functools import partial
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
+from mcp_core.catalogues import in_each_language
 from mcp_core.errors import RynokError
 from mcp_core.notices import Reader
 from mcp_core.operation import Operation
@@ -91,9 +93,10 @@ class _Handlers:
             return question.result
         except RynokError as error:
             # No structuredContent: some clients check it against the shape of a success.
-            said, shown = json.dumps(error.as_dict(), ensure_ascii=False), error.as_dict(Reader.PERSON)
-            return types.CallToolResult(content=_text(said), is_error=True, _meta={VIEW_DATA: shown} if view else None)
-        meta = {VIEW_DATA: view.data(result)} if view else None
+            said = json.dumps(error.as_dict(), ensure_ascii=False)
+            meta = {VIEW_DATA: in_each_language(partial(error.as_dict, Reader.PERSON))} if view else None
+            return types.CallToolResult(content=_text(said), is_error=True, _meta=meta)
+        meta = {VIEW_DATA: in_each_language(partial(view.data, result))} if view else None
         return types.CallToolResult(content=_text(result.as_json()), structured_content=result.as_dict(), _meta=meta)
 
     async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
