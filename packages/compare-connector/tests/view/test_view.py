@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from mcp_core import RynokError
+from mcp_core.transport.refusals import server_trouble
 
 PHONE = "Смартфон Apple iPhone 16 128 ГБ"
 MARKUP = "</script><img src=x onerror=alert(1)><!-- {data} $&"
@@ -28,6 +29,12 @@ HOST = """async (html) => {
 }"""
 
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(autouse=True)
+def english_system(sealed, monkeypatch):
+    monkeypatch.delenv("RYNOK_LANG")
+    monkeypatch.setattr("mcp_core.environment.language.system_locale", lambda: "en_GB")
 
 
 @pytest.fixture(autouse=True)
@@ -109,6 +116,23 @@ async def test_saved_pages_in_russian(command, new_page, wb, tmp_path):
     await expect(page.locator(".winner")).to_contain_text(re.compile(r"58\s000\s₽с кошелькомбез условий 62\s000"))
     await show("compare", "iphone 16 128", "--sources", "ozon")
     await expect(page.locator(".hero")).to_contain_text("Ни один магазин не ответил")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "locale", "russian"),
+    [("", "ru-RU", True), ("", "de-DE", False), ("ru", "en-GB", True), ("en", "ru", False)],
+)
+async def test_a_page_is_in_one_language(command, new_page, ozon, monkeypatch, tmp_path, chosen, locale, russian):
+    monkeypatch.setenv("RYNOK_LANG", chosen)
+    ozon.error = server_trouble("Ozon", 503)
+    await command("compare", "iphone 16 128", "--html", tmp_path / "view.html")
+    page = await new_page(locale=locale)
+    await page.goto((tmp_path / "view.html").as_uri())
+    said = await page.locator(".failures, .notes").all_inner_texts()
+    assert len(said) == 2
+    for words in said:
+        assert bool(re.search("[а-я]", words)) == russian
+        assert bool(re.search("[a-z]+ [a-z]+ [a-z]+", words)) != russian
 
 
 async def test_a_source_that_was_cut_short_is_named(command, new_page, ozon, tmp_path):

@@ -18,7 +18,8 @@ PROMPTS = {
             "If there are `unsure` offers, first decide each one's question and repeat the call with `accept` and "
             "`reject`; show me any that you cannot decide. "
             "Name the winner with its price and link, and the best price that needs a card or wallet. Say which "
-            "sources did not answer, and pass on the warnings. If nothing matches, say so and show the nearest variants.",
+            "sources did not answer, and pass on the warnings. If nothing matches, say so and show the nearest "
+            "variants.",
             product="{product}",
         )
         + IN_THEIR_LANGUAGE,

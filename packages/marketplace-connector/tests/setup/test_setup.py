@@ -53,7 +53,7 @@ async def test_from_an_empty_home_to_a_price_drop_sent_by_the_scheduled_command(
 
     _, alert = (json.loads(visit.body) for visit in web.asked(address.removeprefix("jsons")))
     assert "700\u00a0₽" in alert["title"]
-    assert "Кукла Маша\ndetmir, Казань" in alert["message"]
+    assert "Кукла Маша\nDetsky Mir, Казань" in alert["message"]
     assert {"doctor.scheduled", "doctor.last_ran"} <= (await schedule_row(run))[1]
     assert "env" not in json.loads((schedulers.user / ".cursor/mcp.json").read_bytes())["mcpServers"]["rynok"]
     holders = [file for file in schedulers.user.rglob("*") if file.is_file() and b"very-secret" in file.read_bytes()]

@@ -6,7 +6,8 @@ from typing import Any
 
 from compare_connector.view.labels import LABELS
 from mcp_core import Result
-from mcp_core.catalogues import in_each_language, spoken
+from mcp_core.catalogues import in_each_language
+from mcp_core.environment.language import language
 from mcp_core.notices import Reader, worded
 from mcp_core.operation import View
 from mcp_core.runtime import Runtime
@@ -24,7 +25,7 @@ def page(runtime: Runtime, result: Result | None = None) -> str:
     labels = LABELS | {shop.name: shop.title for shop in runtime.shops.values()}
     content = {
         "labels": in_each_language(lambda: {key: worded(label) for key, label in labels.items()}),
-        "language": spoken(),
+        "language": language(),
         "result": result and in_each_language(lambda: shown(result)),
     }
     data = json.dumps(content, ensure_ascii=False).replace("<", "\\u003c")

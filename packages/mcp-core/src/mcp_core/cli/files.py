@@ -90,6 +90,8 @@ def _cell(value: object) -> str:
     """No cell may become a formula."""
     if value is None:
         return ""
+    if isinstance(value, bool):
+        return phrase("True") if value else phrase("False")
     if isinstance(value, int | float):
         return str(value).removesuffix(".0").replace(".", ",")
     text = str(worded(value))
