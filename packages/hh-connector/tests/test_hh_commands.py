@@ -167,7 +167,7 @@ async def test_a_person_is_shown_what_an_assistant_finds_in_an_errors_fields(run
         ("-o a.xlsx", "hh.bad_suffix"),
         ("-o old.csv", "file.exists"),
         ("-o no/a.csv", "file.no_folder"),
-        ("-o a.csv --days 31", "quoted"),
+        ("-o a.csv --days 31", "invalid.at_most"),
         ("-o a.csv", "hh.no_token"),
     ],
 )

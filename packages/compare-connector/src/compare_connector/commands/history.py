@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 ORIGINS = {
     "rynok_card": phrase("The product's page"),
     "rynok_listing": phrase("Search results"),
-    "site": phrase("The site's own history"),
 }
 COLUMNS = {  # in English a heading is the field's name, which programs read
     "source": notice("history.column.source", "source"),
@@ -115,6 +114,7 @@ def _print(history: "PriceHistory") -> None:
         headings = phrase("From"), phrase("Until"), phrase("Price"), phrase("Seen in")
         table = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False)
         for point in history.items:
-            table.add_row(when(point.date), when(point.until), amount(point.price, currency), ORIGINS[point.origin])
+            origin = ORIGINS.get(point.origin) or phrase("The site's own history")
+            table.add_row(when(point.date), when(point.until), amount(point.price, currency), origin)
         screen.print(table)
     warn(screen, history.warnings)
