@@ -184,6 +184,8 @@ async def test_a_link_to_a_sold_out_size_is_not_in_stock(lamoda, sites):
     assert (card["chosen"]["title"], card["url"].partition("?")[2]) == ("41", f"sku={SKU}B070")
     lacking = await lamoda.call("lamoda_card", product=f"lamoda.ru/p/{SKU}/?sku={SKU}B999")
     assert (lacking.get("chosen"), kinds(lacking["warnings"])) == (None, ["lamoda.no_such_size"])
+    gone = await lamoda.runtime.begin().invoke(SOURCE.shop.card, product=f"lamoda.ru/p/{SKU}/?sku={SKU}B999")
+    assert gone.lacks_chosen
 
 
 @pytest.mark.parametrize(

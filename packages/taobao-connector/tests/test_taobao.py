@@ -172,6 +172,8 @@ async def test_a_link_picks_its_variant(taobao, sites):
     assert (card["price"], card["old_price"], card["chosen"]["title"]) == (83.6, 90, "水壶")
     unknown = await taobao.call("taobao_card", product=f"item.taobao.com/item.htm?id={ID}&skuId=13")
     assert (unknown.get("chosen"), kind(unknown["warnings"][1])) == (None, "taobao.no_variant")
+    gone = await taobao.runtime.begin().invoke(SOURCE.shop.card, product=f"item.taobao.com/item.htm?id={ID}&skuId=13")
+    assert gone.lacks_chosen
 
 
 @pytest.mark.parametrize(

@@ -259,6 +259,16 @@ async def test_a_size_that_the_product_lacks_is_a_warning(wb, sites):
     assert kinds(card["warnings"]) == ["wb.no_such_size"]
 
 
+@pytest.mark.parametrize(
+    ("goods", "option", "lacking"), [({"sizes": SIZES}, 99, True), ({"sizes": SIZES}, 12, False), ({}, 99, False)]
+)
+async def test_a_card_tells_a_watch_that_its_size_is_gone(wb, sites, goods, option, lacking):
+    sites.on("/detail", {"products": [item(**goods)]})
+    call, link = wb.runtime.begin(), f"{LINK}?size={option}"
+    [in_batch] = (await call.invoke(SOURCE.shop.cards, products=[link])).each
+    assert (await call.invoke(SOURCE.shop.card, product=link)).lacks_chosen is in_batch.lacks_chosen is lacking
+
+
 async def test_the_one_option_of_goods_without_sizes_is_no_choice(wb, sites):
     sites.on("/detail", {"products": [item()]})
     card = await wb.call("wb_card", product=f"{LINK}?size=10")

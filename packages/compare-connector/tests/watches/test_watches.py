@@ -42,6 +42,16 @@ async def test_a_drop_counts_from_the_price_at_the_start(start, wb):
         assert await news(tools) == [("drop_percent", price)] * events
 
 
+async def test_a_size_that_is_no_longer_listed_is_sold_out_whatever_the_others_cost(start, wb):
+    tools = await start()
+    await tools.call("watch_add", product=wb.sell(1, PHONE, 1000), target_price=900, restock=True)
+    wb.sell(1, PHONE, 500, lacks_chosen=True)
+    gone = await check(tools)
+    assert (gone["events"], gone["items"][0]["status"]) == ([], "sold_out")
+    wb.sell(1, PHONE, 1000)
+    assert await news(tools) == [("restock", 1000)]
+
+
 async def test_a_restock_needs_the_site_to_say_both_things(start, wb):
     tools = await start()
     added = await tools.call("watch_add", product=wb.sell(1, PHONE, 1000), restock=True, target_price=500)

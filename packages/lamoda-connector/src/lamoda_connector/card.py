@@ -95,6 +95,6 @@ def _for_size(card: LamodaCard, size_id: str) -> LamodaCard:
     size = next((size for size in card.sizes or () if size.id == size_id), None)
     if size is None:
         lacking = notice("lamoda.no_such_size", "The product lacks the size in the link, so the stock is of any size.")
-        return card.model_copy(update={"warnings": [lacking]})
+        return card.model_copy(update={"warnings": [lacking], "lacks_chosen": True})
     in_stock = False if card.in_stock is False else size.in_stock
     return card.model_copy(update={"in_stock": in_stock, "chosen": size, "url": f"{card.url}?sku={size_id}"})

@@ -108,6 +108,7 @@ class Card(Regional, Offer):
     description: str | None = None
     specs: dict[str, str] | None = None
     variants: list[Variant] | None = None
+    lacks_chosen: bool = Field(default=False, exclude=True)  # the link's size is not listed, so this is of the others
 
 
 class Offers(Regional):

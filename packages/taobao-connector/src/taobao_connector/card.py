@@ -74,6 +74,7 @@ async def card(fetch: Fetch, product: Product) -> TaobaoCard:
     warnings = [NO_SHIPPING] if state else [NO_SHIPPING, NO_DETAILS]
     if sku_id and not fields.get("chosen"):
         warnings.append(NO_VARIANT)
+        fields["lacks_chosen"] = bool(fields.get("variants"))
     url = item_url(item_id, sku_id, page.host)
     return TaobaoCard(
         source="taobao", id=item_id, url=url, currency="CNY", cross_border=True, warnings=warnings, **fields

@@ -12,7 +12,7 @@ from mcp_core.parsing import description, dig, iso_date, money, rating, rows, sp
 from mcp_core.shop import Cards
 from wb_connector.extras import read_extras
 from wb_connector.file_hosts import details_of, find_folder
-from wb_connector.products import linked_fields, live_item, live_items
+from wb_connector.products import lacks_size, linked_fields, live_item, live_items
 from wb_connector.site import SOURCE, product_of, region_of
 
 NO_HISTORY = notice("wb.no_history", "The site keeps no history for this article.")
@@ -40,6 +40,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> WbCard:
         **fields,
         region=region,
         warnings=warnings,
+        lacks_chosen=lacks_size(item, size_id),
         seller_id=text(item.supplier_id),
         seller_rating=rating(item.supplier_rating),
         description=description(dig(details, "description")),
@@ -64,7 +65,8 @@ async def cards(
         if article in items:
             fields = linked_fields(items[article], size_id, extras, own := list[Notice]())
             offers.append(Offer(**fields))
-            found[article, size_id] = Card(**fields, region=region, warnings=own)
+            lacking = lacks_size(items[article], size_id)
+            found[article, size_id] = Card(**fields, region=region, warnings=own, lacks_chosen=lacking)
     warnings = [warning for card in found.values() for warning in card.warnings]
     if absent := [article for article in articles if article not in items]:
         warnings.append(notice("wb.absent", "Unknown or delisted: {articles}.", articles=absent))

@@ -94,6 +94,12 @@ def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
     }
 
 
+def lacks_size(item: Item, size_id: str | None) -> bool:
+    """Goods without sizes lack none, whichever option a link names."""
+    listed = {text(size.option_id) for size in item.sizes}
+    return bool(size_id) and size_id not in listed and any(size.label for size in item.sizes)
+
+
 def linked_fields(item: Item, size_id: str | None, extras: Extras, warnings: list[Notice]) -> dict[str, Any]:
     """`offer_fields` for the size that a link names. The site's links give goods without sizes one too."""
     size = next((size for size in item.sizes if size_id and text(size.option_id) == size_id), None)

@@ -18,6 +18,7 @@ from mcp_core.parsing import money
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 LONGEST_TITLE = 120
+SIZE_GONE = notice("watch.size_gone", "The shop does not list the link's size or variant, so it counts as sold out.")
 GOAL = Goal(lambda entry, price: price + (entry.offer.customs_duty or 0), one_of_many=True)
 
 
@@ -76,7 +77,9 @@ def _of_card(card: Card, shop: Shop, wish: Wish) -> Reading:
     """A link names the product, so nothing is searched for or matched."""
     find, warnings = Find(card, card.region, confirmed=True), [each for each in card.warnings if each != SAMPLE_DATA]
     perk_price, heard = wish.filters.perk_price(card, shop), [place_of(card.source, card.region)]
-    if card.in_stock is False:
+    if card.lacks_chosen:
+        warnings = [SIZE_GONE]  # the card's own are about the other sizes
+    if card.in_stock is False or card.lacks_chosen:
         return Reading("sold_out", _seen(find, wish, None, None), {shop.name: None}, heard, warnings=warnings)
     objection = wish.filters.objection(card, perk_price or card.price)
     if wish.condition == "new" and card.condition == "used":
