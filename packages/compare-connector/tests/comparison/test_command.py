@@ -60,3 +60,13 @@ async def test_a_list_option_may_be_repeated(command, wb):
         wb.sell(number, f"{PHONE} {colour}", 60_000 + number)
     _, output = await command("compare", QUERY, "--exclude", "черный", "--exclude", "белый")
     assert "60 003 ₽" in output.splitlines()[0]
+
+
+@pytest.mark.parametrize("words", ["черный; белый", "черный,белый", "черный, белый, 1,5 м"])
+async def test_excluded_words_are_split_as_a_shopper_means_them(command, start, wb, words):
+    for number, colour in enumerate(("черный", "белый", "синий"), 1):
+        wb.sell(number, f"{PHONE} {colour}", 60_000 + number)
+    _, output = await command("compare", QUERY, "--exclude", words)
+    assert "60 003 ₽" in output.splitlines()[0]
+    result = await (await start()).call("compare_prices", query=QUERY, exclude=words)
+    assert result["cheapest"]["price"] == 60_003

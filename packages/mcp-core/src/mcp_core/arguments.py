@@ -1,5 +1,6 @@
 """The arguments that every marketplace shares, so that they read and validate alike."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -19,11 +20,16 @@ def require_ordered_range(price_min: float | None, price_max: float | None) -> N
         raise bad_request("price_min", notice("range_reversed", "It is above price_max."))
 
 
-def comma_list(value: Any) -> Any:
-    """Reads "a, b" as two items, whether it is the whole value or one item of a list."""
+def comma_list(value: Any, separator: str = ",") -> Any:
+    """Reads "a, b" as two items, whether it is the whole value or one item of a list. `separator` is a pattern."""
     if isinstance(value, list):
-        return [part for item in value for part in (comma_list(item) if isinstance(item, str) else [item])]
-    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+        return [part for item in value for part in (comma_list(item, separator) if isinstance(item, str) else [item])]
+    return list(filter(None, map(str.strip, re.split(separator, value)))) if isinstance(value, str) else value
+
+
+def phrase_list(value: Any) -> Any:
+    """`comma_list` for a shopper's words, where "128,256" is two items, but "1,5 л" and "15,6" are one each."""
+    return comma_list(value, r"[;\n]|(?<!\d),|,(?!\d)|(?<=\d\d),(?=\d\d)")
 
 
 def _words(value: str) -> str:

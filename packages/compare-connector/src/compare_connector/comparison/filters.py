@@ -8,14 +8,14 @@ from pydantic import BeforeValidator, Field
 from compare_connector.shops import mounted_perks
 from compare_connector.source import is_installed_perk, settings_of
 from mcp_core import Notice, Offer, Shop, counted, notice
-from mcp_core.arguments import PriceMax, PriceMin, Words, comma_list, require_ordered_range
+from mcp_core.arguments import PriceMax, PriceMin, Words, phrase_list, require_ordered_range
 from mcp_core.errors import not_among
 from mcp_core.inputs import Choices
 from mcp_core.models import Money
 from mcp_core.runtime import Runtime
 
 WantedCondition = Literal["new", "used", "any"]
-Commas = BeforeValidator(comma_list)
+Commas = BeforeValidator(phrase_list)
 Word = Annotated[str, Field(max_length=60), Words]
 Sources = Annotated[
     list[str] | None, Field(description="Such as wb, ozon. avito and taobao join only when named"), Commas

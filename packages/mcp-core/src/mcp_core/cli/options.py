@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from mcp_core.arguments import comma_list
+from mcp_core.arguments import phrase_list
 from mcp_core.operation import Operation
 
 PREFIX = "input:"  # keeps them apart from the program's own options, which include --sources
@@ -12,7 +12,7 @@ READERS: dict[str, dict[str, Any]] = {
     "integer": {"type": int, "metavar": "N"},
     "number": {"type": float, "metavar": "N"},
     "boolean": {"action": "store_true"},
-    "array": {"type": comma_list, "action": "extend", "metavar": "A,B"},
+    "array": {"type": phrase_list, "action": "extend", "metavar": "A,B"},
 }
 
 
