@@ -54,6 +54,7 @@ def test_a_blank_is_unset_at_any_depth(blank):
 
 def test_a_list_of_blanks_is_unset_and_not_empty():
     values = INPUTS.validate({"query": "tea", "words": ["null", None], "limit": "0", "cursor": "0"})
+    assert INPUTS.validate({"query": "tea", "price_max": "0.0"})["price_max"] is None
     assert (values["words"], values["limit"], values["cursor"]) == (None, 20, None)
 
 
@@ -85,6 +86,8 @@ def item(text):
         "вот «shop.ru/item/7».",
         "Ссылка:https://shop.ru/item/7",
         "**https://shop.ru/item/7**",
+        "“https://shop.ru/item/7”",
+        "https://shop.ru/item/7…",
     ],
 )
 def test_a_link_is_found_in_the_text_around_it(text):
@@ -99,6 +102,7 @@ def test_a_link_is_found_in_the_text_around_it(text):
         ("https://shop.ru@other.test/item/7", "link.other_host"),
         ("see https://shop.ru/item/7/..", "link.dots"),
         ("https://www.shop.kz/item/7", "link.other_country"),
+        ("see shop.by/item/7", "link.other_country"),
     ],
 )
 def test_a_doubtful_link_is_refused(text, kind):

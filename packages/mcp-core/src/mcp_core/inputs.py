@@ -130,12 +130,12 @@ def _is_blank(value: Any, schema: Schema) -> bool:
     word = value.strip().lower() if isinstance(value, str) else value
     if word is None or word in ("", "null"):
         return True
-    if isinstance(word, bool) or word not in (0, "0"):
+    if isinstance(word, bool) or word not in (0, "0", "0.0"):
         return False
     if "enum" in schema:
         return not {0, "0"}.intersection(schema["enum"])
     if schema.get("type") == "string":
-        return word != "0"  # as text, it may be a message or a code
+        return not isinstance(word, str)  # as text, it may be a message or a code
     return schema.get("type") in ("array", "object") or schema.get("minimum", 0) > 0
 
 

@@ -9,7 +9,7 @@ from mcp_core.errors import bad_request
 from mcp_core.notices import Notice, notice
 
 _HOST = r"(?:[a-z0-9-]+\.)+[a-z]{2,}"
-_LINK_IN_TEXT = re.compile(rf"(?i)(?:https?://|(?<![\w@./-])(?P<bare>{_HOST})(?=/))(?:(?!\]\()[^\s<>«»\"])+")
+_LINK_IN_TEXT = re.compile(rf"(?i)(?:https?://|(?<![\w@./-])(?P<bare>{_HOST})(?=/))(?:(?!\]\()[^\s<>«»\"“”„…])+")
 OTHER_COUNTRIES = ("by", "kz", "am", "kg", "uz", "ge")
 
 
@@ -32,9 +32,7 @@ def on_domain(host: str, domains: Sequence[str]) -> bool:
 
 def link_in(text: str, domains: Sequence[str], argument: str = "product") -> str:
     """The one link in share text or in Markdown, or else the text itself. Without a scheme it must be on `domains`."""
-    found = (
-        each for each in _LINK_IN_TEXT.finditer(text) if not each["bare"] or on_domain(each["bare"].lower(), domains)
-    )
+    found = (each for each in _LINK_IN_TEXT.finditer(text) if not each["bare"] or _is_shops(each["bare"], domains))
     links = {re.sub(r"(?i)^(?:https?://)?(?:www\.)?", "", link): link for link in map(_unpunctuated, found)}
     if len(links) > 1:
         raise bad_request(argument, notice("link.several", "The text has several links; give only one."))
@@ -80,6 +78,10 @@ def find_id(text: str, domains: Sequence[str], *, bare: str, path: str, argument
             argument, notice("link.other_page", "This is another kind of page on {domain}.", domain=domains[0])
         )
     return found[1]
+
+
+def _is_shops(host: str, domains: Sequence[str]) -> bool:
+    return on_domain(host.lower(), domains) or foreign_storefront(host.lower(), domains) is not None
 
 
 def _unpunctuated(found: re.Match[str]) -> str:
