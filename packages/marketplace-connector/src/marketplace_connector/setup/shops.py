@@ -95,7 +95,8 @@ def _try(shops: Sequence[Source], *, again: bool) -> dict[Source, RynokError | N
 
 async def _search_all(shops: Sequence[Source], caller: Caller, *, again: bool) -> dict[Source, RynokError | None]:
     async def search(source: Source) -> RynokError | None:
-        operation = source[f"{source.name}_search"]
+        if not (operation := source.shop and source.shop.search):
+            return None
         if again:
             await runtime.pacer.resume(source)
         try:
