@@ -264,7 +264,10 @@ async def test_some_sources_are_asked_only_when_named(serve):
     assert [row["asked_by_default"] for row in (await tools.call("compare_sources"))["items"]] == [True, False]
 
 
-async def test_the_default_result_stays_under_8_kb_and_all_can_be_shown(compare):
+@pytest.mark.parametrize("language", ["sealed", "russian"])
+async def test_the_default_result_stays_under_8_kb_and_all_can_be_shown(compare, request, language):
+    request.getfixturevalue(language)
+
     def shops():
         tail, photo = " глобальная версия с гарантией" * 5, {"image": "https://img.test/" + "x" * 90}
         titles = [f"Смартфон Apple iPhone 16 {size} ГБ{tail}" for size in (128, 256, 512)]

@@ -12,6 +12,7 @@ from typing import Any, Self
 from hh_connector.access.meanings import HhReason
 from mcp_core import Fetch, RynokError, notice
 from mcp_core.state.databases import open_database, private_file
+from mcp_core.system_errors import system_error
 
 FILE_NAME = "hh-tokens.sqlite"
 LOCK_POLL = 0.05
@@ -133,7 +134,7 @@ class Store:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            problem = error.strerror if isinstance(error, OSError) else error
+            problem = system_error(error) if isinstance(error, OSError) else error
             message = notice("hh.store", "Cannot use {file} in RYNOK_HOME: {problem}.", file=FILE_NAME, problem=problem)
             step = notice(
                 "hh.next.store",

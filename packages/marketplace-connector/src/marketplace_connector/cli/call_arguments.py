@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mcp_core import bad_request, notice
+from mcp_core.system_errors import system_error
 
 OTHER_WAYS = notice(
     "call.next.forms", 'Write each argument as "name=value", or save the JSON in a file and pass "@FILE".'
@@ -34,7 +35,7 @@ def _content(word: str) -> bytes:
     try:
         return Path(word[1:]).expanduser().read_bytes()
     except OSError as error:
-        raise bad_request(word, notice("call.no_file", "It cannot be read: {why}.", why=error.strerror)) from None
+        raise bad_request(word, notice("call.no_file", "It cannot be read: {why}.", why=system_error(error))) from None
 
 
 def _object(text: str | bytes, origin: str) -> dict[str, Any]:

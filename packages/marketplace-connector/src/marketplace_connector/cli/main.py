@@ -19,6 +19,7 @@ from mcp_core.errors import StartError
 from mcp_core.logs import log, log_to_stderr
 from mcp_core.notices import phrase
 from mcp_core.redaction import redact
+from mcp_core.system_errors import system_error
 
 
 def _epilog() -> str:
@@ -72,7 +73,8 @@ def run_command(arguments: Sequence[str]) -> int:
     except (InstallError, StartError) as error:
         _complain(error.message.cleaned(redact))
     except OSError as error:
-        _complain(redact(str(error)))
+        problem = system_error(error)
+        _complain((problem.about(str(error.filename)) if error.filename else problem).cleaned(redact))
     except KeyboardInterrupt:
         return 130
     return 1

@@ -34,7 +34,7 @@ def register(commands: Commands) -> None:
     summary = phrase("Search one marketplace.")
     searching = add_command(commands, "search", search, summary, "search wb чайник --sort price_asc")
     searching.add_argument("source", help=phrase("one of the shops below"))
-    searching.add_argument("query", nargs="+")
+    searching.add_argument("query", nargs="+", help=phrase("words to look for"))
     city, not_all = phrase("the buyer's city, such as Казань"), phrase("only in some shops: see below")
     helps = dict.fromkeys(("sort", "price_min", "price_max"), not_all)
     add_inputs(searching, SEARCH, limit=phrase("most rows to show"), cursor=argparse.SUPPRESS, city=city, **helps)

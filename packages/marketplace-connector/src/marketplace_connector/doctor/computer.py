@@ -20,6 +20,7 @@ from mcp_core.notices import quoted, sentences
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import installed_names, load, load_failure
 from mcp_core.settings import ChromeSettings, RynokSettings, Settings, load_settings
+from mcp_core.system_errors import system_error
 from mcp_core.transport.chrome.endpoints import find_endpoint, port_to_start_on
 from mcp_core.transport.chrome.launch import binary_to_start
 from mcp_core.version import VERSION
@@ -59,7 +60,9 @@ def check_state_folder(folder: Path) -> Finding:
     try:
         tempfile.TemporaryFile(dir=private_folder(folder)).close()
     except OSError as error:
-        detail = notice("doctor.no_state", "{folder} cannot be written: {cause}.", folder=folder, cause=error.strerror)
+        detail = notice(
+            "doctor.no_state", "{folder} cannot be written: {cause}.", folder=folder, cause=system_error(error)
+        )
         step = notice("doctor.next.home", "Set RYNOK_HOME to a folder of your own.")
         return finding.model_copy(update={"state": "broken", "detail": detail, "next_step": step})
     if kept := set_aside(folder):

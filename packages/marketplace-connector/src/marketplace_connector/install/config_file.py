@@ -12,6 +12,7 @@ from marketplace_connector.install import json_text, toml_text
 from marketplace_connector.install.clients import Place
 from marketplace_connector.install.errors import InstallError
 from mcp_core.notices import Notice, notice
+from mcp_core.system_errors import system_error
 
 
 class ConfigFile:
@@ -73,7 +74,9 @@ class ConfigFile:
             self._replace(target)
             return backup
         except OSError as error:
-            raise self.error(notice("config.unwritten", "It cannot be written: {why}.", why=error.strerror)) from None
+            raise self.error(
+                notice("config.unwritten", "It cannot be written: {why}.", why=system_error(error))
+            ) from None
 
     def error(self, problem: Notice) -> InstallError:
         return InstallError(problem.about(str(self.place.path)))
@@ -100,7 +103,7 @@ class ConfigFile:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise self.error(notice("config.unread", "It cannot be read: {why}.", why=error.strerror)) from None
+            raise self.error(notice("config.unread", "It cannot be read: {why}.", why=system_error(error))) from None
 
     def _replace(self, target: Path) -> None:
         draft = new_private_file(target, "", ".tmp", self.text.encode())

@@ -9,6 +9,7 @@ from marketplace_connector.install.entries import Launch
 from marketplace_connector.install.errors import InstallError
 from mcp_core.notices import Notice, counted, notice, quoted
 from mcp_core.redaction import redact
+from mcp_core.system_errors import system_error
 
 TIME_TO_START = 90  # a first start on Windows waits for the virus scanner
 
@@ -27,7 +28,7 @@ async def count_tools(launch: Launch, env: Mapping[str, str] | None = None) -> i
         except TimeoutError:
             why = notice("install.silent", "It gave no answer within {seconds} s.", seconds=TIME_TO_START)
         except OSError as error:
-            why = quoted(error.strerror or str(error))
+            why = system_error(error)
         except Exception:  # the SDK wraps a closed pipe in groups of several types; the log says more
             log.seek(0)
             said = log.read().strip().splitlines()

@@ -21,6 +21,7 @@ from mcp_core.runtime import Runtime
 from mcp_core.serving.offering import Offering
 from mcp_core.serving.server import build_server
 from mcp_core.settings import LOOPBACK, CommaList, Settings, load_settings
+from mcp_core.system_errors import system_error
 from mcp_core.version import VERSION
 
 SHORTEST_KEY = 16
@@ -104,7 +105,7 @@ async def serve_http(offering: Offering) -> None:
         listener = socket.create_server((settings.host, settings.port), family=family, backlog=512)
     except OSError as error:
         problem = notice(
-            "http.no_port", "Cannot listen on port {port}: {cause}.", port=settings.port, cause=error.strerror
+            "http.no_port", "Cannot listen on port {port}: {cause}.", port=settings.port, cause=system_error(error)
         )
         raise SettingsError(problem.about("MCP_HOST, MCP_PORT")) from None
     log.info("Serving MCP at http://%s:%d/mcp", settings.host, settings.port)
