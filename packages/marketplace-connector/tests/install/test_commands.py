@@ -92,7 +92,7 @@ def test_cherry_studio_gets_a_link(run):
 
 def test_a_running_claude_desktop_stops_a_change_and_claude_code_does_not(run, monkeypatch):
     def running(*words):
-        process = SimpleNamespace(info={"name": "Claude.exe", "cmdline": ["Claude.exe", *words]})
+        process = SimpleNamespace(info={"name": "Claude.exe"}, cmdline=lambda: ["Claude.exe", *words])
         monkeypatch.setattr("psutil.process_iter", lambda attributes: [process])
 
     config, command = CLIENTS["claude-desktop"].place(Machine.here()).path, ("install", "claude", "--sources", "wb")

@@ -200,7 +200,7 @@ async def test_it_waits_for_claude_to_be_quit(run, monkeypatch):
         processes.clear()
         return "да"
 
-    processes = [SimpleNamespace(info={"name": "claude.exe", "cmdline": ["--type=gpu-process"]})]
+    processes = [SimpleNamespace(info={"name": "claude.exe"}, cmdline=lambda: ["--type=gpu-process"])]
     monkeypatch.setattr("psutil.process_iter", lambda attributes: processes)
     config = CLIENTS["claude-desktop"].place(Machine.here()).path
     config.parent.mkdir(parents=True)

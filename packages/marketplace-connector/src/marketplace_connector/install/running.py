@@ -1,5 +1,7 @@
 """Notices a client that would erase our entry: while it runs, Claude Desktop rewrites its file from memory."""
 
+from contextlib import suppress
+
 from marketplace_connector.install.clients import Client
 from marketplace_connector.install.errors import InstallError
 from mcp_core.notices import Notice, notice
@@ -12,11 +14,12 @@ def is_running(client: Client) -> bool:
         return False
     import psutil
 
-    return any(
-        (process.info["name"] or "").lower().startswith(client.process)
-        and any(word.startswith("--type=") for word in process.info["cmdline"] or ())
-        for process in psutil.process_iter(["name", "cmdline"])
-    )
+    for process in psutil.process_iter(["name"]):
+        if (process.info["name"] or "").lower().startswith(client.process):
+            with suppress(psutil.Error, OSError):  # it has ended, or is not ours to look at
+                if any(word.startswith("--type=") for word in process.cmdline()):
+                    return True
+    return False
 
 
 def how_to_quit(client: Client) -> Notice:
