@@ -3,21 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
-
-from pydantic import Field
 
 from compare_connector.comparison.entries import Find
-from compare_connector.comparison.filters import Commas
 from compare_connector.matching import Judgement
 from mcp_core import Notice, Offer, bad_request, notice
-from mcp_core.arguments import LONGEST_LINK
 from mcp_core.links import link_host
 
 ACCEPTED = notice("decision.accepted", "accepted as this product")
 REJECTED = notice("decision.rejected", "rejected as another product")
-
-Links = Annotated[list[Annotated[str, Field(max_length=LONGEST_LINK)]] | None, Field(max_length=50), Commas]
 
 
 @dataclass(frozen=True)

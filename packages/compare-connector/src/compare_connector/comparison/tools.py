@@ -1,42 +1,24 @@
 """compare_prices, compare_offers and compare_sources."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from compare_connector.comparison.collector import collect
-from compare_connector.comparison.decisions import Decisions, Links
-from compare_connector.comparison.entries import (
-    Find,
-    price_cost,
-    standings,
-    unit_cost,
-    unsure_under,
-    winner_of,
-    worth_asking,
-)
-from compare_connector.comparison.filters import Filters, Sources
+from compare_connector.comparison.filters import Commas, Filters, Sources
 from compare_connector.comparison.judge_thread import on_judge_thread
-from compare_connector.comparison.ranking import Goal, Ranking
-from compare_connector.comparison.results import Compared, Comparison, Judged
-from compare_connector.comparison.summary import USUAL_ITEMS, summarise, within_budget
-from compare_connector.comparison.target import Target
-from compare_connector.matching import split_query
-from compare_connector.shops import chosen_shops, usual_shops
+from compare_connector.shops import usual_shops
 from compare_connector.source import SOURCE, settings_of
 from compare_connector.view import VIEW
-from mcp_core import Call, Notice, Offer, Result, Shop, notice
+from mcp_core import Call, Notice, Offer, Result, notice
 from mcp_core.arguments import LONGEST_LINK, City, Query, Words
 from mcp_core.models import Currency
 from mcp_core.parsing import https_url, money
-from mcp_core.runtime import Runtime
-from mcp_core.runtime.registry import FAILED_TO_LOAD, installed_shop
-from mcp_core.runtime.wrapper import SAMPLE_DATA
+from mcp_core.runtime.registry import installed_shop
 
 MOST_OFFERS = 3000
 NO_SEARCH = notice("no_search", "It cannot be searched, so it takes part only through a link.")
 
+Links = Annotated[list[Annotated[str, Field(max_length=LONGEST_LINK)]] | None, Field(max_length=50), Commas]
 Wanted = Annotated[
     str,
     Field(description="Brand, model and whatever must hold (memory, size); or a link", max_length=LONGEST_LINK),
@@ -88,47 +70,34 @@ async def prices(
     rank_by: Literal["price", "unit_price"] = "price",
     limit: Annotated[int | None, Field(description="Matches to list", ge=1, le=100)] = None,
     show_excluded: Annotated[bool, Field(description="List every excluded offer; long")] = False,
-) -> Comparison:
+) -> Result:
     """Find where one exact product is cheapest across the marketplaces. Accessories, other variants, used units,
     replicas and sold-out offers are set aside in `excluded`. `cheapest` is ranked on what anyone pays (or `my_price`,
     with perks), in roubles, without delivery; null if none is confirmed. `unsure` offers would beat it: before you
     answer, decide each `question` and repeat the call with all links so far in `accept` or `reject` (no new search).
     If `complete` is false a source failed: say so, and pass on the warnings. Takes 10 to 45 s."""
-    from compare_connector.history.past import quick_standing
+    from compare_connector.comparison.answers import compare
+    from compare_connector.comparison.decisions import Decisions
 
-    runtime, decisions = call.runtime, Decisions(accept or (), reject or ())
-    decisions.require_consistent()
-    goal = Goal(unit_cost if rank_by == "unit_price" else price_cost, resumable=True, decisions=decisions)
-    collection = await collect(call, query, chosen_shops(runtime, sources), filters.checked(runtime), goal)
-    comparison = summarise(collection, limit=limit or USUAL_ITEMS, show_all=show_excluded)
-    winner = collection.winner
-    history, problem = await quick_standing(call, winner.offer, winner.region) if winner else (None, None)
-    unknown = decisions.about_unknown(collection.entries)
-    warnings = list(filter(None, [_about_server(runtime), *unknown, *comparison.warnings, problem]))
-    comparison = comparison.model_copy(
-        update={"history": history, "sample_data": runtime.demo or None, "warnings": warnings}
+    decisions, by_unit = Decisions(accept or (), reject or ()), rank_by == "unit_price"
+    return await compare(
+        call, query, sources, filters, decisions, by_unit=by_unit, limit=limit, show_excluded=show_excluded
     )
-    return comparison if limit or show_excluded else within_budget(comparison)
 
 
 @SOURCE.operation(cache=False, open_world=False)
-async def offers(call: Call, query: Query, offers: Annotated[list[Given], Field(max_length=MOST_OFFERS)]) -> Judged:
+async def offers(call: Call, query: Query, offers: Annotated[list[Given], Field(max_length=MOST_OFFERS)]) -> Result:
     """Judge offers that you already have against a query, and name the cheapest that is the very product. Each gets
     a verdict (match, variant, accessory, used, replica, other) and a reason, in the order given. `unsure` offers would
     beat `cheapest`: decide each `question` yourself. No network."""
     shops = {name: call.runtime.shops.find(name) or installed_shop(name) for name in {row.source for row in offers}}
-    return await on_judge_thread(call, partial(_judged, query, offers, shops))
 
+    def judged() -> Result:
+        from compare_connector.comparison.answers import judge_offers
 
-def _judged(query: str, offers: list[Given], shops: dict[str, Shop | None]) -> Judged:
-    ranking = Ranking(Target(query), Filters().within(*split_query(query)[1:]), Goal(), shops)
-    entries = ranking.assess([Find(row.offer(position)) for position, row in enumerate(offers, 1)])
-    winner = winner_of(standings(entries))
-    return Judged(
-        cheapest=Compared.of(winner) if winner else None,
-        unsure=list(map(Compared.of, worth_asking(unsure_under(entries, winner)))),
-        items=list(map(Compared.of, entries)),
-    )
+        return judge_offers(query, [row.offer(position) for position, row in enumerate(offers, 1)], shops)
+
+    return await on_judge_thread(call, judged)
 
 
 @SOURCE.operation(cache=False, open_world=False)
@@ -147,11 +116,3 @@ async def sources(call: Call) -> Askables:
         for shop in runtime.shops.values()
     ]
     return Askables(items=items, unavailable=runtime.dropped or None, perks=settings_of(runtime).perks, city=call.city)
-
-
-def _about_server(runtime: Runtime) -> Notice | None:
-    if runtime.demo:
-        return SAMPLE_DATA
-    broken = [name for name, why in runtime.dropped.items() if why.kind == FAILED_TO_LOAD]
-    failed = notice("not_loaded", "These connectors failed to load, so they were not asked: {names}.", names=broken)
-    return failed if broken else None
