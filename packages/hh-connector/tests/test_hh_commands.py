@@ -18,6 +18,7 @@ from loopback_web import free_port
 from hh_connector import source
 from hh_connector.access.store import Pair, Store
 from hh_connector.commands import register
+from hh_connector.market.vacancies import Pay, Posting
 from mcp_core import RynokError
 from mcp_core.errors import Unavailable
 from mcp_core.notices import Reader
@@ -94,6 +95,14 @@ async def test_the_csv_suits_russian_excel_and_holds_no_formula(run, samples, li
     assert (row["title"], row["requirements"], row["roles"]) == ("'=1+1", "'-Знать нож; и <3", "А, Б")
     assert (row["pay_min"], row["pay_max"], row["pay_gross"], row["experience"]) == ("1500,5", "", "False", "1-3 years")
     assert files() == ["Jobs.CSV"]
+
+
+async def test_the_csv_has_a_russian_heading_for_every_field(russian, run, samples, listed):
+    listed([samples.job(1, 1500)])
+    await run("export повар -o jobs.csv")
+    (row,) = csv.DictReader(io.StringIO(Path("jobs.csv").read_text("utf-8-sig")), delimiter=";")
+    assert (row["Зарплата от"], row["До вычета налогов"], row["Опыт"]) == ("1500", "нет", "лет: 1-3")
+    assert len(row) == len({*Posting.model_fields} - {"pay", "archived"}) + len(Pay.model_fields)
 
 
 @pytest.mark.parametrize(("option", "expected"), [("", 5003), ("--days 20", 3457)])
