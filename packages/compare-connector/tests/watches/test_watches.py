@@ -52,6 +52,17 @@ async def test_a_size_that_is_no_longer_listed_is_sold_out_whatever_the_others_c
     assert await news(tools) == [("restock", 1000)]
 
 
+@pytest.mark.parametrize(
+    ("title", "condition", "events"), [(PHONE, None, 1), (PHONE, "used", 0), (f"{PHONE} восстановленный", None, 0)]
+)
+async def test_a_watch_for_a_new_unit_ignores_a_link_to_a_used_one(start, wb, title, condition, events):
+    tools = await start()
+    await tools.call(
+        "watch_add", product=wb.sell(1, title, 800, condition=condition), target_price=900, condition="new"
+    )
+    assert await news(tools) == [("target_price", 800)] * events
+
+
 async def test_a_restock_needs_the_site_to_say_both_things(start, wb):
     tools = await start()
     added = await tools.call("watch_add", product=wb.sell(1, PHONE, 1000), restock=True, target_price=500)

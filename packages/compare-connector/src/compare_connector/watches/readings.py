@@ -9,6 +9,7 @@ from compare_connector.comparison.collection import Collection
 from compare_connector.comparison.collector import collect
 from compare_connector.comparison.entries import Entry, Find, worth_asking
 from compare_connector.comparison.ranking import Goal
+from compare_connector.matching import without_wear
 from compare_connector.shops import chosen_shops, read_card, read_cards
 from compare_connector.watches.model import Problem, Seen, Status, Wish, place_of
 from mcp_core import Call, Card, Notice, RynokError, Shop, notice
@@ -82,7 +83,8 @@ def _of_card(card: Card, shop: Shop, wish: Wish) -> Reading:
     if card.in_stock is False or card.lacks_chosen:
         return Reading("sold_out", _seen(find, wish, None, None), {shop.name: None}, heard, warnings=warnings)
     objection = wish.filters.objection(card, perk_price or card.price)
-    if wish.condition == "new" and card.condition == "used":
+    title = card.title or ""
+    if wish.condition == "new" and (card.condition == "used" or without_wear(title) != title):
         objection = notice("filter.used", "not new")
     if objection:
         warnings.append(notice("watch.filtered", "The offer does not pass the filters: {why}.", why=objection))
