@@ -147,3 +147,10 @@ async def test_the_terminal_asks_and_takes_an_answer(command, wb):
     assert (code, "No priced match" in output) == (0, False)
     assert all(part in output for part in ("Is it?", link, "--accept"))
     assert "Cheapest «чайник»: 500 ₽" in (await command("compare", "чайник", "--accept", link))[1]
+
+
+@pytest.mark.parametrize("around", ["[this one]({})", "Смотри {} !"])
+async def test_a_decision_takes_a_link_with_text_around_it(start, wb, matchers, around):
+    link, _ = wb.sell(1, "Чайник", 100), wb.sell(2, "Чайник", 110)
+    result = await (await start()).call("compare_prices", query="чайник", reject=[around.format(link)])
+    assert result["cheapest"]["price"] == 110

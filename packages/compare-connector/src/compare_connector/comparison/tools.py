@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from compare_connector.comparison.filters import Commas, Filters, Sources
 from compare_connector.comparison.judge_thread import on_judge_thread
@@ -11,6 +11,7 @@ from compare_connector.source import SOURCE, settings_of
 from compare_connector.view import VIEW
 from mcp_core import Call, Notice, Offer, Result, notice
 from mcp_core.arguments import LONGEST_LINK, City, Query, Words
+from mcp_core.links import link_in
 from mcp_core.models import Currency
 from mcp_core.parsing import https_url, money
 from mcp_core.runtime.registry import installed_shop
@@ -18,7 +19,8 @@ from mcp_core.runtime.registry import installed_shop
 MOST_OFFERS = 3000
 NO_SEARCH = notice("no_search", "It cannot be searched, so it takes part only through a link.")
 
-Links = Annotated[list[Annotated[str, Field(max_length=LONGEST_LINK)]] | None, Field(max_length=50), Commas]
+Link = Annotated[str, Field(max_length=LONGEST_LINK), AfterValidator(lambda text: link_in(text, (), "accept, reject"))]
+Links = Annotated[list[Link] | None, Field(max_length=50), Commas]
 Wanted = Annotated[
     str,
     Field(description="Brand, model and whatever must hold (memory, size); or a link", max_length=LONGEST_LINK),
