@@ -1,13 +1,16 @@
 """Finds where a text has some words, in any of their forms."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
 LIBRARIES = ("snowballstemmer",)
-WORD = re.compile(r"(?<=\])\([^()\s]*\)|(\d{1,3}(?: \d{3})+(?!\d)|\d+|[^\W\d_]+)")  # a link's target is passed over
+NUMBER = r"\d{1,3}(?:[ \xa0\u202f]\d{3})+(?!\d)|\d+"
+LETTERS = r"[^\W\d_]+(?:[\xad\u0300-\u036f]+[^\W\d_]*)*"  # with soft hyphens and stress marks
+WORD = re.compile(rf"(?<=\])\([^()\s]*\)|({NUMBER}|{LETTERS})")  # a link's target is passed over
 CONSONANT = "[бвгджзклмнпрстфхцчшщ]"
 FLEETING_VOWEL = rf"(?<={CONSONANT})[ое]([кцнлрм])ь?$"
 NOUN_ENDING = r"(?:[ая](?:ми?|х)|[ое][вйм]|[аеиоуыьюя])$"
@@ -28,7 +31,7 @@ class Matches(NamedTuple):
 
 
 def words_of(query: str) -> list[str]:
-    words = list(dict.fromkeys(word.lower() for word in WORD.findall(query) if word))
+    words = list(dict.fromkeys(_plain(word) for word in WORD.findall(query) if word))
     return [word for word in words if len(word) >= SHORTEST_WORD or not re.fullmatch("[а-яё]+", word)] or words
 
 
@@ -56,27 +59,30 @@ def _hits(text: str, wanted: list[str]) -> list[Hit]:
 
     def forms(word: str) -> set[str]:
         """The stemmer alone parts «кредит» from «кредита», and «день» from «дней»."""
-        word = word.replace("ё", "е").replace(" ", "")
         stem = (english if word.isascii() else russian).stemWord(word)
         bare = {re.sub(FLEETING_VOWEL, r"\1", word), re.sub(NOUN_ENDING, "", word)}
         return {word, stem, *(form for form in bare if re.fullmatch(f".{{3,}}|{CONSONANT}{{2}}", form))}
 
-    sought, initials = [forms(word) for word in wanted], {word[0].replace("ё", "е") for word in wanted}
+    sought, initials = [forms(word) for word in wanted], {word[0] for word in wanted}
 
     @cache
     def place(word: str) -> int | None:
-        if word[0].replace("ё", "е") not in initials or len(word) > LONGEST_WORD:
+        if len(word) > LONGEST_WORD or (word := _plain(word))[0] not in initials:
             return None
         own = forms(word)
         return next((index for index, each in enumerate(sought) if each & own), None)
 
-    words = ((found, place(part.lower())) for found in WORD.finditer(text) if found[1] for part in _readings(found[1]))
+    words = ((found, place(part)) for found in WORD.finditer(text) if found[1] for part in _readings(found[1]))
     return [Hit(*found.span(), word) for found, word in words if word is not None]
 
 
 def _readings(word: str) -> list[str]:
     """«3 490» is one number, or two in neighbouring cells."""
-    return [word, *word.split()] if " " in word else [word]
+    return [word, *parts] if len(parts := word.split()) > 1 else [word]
+
+
+def _plain(word: str) -> str:
+    return re.sub(r"[\s\xad\u0300-\u036f]", "", unicodedata.normalize("NFC", word.lower())).replace("ё", "е")
 
 
 def _windows(hits: list[Hit]) -> list[tuple[int, int]]:

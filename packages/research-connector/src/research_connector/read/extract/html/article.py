@@ -3,11 +3,15 @@
 import warnings
 from collections import Counter
 from copy import deepcopy
+from typing import NamedTuple
 
 from research_connector.read.extract.html.blocks import Block, Kind, letters_of, size
-from research_connector.read.extract.html.tree import STREAMED, Tree
+from research_connector.read.extract.html.hidden import STREAMED
+from research_connector.read.extract.html.tree import Tree
 
 MOST_NODES_FOR_A_SECOND_OPINION = 15_000
+SHORTEST_PROSE, SHORTEST_SENTENCE = 80, 25  # letters
+LEAST_PROSE = 0.2  # of an article; most have over half, and lists next to none
 SHORTEST_ANCHOR = 60  # letters; a shorter block may be a caption or a button beyond the text
 PROBE = 30  # letters that are enough to recognise a block
 LONGEST_NAME = 20  # letters in a link that names an author rather than another article
@@ -17,17 +21,51 @@ SHORT_STREAMED = f"//*[@{STREAMED}][string-length() < 5000]"  # a longer part is
 IN_MAIN = "ancestor-or-self::*[self::article or self::main or @role = 'main']"
 
 
-def article(tree: Tree, blocks: list[Block]) -> list[Block]:
+class Article(NamedTuple):
+    blocks: list[Block]
+    heading: Block | None
+    section: Tree  # the smallest element around its heading and its text
+
+
+def article(tree: Tree, blocks: list[Block], title: str | None) -> Article | None:
+    """None for a page with little prose, such as a list."""
+    found = _main_text(tree, blocks)
+    prose = [block for block in found if _is_prose(block)]
+    if not prose or size(prose) < size(found) * LEAST_PROSE:
+        return None
+    section = _holder(prose)
+    within = set(section.iter())
+    start = next(block for block in prose if block.node in within)
+    if heading := _heading(blocks[: blocks.index(start)], letters_of(title or "")):
+        above = {heading.node, *heading.node.iterancestors()}
+        section = next(node for node in (section, *section.iterancestors()) if node in above)
+    return Article(_completed(blocks, found), heading, section)
+
+
+def _main_text(tree: Tree, blocks: list[Block]) -> list[Block]:
     """Readability's choice if it is trafilatura's less some teasers, and otherwise trafilatura's."""
     found = _recognised(blocks, _by_trafilatura(tree))
     if found and tree.xpath("count(//*)") <= MOST_NODES_FOR_A_SECOND_OPINION:
         tight = _recognised(blocks, _by_readability(tree))
         if tight and 0.5 <= _unlinked(tight) / max(1, _unlinked(found)) <= 1.25 and not _loses_content(found, tight):
-            found = tight
-    return _completed(blocks, found) if found else []
+            return tight
+    return found
 
 
-def holder_of(blocks: list[Block]) -> Tree:
+def _is_prose(block: Block) -> bool:
+    is_sentence = block.markdown.endswith((".", "!", "?", "。"))
+    return len(block.letters) - block.linked >= (SHORTEST_SENTENCE if is_sentence else SHORTEST_PROSE)
+
+
+def _heading(above: list[Block], title: str) -> Block | None:
+    """The nearest that makes most of the page's title, or is an h1 other than the site's linked name, or is any."""
+    headings = [block for block in reversed(above) if block.kind is Kind.HEADING and not block.in_menu]
+    titled = [block for block in headings if block.letters in title and len(block.letters) > len(title) / 2]
+    tops = [block for block in headings if block.node.tag == "h1" and not block.is_links]
+    return next(iter(titled or tops or headings), None)
+
+
+def _holder(blocks: list[Block]) -> Tree:
     """The smallest element around most of the blocks' text."""
     held: Counter[Tree] = Counter()
     for block in blocks:
@@ -72,7 +110,7 @@ def _recognised(blocks: list[Block], lines: list[str]) -> list[Block]:
     found = [block for block in blocks if is_there(block.letters)]
     if not found:
         return []
-    within = set(holder_of(found).iter())
+    within = set(_holder(found).iter())
     seen = {block.letters[:PROBE] for block in found if block.node in within}
     kept = []
     for block in found:
@@ -90,7 +128,7 @@ def _unlinked(blocks: list[Block]) -> int:
 def _loses_content(full: list[Block], tight: list[Block]) -> bool:
     """Any text of the marked main content, or a section beside the prose. Links are teasers, and the title is known."""
     lost = [block for block in set(full) - set(tight) if not block.is_links and block.node.tag != "h1"]
-    holder = holder_of(tight)
+    holder = _holder(tight)
     around = set(holder.xpath("ancestor-or-self::*[not(self::p)][position() <= 2]")[0].iter())
     kinds = Counter(block.kind for block in lost if block.node in around and not block.letters.isdigit())
     is_section = kinds[Kind.TABLE] or kinds[Kind.CODE] or kinds[Kind.HEADING] + kinds[Kind.ITEM] > STRAY_PARTS
@@ -98,36 +136,37 @@ def _loses_content(full: list[Block], tight: list[Block]) -> bool:
 
 
 def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
-    """Puts back what the libraries drop from the midst of an article: tables, code, lists and folded panels."""
-    chosen, holder = set(found), holder_of(found)
+    """Puts back what the libraries drop from an article: its midst, tables, code, lists and folded panels."""
+    chosen, holder = set(found), _holder(found)
+    own = [block for block in blocks if block in chosen or not block.in_menu]
     within = set(holder.iter())
-    around = set(next(iter(holder.xpath(f"{IN_MAIN}[1]")), holder).iter())
-    places = [place for place, block in enumerate(blocks) if block in chosen and block.node in within]
-    places = [place for place in places if len(blocks[place].letters) >= SHORTEST_ANCHOR] or places
+    in_main = set(next(iter(holder.xpath(f"{IN_MAIN}[1]")), holder).iter())
     streamed = {node for part in holder.xpath(SHORT_STREAMED) for node in part.iter()}
-    is_announced = False
-    for place, block in enumerate(blocks):
-        if block.in_menu:
-            continue
-        is_amid = places[0] < place < places[-1]
-        is_teaser = block.is_links and block.kind in (Kind.TEXT, Kind.HEADING) and len(block.letters) > LONGEST_NAME
-        is_data = block.kind in (Kind.TABLE, Kind.CODE) and not block.is_links
-        is_inside = place > places[0] and block.node in around
-        if block.was_hidden and not block.is_links and (is_inside or block.node in streamed):
-            chosen |= {block, blocks[place - 1]} if place and not blocks[place - 1].in_menu else {block}
-        elif (
-            (is_data and block.node in around)
-            or (is_amid and not is_teaser)
-            or (is_announced and block.kind is Kind.ITEM)
+    places = [place for place, block in enumerate(own) if block in chosen and block.node in within]
+    anchors = [place for place in places if len(own[place].letters) >= SHORTEST_ANCHOR] or places
+    lead = own[0]  # the last block that is neither a list item nor hidden, and so may introduce one
+    for place, block in enumerate(own):
+        is_inside = place > anchors[0] and block.node in in_main
+        if block.was_hidden and not block.is_links:
+            if is_inside or lead.markdown.endswith("?") or block.node in streamed:
+                chosen |= {block, lead}
+        elif block.kind in (Kind.TABLE, Kind.CODE) and not block.is_links and block.node in in_main:
+            chosen.add(block)
+        elif block.kind is Kind.ITEM and is_inside and _is_own_list(block.node.getparent(), holder, lead):
+            chosen |= {block, lead} if lead.kind is Kind.HEADING else {block}
+        elif (block.kind is Kind.ITEM and lead in chosen and lead.markdown.endswith(":")) or (
+            anchors[0] < place < anchors[-1] and not _is_teaser(block)
         ):
             chosen.add(block)
-        elif is_inside and block.kind is Kind.ITEM and _is_own_list(block.node.getparent(), holder):
-            chosen |= {block, blocks[place - 1]} if blocks[place - 1].kind is Kind.HEADING else {block}
-        if block.kind is not Kind.ITEM:
-            is_announced = block in chosen and block.markdown.endswith(":")
-    return [block for block in blocks if block in chosen]
+        if block.kind is not Kind.ITEM and not block.was_hidden:
+            lead = block
+    return [block for block in own if block in chosen]
 
 
-def _is_own_list(node: Tree, holder: Tree) -> bool:
-    """A bare list beside the paragraphs. Those of tags and teasers have a name or a box of their own."""
-    return node.getparent() is holder and holder.tag != "body" and not node.get("class")
+def _is_own_list(node: Tree, holder: Tree, lead: Block) -> bool:
+    """A list beside the paragraphs, bare or under a heading. Those of tags and teasers have a name or a box."""
+    return node.getparent() is holder and holder.tag != "body" and (lead.kind is Kind.HEADING or not node.get("class"))
+
+
+def _is_teaser(block: Block) -> bool:
+    return block.is_links and block.kind in (Kind.TEXT, Kind.HEADING) and len(block.letters) > LONGEST_NAME

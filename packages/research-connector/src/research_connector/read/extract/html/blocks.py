@@ -1,26 +1,26 @@
 """A page as a row of Markdown blocks: paragraphs, headings, list items, tables and code."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 from urllib.parse import urljoin
 
 from research_connector.read.extract import grid
+from research_connector.read.extract.html.code import is_code, listing
+from research_connector.read.extract.html.hidden import PANEL, STREAMED
 from research_connector.read.extract.html.inline import Run, Style, markdown
-from research_connector.read.extract.html.tree import PANEL, STREAMED, STRUCK, Tree, names
+from research_connector.read.extract.html.tables import holds_data, number_in, placed
+from research_connector.read.extract.html.tree import STRUCK, Tree
 
 BLOCK_TAGS = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|dialog|div|fieldset|fig\w+|footer|form|h[1-6r]"
     r"|header|legend|li|main|menu|nav|noscript|[ou]l|p|pre|section|select|summary|table|t[dhr]|textarea"
 )
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-LINE_NUMBER = r"(?<!\S)(?:line-?n(?:o|os|umber)|gutter)(?!\S)"
 ICON_LABEL = "string((.//@alt | .//@aria-label | .//@title)[not(contains(., '.'))])"  # a tick is often a picture
 DEEPEST_INDENT = 24
-WIDEST_SPAN = 100
-LONGEST_CELL = 1000  # without headings, a table with a longer cell only lays the page out
 
 
 class Kind(Enum):
@@ -111,7 +111,7 @@ class _Writer:
             style = style._replace(struck=style.struck or STRUCK in node.attrib, code=style.code or tag == "code")
         in_menu = place.in_menu or node in self._menus
         was_hidden = place.was_hidden or tag == "details" or PANEL in node.attrib or STREAMED in node.attrib
-        if not (node in self._menus or BLOCK_TAGS.fullmatch(tag) or (tag == "code" and _is_code(node))):
+        if not (node in self._menus or BLOCK_TAGS.fullmatch(tag) or (tag == "code" and is_code(node))):
             return place if style is place.style else place._replace(style=style)
         kind = Kind.HEADING if tag in HEADINGS else Kind.ITEM if tag == "li" else place.kind
         indent = place.indent + "> " if tag == "blockquote" and len(place.indent) < DEEPEST_INDENT else place.indent
@@ -119,11 +119,11 @@ class _Writer:
         return Place(node, kind, level, indent, style, in_menu, was_hidden, place.in_cell)
 
     def _block(self, node: Tree, place: Place) -> None:
-        if _is_code(node):
-            code = "".join(_code(node, [])).replace("\xa0", " ").strip("\n").rstrip()
+        if is_code(node):
+            code = listing(node)
             fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`{3,}", code))])
             self._add(code and f"{fence}\n{code}\n{fence}", [Run(code, Style(), node)], place._replace(kind=Kind.CODE))
-        elif node.tag == "table" and _holds_data(node):
+        elif node.tag == "table" and holds_data(node):
             self._table(node, place)
         else:
             if node.tag == "li":
@@ -138,6 +138,7 @@ class _Writer:
         self._text(f"{label}; " if label and node.tag == "option" else label, node, place)
         for child in node:
             self.visit(child, place)
+            self._text(" " if child.tag in ("svg", "img") else None, child, place)
             self._text(child.tail, node, place)
 
     def _text(self, text: str | None, owner: Tree, place: Place) -> None:
@@ -165,15 +166,15 @@ class _Writer:
         holder = item.getparent()
         if holder.tag != "ol":
             return "- "
-        following = self._numbers[holder] + 1 if holder in self._numbers else _number(holder, "start")
-        self._numbers[holder] = _number(item, "value", following)
+        following = self._numbers[holder] + 1 if holder in self._numbers else number_in(holder, "start")
+        self._numbers[holder] = number_in(item, "value", following)
         return f"{self._numbers[holder]}. "
 
     def _table(self, table: Tree, place: Place) -> None:
         for caption in table.findall("caption"):
             self.visit(caption, place)
         cells, runs = [], []
-        for node, cell in _placed(table):
+        for node, cell in placed(table):
             self.visit(node, self._inside(node.getparent(), place)._replace(in_cell=True))
             cells.append(cell._replace(text=markdown(self._runs) or node.xpath(ICON_LABEL)))
             runs += self._runs
@@ -187,66 +188,3 @@ class _Writer:
             return None
         is_safe = target.lower().startswith(("http://", "https://", "mailto:", "tel:"))
         return re.sub(r"[ ()]", lambda found: f"%{ord(found[0]):X}", target) if is_safe else None
-
-
-def _is_code(node: Tree) -> bool:
-    if node.tag == "pre":
-        return True
-    if node.tag == "code":
-        return bool(node.xpath("./div | ./br")) or "\n" in node.text_content().strip()
-    if node.tag != "div" or node.find(".//pre" if len(node) < 3 else "pre") is not None:
-        return False
-    has_lines = len(node) > 1 and all(re.search(r"(?<![a-z])line\b", line.get("class", "")) for line in node)
-    is_named = has_lines and re.search(r"code|highlight|cm-", f"{names(node)} {names(node.getparent())}")
-    return bool(is_named or re.search(r"white-space\s*:\s*pre(?!-)", node.get("style", "")))
-
-
-def _code(node: Tree, parts: list[str]) -> list[str]:
-    """Highlighters end a line with a newline, a <br> or an element of its own, and some with two of these."""
-    is_line = node.tag in ("div", "p", "li", "tr")
-    if is_line and parts and not parts[-1].endswith("\n"):
-        parts.append("\n")
-    before = len(parts)
-    is_only_layout = any(child.tag == "div" for child in node) and (node.text or "").isspace()
-    parts += filter(None, ["\n" if node.tag == "br" else None if is_only_layout else node.text])
-    for child in node:
-        if child.tag == "code" or not (child.tag == "button" or re.search(LINE_NUMBER, child.get("class", ""))):
-            _code(child, parts)
-        if child.tail and not (child.tag == "div" and child.tail.isspace()):
-            parts.append(child.tail)
-    if is_line and (len(parts) == before or not parts[-1].endswith("\n")):
-        parts.append("\n")
-    return parts
-
-
-def _holds_data(table: Tree) -> bool:
-    if table.get("role") == "presentation" or not table.xpath("./*/tr[*[2]]") or len(table.xpath("./*/tr")) < 2:
-        return False
-    if table.xpath("./*/tr/th[2]") and not table.xpath(".//h1 | .//table//th"):
-        return True
-    return not table.xpath(f".//table | .//h1 | .//pre | ./*/tr/td[string-length(normalize-space()) > {LONGEST_CELL}]")
-
-
-def _placed(table: Tree) -> Iterator[tuple[Tree, grid.Cell]]:
-    """Each cell at the row and column where a browser puts it."""
-    row = 0
-    for group in (*table.findall("thead"), *table.findall("tbody"), *table.findall("tfoot")):
-        lines = group.findall("tr")
-        end = row + len(lines)
-        taken_until: dict[int, int] = {}
-        for line in lines:
-            column = 0
-            for node in line.iterchildren("td", "th"):
-                while taken_until.get(column, 0) > row:
-                    column += 1
-                height = min(_number(node, "rowspan") or end, end - row)
-                width = min(_number(node, "colspan") or 1, WIDEST_SPAN)
-                taken_until |= dict.fromkeys(range(column, column + width), row + height)
-                yield node, grid.Cell(row, column, "", height, width)
-                column += width
-            row += 1
-
-
-def _number(node: Tree, attribute: str, otherwise: int = 1) -> int:
-    found = re.match(r"\s*([0-9]{1,9})", node.get(attribute, ""))
-    return int(found[1]) if found else otherwise

@@ -49,10 +49,13 @@ def _gap(left: Run, right: Run) -> str:
     if seam.isdigit() and "mark" not in tags:
         return " / " if _looks_like_thousands(left, right) else " "
     are_neighbours = left.owner not in right.owner.iterancestors() and right.owner not in left.owner.iterancestors()
-    is_new_word = are_neighbours and re.fullmatch(r"[\w₽€%]\d|[\d₽€%]\w|\w[₽€]", seam)
+    is_new_word = are_neighbours and re.fullmatch(r"[\w₽€%]\d|[\d₽€%]\w|\w[₽€$£]", seam)
+    is_new_price = seam[1].isdigit() and re.search(r"(?:\bр|руб)\.\Z", left.text[-5:])
     is_new_phrase = (seam[0].islower() or seam[0].isdigit()) and right.text[:2].istitle() and seam[1].isalpha()
     is_new_link = left.style.link and right.style.link and left.style.link != right.style.link
-    return " " if is_new_link or ((is_new_word or is_new_phrase) and not set(tags) & set(JOINING)) else ""
+    return (
+        " " if is_new_link or is_new_price or ((is_new_word or is_new_phrase) and not set(tags) & set(JOINING)) else ""
+    )
 
 
 def _is_raised(run: Run) -> bool:
@@ -62,8 +65,12 @@ def _is_raised(run: Run) -> bool:
 def _looks_like_thousands(left: Run, right: Run) -> bool:
     """990 and 790 must not read as 990 790, though 12 and 990 are likely one price."""
     is_grouped = re.search(r"(?<!\d)\d{3}\Z", left.text[-4:]) and re.match(r"\d{3}(?!\d)|\d{1,2}\s\d{3}", right.text)
-    is_one_number = left.owner.get("class") == right.owner.get("class") and left.owner.tag == right.owner.tag
-    return bool(is_grouped) and not is_one_number and left.style == right.style
+    is_split_number = left.text.isdigit() and right.text.isdigit() and _look(left) == _look(right)
+    return bool(is_grouped) and not is_split_number and left.style == right.style
+
+
+def _look(run: Run) -> tuple[str, str | None]:
+    return run.owner.tag, run.owner.get("class")
 
 
 def _styled(text: str, style: Style) -> str:

@@ -11,10 +11,12 @@ from research_connector.read.content import LOADING, is_wall
 from research_connector.read.extract.decoding import decoded
 from research_connector.read.extract.html.article import article
 from research_connector.read.extract.html.blocks import Block, blocks_of, joined, size
-from research_connector.read.extract.html.genre import is_article, with_replies
+from research_connector.read.extract.html.hidden import reveal
 from research_connector.read.extract.html.menus import menus
-from research_connector.read.extract.html.product import stated
-from research_connector.read.extract.html.tree import Tree, tree_of
+from research_connector.read.extract.html.prices import priced
+from research_connector.read.extract.html.product import is_subject, stated
+from research_connector.read.extract.html.thread import thread
+from research_connector.read.extract.html.tree import Tree, tree_of, with_depth_capped
 
 LIBRARIES = ("selectolax.lexbor", "bs4", "charset_normalizer", "trafilatura", "readability")
 LOADS_MORE = 'script:not([type*="json"]), iframe, frame, [onload], meta[http-equiv="refresh" i]'
@@ -25,16 +27,18 @@ LITTLE, MUCH, MUCH_SHARE = 150, 2000, 0.15  # letters left out
 
 def page_text(body: bytes, url: str, enough: int, charset: str | None = None) -> Text:
     """A page with under `enough` characters and nothing that could load more is given with its menus."""
-    page, base = parse_html(decoded(body, charset, is_html=True)), url
+    page, base = parse_html(with_depth_capped(decoded(body, charset, is_html=True))), url
     with suppress(ValueError):
         base = urljoin(url, attribute_at(page, "base[href]", "href") or "")
     title, is_static, product = text_at(page, "title:not(svg *)"), not page.css_first(LOADS_MORE), page_product(page)
     tree = tree_of(page)
+    reveal(tree, [script.text() for script in page.css("script")])
     blocks = blocks_of(tree, base, menus(tree))
     if any(block.was_hidden for block in blocks):
         blocks = [block for block in blocks if not re.fullmatch(LOADING, block.letters, re.IGNORECASE)]
     own = _less_menus(blocks)
-    chosen = own if product and product.offers else _chosen(tree, blocks, own, enough)
+    is_product = product and is_subject(product, f"{title} {text_at(page, 'h1')}")
+    chosen = own if is_product else _chosen(tree, blocks, own, title, enough)
     if is_static and (size(blocks) < enough or not own):
         chosen = blocks
     if is_wall(title, headed := joined([*(block for block in blocks if block.node.tag == "h1"), *chosen])):
@@ -58,11 +62,13 @@ def _less_menus(blocks: list[Block]) -> list[Block]:
     return [block for place, block in enumerate(own) if place >= top or not block.is_links]
 
 
-def _chosen(tree: Tree, blocks: list[Block], own: list[Block], enough: int) -> list[Block]:
+def _chosen(tree: Tree, blocks: list[Block], own: list[Block], title: str | None, enough: int) -> list[Block]:
     if size(own) < enough or size(blocks) > LONGEST_ARTICLE or len(own) > MOST_BLOCKS:
         return own
-    found = article(tree, blocks)
-    return with_replies(tree, own, found) if is_article(own, found) else own
+    if not (found := article(tree, blocks, title)):
+        return own
+    chosen = {*found.blocks, *thread(own, found), *priced(own, found)}
+    return [block for block in blocks if block in chosen]
 
 
 def _left_out(blocks: list[Block], chosen: list[Block]) -> int | None:

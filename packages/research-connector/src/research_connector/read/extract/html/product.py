@@ -6,15 +6,16 @@ from mcp_core import Notice, notice
 from mcp_core.markup import MarkedProduct
 from research_connector.read.content import visible
 from research_connector.read.extract.html.blocks import Block
-from research_connector.read.extract.html.menus import PRICE
+from research_connector.read.extract.html.labels import LONGEST_LABEL, PRICE, STOCK
 
-LONGEST_LABEL = 60
-STOCK_LABEL = re.compile(
-    r"(?i)не[т ]\s*в наличии|нет в продаже|распродан|товар закончился|снят с про|(?:out of|not in) stock|sold out"
-    r"|(?P<in_stock>^\W*(?:есть )?в наличии|^\W*in stock)"
-)
 STOCK_DIFFERS = notice("research.stock_differs", "The markup and the page disagree on whether it is in stock.")
 PRICE_DIFFERS = notice("research.price_differs", "The price in the markup is not one that the page shows as current.")
+
+
+def is_subject(product: MarkedProduct, titles: str) -> bool:
+    """Whether the page is about it. An article may carry the markup of a subscription or an advert."""
+    named, titled = (set(re.findall(r"\w\w+", words.lower())) for words in (product.name or "", titles))
+    return bool(product.offers) and len(named & titled) >= len(named) / 3
 
 
 def stated(product: MarkedProduct, own: list[Block]) -> tuple[str, list[Notice]]:
@@ -23,7 +24,7 @@ def stated(product: MarkedProduct, own: list[Block]) -> tuple[str, list[Notice]]
     top = next((place for place, block in enumerate(own) if block.node.tag == "h1"), 0)
     labels = (block.markdown for block in (*own[top:], *own[:top]) if len(block.letters) <= LONGEST_LABEL)
     facts, doubts, in_stock = [], [], product.in_stock
-    label = next(filter(None, map(STOCK_LABEL.search, labels)), None)  # later ones are those of other goods
+    label = next(filter(None, map(STOCK.search, labels)), None)  # later ones are those of other goods
     if label and in_stock is not None and in_stock != bool(label["in_stock"]):
         in_stock, doubts = None, [STOCK_DIFFERS]
     numbers = re.sub(r"(?<=\d)[ ,.](?=\d{3}(?!\d))", "", shown) + " " + shown

@@ -1,6 +1,7 @@
-"""A page as the tree that a browser would build, with only what a reader can get to see."""
+"""A page as the tree that a browser would build, less its scripts and media, with struck text marked."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -9,27 +10,41 @@ if TYPE_CHECKING:
 
 Tree = Any  # lxml has no types
 
-STRUCK, PANEL, STREAMED = "data-rynok-struck", "data-rynok-panel", "data-rynok-streamed"
-CONCEALED = "data-rynok-concealed"  # a hidden text of unknown purpose, given only with the whole page
+STRUCK = "data-rynok-struck"
+MOST_UNCLOSED = 1000
+NESTING_TAGS = re.compile(
+    r"(?is)<script.*?(?:</script|\Z)|<!--.*?(?:-->|\Z)|<(/?)(div|[oud]l|blockquote|center|section|article)(?=[\s>])"
+)
 DEEPEST, TALLEST = 80, 40  # an element that lies deeper and is taller was left unclosed
 MOST_RULES = 200
-SHORTEST_PANEL = 80  # a shorter hidden text is a label for another state of the page, such as "sold out"
 UNSEEN = {"head", "title", "script", "style", "iframe", "noframes", "noembed", "datalist", "video", "audio", "canvas"}
+TABLE_ROLES = {"table": "table", "row": "tr", "columnheader": "th", "rowheader": "th", "cell": "td"}
 ATTRIBUTES = re.compile(r"class|id|href|role|style|hidden|alt|title|start|value|type|(?:row|col)span|item\w+|aria-\w+")
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\xad\u200b\ufeff\ufffe\uffff]")
-STRIKE = r"text-decoration(?:-line)?\s*:[^;}]*line-through"
+STRIKE = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;}]*line-through")
 OLD_PRICE = (
     r"(?i)(?<![a-z])(?:(?:old|was|before|prev\w*|crossed|compare(?:.at)?)[\W_]*(?:price|cost)"
     r"|\w*(?:price|cost)[\W_]*(?:old|was|before|prev|crossed)|line-through|strike(?:d|through)?)(?![a-z])"
 )
-PANELS = r"(?i)accordion|collaps|faq|answer|spoiler|tab.?(?:pane|content)|region|until-found"
+
+
+def with_depth_capped(markup: str) -> str:
+    """The parser walks all open elements for each new block. So past a cap, an unclosed one ends at the next."""
+    depths: Counter[str] = Counter()
+
+    def capped(tag: re.Match[str]) -> str:
+        if name := (tag[2] or "").lower():
+            if not tag[1] and depths[name] == MOST_UNCLOSED:
+                return f"</{name}>{tag[0]}"
+            depths[name] = max(0, depths[name] + (-1 if tag[1] else 1))
+        return tag[0]
+
+    return NESTING_TAGS.sub(capped, markup)
 
 
 def tree_of(page: "LexborHTMLParser") -> Tree:
     _mark_struck(page)
-    tree = _copied(page.root)
-    _reveal(tree, [script.text() for script in page.css("script")])
-    return tree
+    return _copied(page.root)
 
 
 def names(node: Tree) -> str:
@@ -42,12 +57,13 @@ def _mark_struck(page: "LexborHTMLParser") -> None:
     from selectolax.lexbor import SelectolaxError
 
     sheets = re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", "".join(style.text() for style in page.css("style")))
+    sheets = re.sub(r"(?i)@media\s+print\s*\{(?:[^{}]*\{[^{}]*\})*", "", sheets)
     rules = [rule.split("{")[-2:] for rule in sheets.split("}") if "{" in rule]
     struck = page.css("s, strike, del")
-    for selector in [selector for selector, style in rules if re.search(STRIKE, style)][:MOST_RULES]:
+    for selector in [selector for selector, style in rules if STRIKE.search(style)][:MOST_RULES]:
         with suppress(SelectolaxError):
             struck += page.css(selector.rpartition(";")[2])
-    struck += [node for node in page.css("[style]") if re.search(STRIKE, node.attrs.get("style") or "", re.I)]
+    struck += [node for node in page.css("[style]") if STRIKE.search(node.attrs.get("style") or "")]
     for node in page.css(", ".join(f'[class*="{word}" i]' for word in ("price", "cost", "strike", "line-through"))):
         classes = [name for name in (node.attrs.get("class") or "").split() if not re.search(r":|has|with|no-", name)]
         if re.search(OLD_PRICE, " ".join(classes)) and len(re.findall(r"\d[\d\s.,]*", node.text(separator="|"))) == 1:
@@ -71,7 +87,7 @@ def _copied(root: "LexborNode | None") -> Tree:
         elif node.is_text_node:
             builder.data(NOT_XML.sub("", node.text_content or ""))
         elif node.is_element_node and node.tag not in UNSEEN:
-            tag = node.tag if node.tag and re.fullmatch(r"[a-z][a-z\d-]*", node.tag) else "span"
+            tag = _tag(node)
             stated = node.attributes.items()
             kept = {name: NOT_XML.sub("", value or "") for name, value in stated if _is_kept(name)}
             builder.start(tag, kept)
@@ -85,6 +101,13 @@ def _copied(root: "LexborNode | None") -> Tree:
     return builder.close()
 
 
+def _tag(node: "LexborNode") -> str:
+    """A table made of other elements names their parts by roles."""
+    if node.tag in ("div", "span") and (role := node.attrs.get("role")) in TABLE_ROLES:
+        return TABLE_ROLES[role]
+    return node.tag if node.tag and re.fullmatch(r"[a-z][a-z\d-]*", node.tag) else "span"
+
+
 def _is_kept(attribute: str) -> bool:
     return attribute == STRUCK or bool(ATTRIBUTES.fullmatch(attribute) and attribute.isascii())
 
@@ -94,42 +117,3 @@ def _heights(root: "LexborNode") -> dict[int, int]:
     for own, parent in reversed([(node.mem_id, node.parent.mem_id) for node in root.traverse() if node.parent]):
         heights[parent] = max(heights.get(parent, 0), heights.get(own, 0) + 1)
     return heights
-
-
-def _reveal(tree: Tree, scripts: list[str]) -> None:
-    """Shows what a script or a click would show, and drops hidden labels."""
-    by_id = {node.get("id"): node for node in tree.xpath("//*[@id]")}
-    opened = set(re.findall(r"[^\s#]+", " ".join(tree.xpath("//@aria-controls | //@href[starts-with(., '#')]"))))
-    for node in filter(_is_hidden, tree.xpath("/*/body//*[@hidden or @style or @class]")):
-        if node.get("id") and "hidden" in node.attrib and node.getparent().tag == "body":
-            node.set(STREAMED, "1")
-        elif node.get("id") in opened or _is_panel(node):
-            node.set(PANEL, "1")
-        elif len(" ".join(node.text_content().split())) < SHORTEST_PANEL:
-            node.drop_tree()
-        else:
-            node.set(CONCEALED, "1")
-        for attribute in ("hidden", "style", "aria-hidden"):
-            node.attrib.pop(attribute, None)
-    for script in scripts:
-        named = [by_id[name] for name in re.findall(r"""["']#?([\w:-]{1,40})["']""", script[:1000]) if name in by_id]
-        parts, slots = ([node for node in named if bool(node.get(STREAMED)) is wanted] for wanted in (True, False))
-        if len(parts) == len(slots) == 1 and parts[0] not in slots[0].iterancestors() and slots[0].tag != "html":
-            slots[0].addnext(parts[0])
-
-
-def _is_hidden(node: Tree) -> bool:
-    classes = node.get("class", "")
-    by_class = {"hidden", "hide", "d-none"} & set(classes.split()) and not re.search(r":|d-\w\w-", classes)
-    return bool(by_class or "hidden" in node.attrib or re.search(r"(?i)display\s*:\s*none", node.get("style", "")))
-
-
-def _is_panel(node: Tree) -> bool:
-    """By its name, by the question or switch above it, or as whole sentences that are marked `hidden`."""
-    above = node.getprevious()
-    if above is not None and (above.get("aria-expanded") or "?" in above.text_content().strip()[-3:]):
-        return True
-    if re.search(PANELS, f"{names(node)} {node.get('hidden', '')} {names(node.getparent())}"):
-        return True
-    is_headed = above is not None and above.tag in ("h2", "h3", "h4", "h5", "h6", "dt")
-    return is_headed or ("hidden" in node.attrib and bool(re.search(r"(?:\s\S+){4}\.", node.text_content()[:1000])))
