@@ -44,6 +44,35 @@ async def test_a_word_file_keeps_its_numbers_changes_and_merged_cells(research, 
     assert content == "Штраф 10 рублей ~~в день~~\n\n| Город | Вес |\n| --- | --- |\n| Тверь | 5 |\n| Тверь | 20 |"
 
 
+async def test_a_word_file_keeps_skipped_columns_and_tells_of_equations(research, sites):
+    skipping = f'<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>{cell("5")}</w:tr>'
+    equation = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"/>'
+    table = f"<w:tbl><w:tr>{cell('Город')}{cell('Вес')}</w:tr>{skipping}</w:tbl>"
+    sites.on("site", Reply(docx(f"<w:p>{run('100', '<w:dstrike/>')}{equation}</w:p>{table}")))
+    result = await (await research()).call("read_page", url=URL)
+    assert result["content"] == "~~100~~\n\n| Город | Вес |\n| --- | --- |\n|  | 5 |"
+    assert kinds(result["warnings"]) == ["research.equations"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "shown"),
+    [
+        ('#,##0.00\\ "₽";\\-#,##0.00\\ "₽"', "20 ₽"),
+        ("[$$-409]0", "20 $"),
+        ("_-* #,##0\\ [$€-1]_-", "20 €"),
+        ('0" кг"', "20 кг"),
+        ('#,##0," тыс."', "20"),
+        ("[Red]#,##0_р_.", "20"),
+    ],
+)
+async def test_a_number_keeps_the_unit_of_its_format(research, sites, pattern, shown):
+    book = Workbook()
+    book.active.cell(1, 1, 20).number_format = pattern
+    book.save(file := io.BytesIO())
+    sites.on("site", Reply(file.getvalue()))
+    assert f"| {shown} |" in (await (await research()).call("read_page", url=URL))["content"]
+
+
 async def test_every_sheet_is_read_as_it_is_shown(research, sites):
     book = Workbook()
     sheet = book.active
@@ -73,6 +102,7 @@ async def test_every_sheet_is_read_as_it_is_shown(research, sites):
     ("text", "encoding", "stated"),
     [
         ('Товар,Цена\n"Чай, 1 кг","1,5"\nКофе,20\n', "utf-8", "text/csv"),
+        ('Товар, Цена\n"Чай, 1 кг", "1,5"\nКофе, 20\n', "utf-8", "text/csv"),
         ("Товар;Цена\r\nЧай, 1 кг;1,5\r\n;\r\n\r\nКофе;20", "cp1251", "application/vnd.ms-excel"),
         ('sep=;\nТовар;Цена;\n"Чай,\n1 кг";1,5;\nКофе;20;', "utf-8-sig", "application/octet-stream"),
         ("Товар\tЦена\rЧай, 1 кг\t1,5\rКофе\t20", "utf-16", "text/plain"),
@@ -84,8 +114,9 @@ async def test_a_csv_reads_the_same_however_it_was_saved(research, sites, text, 
     assert (await (await research()).call("read_page", url=f"{URL}.CSV"))["content"] == TABLE
 
 
-async def test_a_csv_with_a_stray_quote_loses_no_row(research, sites):
-    sites.on("site", Reply(text := 'a;b\n"Луч" лампа;1\n"Свет;2\nc;3', headers={"Content-Type": "text/csv"}))
+@pytest.mark.parametrize("text", ['a;b\n"Луч" лампа;1\n"Свет;2\nc;3', "Цена\n1,5\n20\n2,5"])
+async def test_a_csv_with_a_stray_quote_or_only_decimal_commas_comes_as_it_is(research, sites, text):
+    sites.on("site", Reply(text, headers={"Content-Type": "text/csv"}))
     assert (await (await research()).call("read_page", url=URL))["content"] == text
 
 

@@ -29,6 +29,10 @@ def find(research, sites):
         ("день", "семь дней"),
         ("штраф за просрочку", "Просрочка влечёт штрафы"),
         ("3490", "Цена 3 490 ₽"),
+        ("3490", "Цена 3\xa0490 ₽"),
+        ("неустойки", "Неус\xadтойка"),
+        ("замок", "за\u0301мок"),
+        ("чайник", "Чаи\u0306ник"),
         ("К-17", "Чайник К17"),
         ("warranty", "Warranties"),
     ],
@@ -52,6 +56,11 @@ async def test_many_passages_come_in_parts(find):
         found += [line for passage in result["passages"] for line in lines if line in passage["text"]]
         offset = result.get("next_offset")
     assert found == lines
+
+
+async def test_a_search_from_an_offset_finds_a_word_close_to_an_earlier_one(find):
+    [passage] = (await find("штраф", "Штраф один. Штраф два.", offset=len(FILLER) + 12))["passages"]
+    assert passage["text"].startswith("Штраф два.")
 
 
 async def test_a_batch_is_searched_too_and_signs_alone_are_refused(research, sites, page):

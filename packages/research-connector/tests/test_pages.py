@@ -7,6 +7,7 @@ import pytest
 
 from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
+from research_connector.read.extract.html.tree import MOST_UNCLOSED, with_depth_capped
 
 URL = "https://site.example/"
 MENU = '<div class="top-menu"><a href="/">Главная</a> <a href="/all">Каталог</a></div>'
@@ -51,6 +52,8 @@ def marked(**offer):
         "<main><header><h1>Фен</h1><p><span>2 190</span><span>₽</span> В наличии</p></header><div>{text}</div></main>",
         '<h1>Фен</h1><div class="sidebar"><div>2 190</div><i class="rub"></i><p>В наличии</p><button>Купить</button>'
         "</div><article>{text}</article>",
+        "<div><div><h1>Фен</h1>{text}</div><div><p>2 190 грн</p><p>В наличии</p><a href=/c>Заказать</a></div></div>",
+        '<div><h2>Фен</h2>{text}</div><div class="footer"><b>2 190 ₽</b><p>В наличии</p></div>',
     ],
 )
 async def test_a_buy_box_is_read_with_the_description(read, body):
@@ -71,6 +74,49 @@ async def test_markup_is_held_against_the_page(read, availability, shown, facts,
     result = await read(f"{marked(price='2190.00', availability=availability)}<h1>Фен</h1>{shown}{TEXT}")
     assert result["content"].startswith(f"schema.org/Product (name: Фен; {facts})\n")
     assert kinds(result["warnings"]) == doubts
+
+
+async def test_a_sold_out_page_says_so_without_a_price(read):
+    body = f"<h1>Фен</h1><div><div>Нет в наличии</div><p hidden>В наличии</p></div><article>{TEXT}</article>"
+    assert re.findall(r"(?i)(?:нет )?в наличии", (await read(body))["content"]) == ["Нет в наличии"]
+
+
+async def test_the_header_and_footer_of_a_card_are_not_the_site_s(read):
+    cards = "".join(f"<div><header>Тариф {n}</header><footer>{n}90 ₽ <a href=/go>Да</a></footer></div>" for n in "345")
+    content = (await read(f"<h1>Тарифы</h1><article>{TEXT}</article><div>{cards}</div>"))["content"]
+    assert re.findall(r"Тариф (\d)\s+(\d+) ₽", content) == [("3", "390"), ("4", "490"), ("5", "590")]
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        '<div id="comments"><div class="replies"><p>Чужой ответ на чужие слова.</p></div></div>',
+        "<div><div>Подписка</div><div>199 ₽ в месяц</div><a href=/buy>Купить</a></div>",
+        "<div><div>USD 92,10 руб.</div><div>EUR 99,80 руб.</div></div>",
+        "<div>" + "".join(f"<div><a href=/{n}>Часы</a><div>${n}9</div></div>" for n in range(10)) + "</div>",
+        marked(price=5).replace(json.dumps("Фен"), '"Digital subscription"'),
+    ],
+    ids=["nested comments", "a subscription", "exchange rates", "adverts", "another product's markup"],
+)
+async def test_an_article_stays_one_whatever_stands_beside_it(read, extra):
+    side = "".join(
+        f"<p><a href=/{n}>Чужой заголовок номер {n}, который ведёт на другую статью</a></p>" for n in range(12)
+    )
+    content = (await read(f"<div><article><h1>Фен</h1>{TEXT}</article>{extra}</div><div>{side}</div>"))["content"]
+    assert ("Мотор" in content, "Чужой" in content) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<div><h4>Читайте также:</h4><ul><li><a href=/1>Чужой заголовок</a><li><a href=/2>И ещё один</a></ul></div>",
+        '<div class="collapse" hidden><p>Чужой текст</p><a href=/1>Первый раздел меню</a><a href=/2>Второй</a></div>',
+        '<h4>Отзыв</h4><p class="alert" hidden>Чужой отзыв отправлен и скоро появится на сайте.</p>',
+        "<textarea>Чужой код для вставки в блог</textarea>",
+    ],
+)
+async def test_what_a_site_puts_amid_an_article_is_left_out(article, extra):
+    assert "Чужой" not in await article(extra + TEXT.upper())
 
 
 async def test_tariff_cards_keep_their_names_and_prices(read):
@@ -95,6 +141,20 @@ async def test_tariff_cards_keep_their_names_and_prices(read):
 async def test_unclosed_tags_lose_no_row(read, row):
     content = (await read("<h1>Прайс</h1>" + "".join(row.format(n=n) for n in range(1, 1201))))["content"]
     assert re.findall(r"Болт (\d+) стоит\W+(\d+)", content) == [(str(n), f"{n}0") for n in range(1, 1201)]
+
+
+def test_the_parser_is_spared_endless_nesting():
+    script = "<script>'" + "<div>" * 2000 + "'</script>"
+    assert with_depth_capped(script + "<div><div></div></div>" * 2000).count("</div>") == 4000
+    assert with_depth_capped("<DIV class=row>Болт" * 5000).count("</div>") == 5000 - MOST_UNCLOSED
+
+
+async def test_a_table_made_of_roles_keeps_its_empty_cells(article):
+    cells = [["Город", "Цена", "Срок"], ["Тверь", "", "3"]]
+    rows = ("".join(f"<div role=cell>{cell}</div>" for cell in row) for row in cells)
+    assert "| Тверь |  | 3 |" in await article(
+        f"<div role=table>{''.join(map('<div role=row>{}</div>'.format, rows))}</div>"
+    )
 
 
 @pytest.mark.parametrize(
@@ -127,6 +187,12 @@ async def test_each_value_stays_under_its_heading(article, rows, expected):
         ("<b>2990 ₽</b><i>1990 ₽</i>", "2990 ₽ 1990 ₽"),
         ('<span class="a">990</span><span class="b">790</span>', "990 / 790"),
         ("<span>349</span><span>,50</span>", "349,50"),
+        ("<span>2 990</span><span>1 990</span>", "2 990 / 1 990"),
+        ("<span>$29</span><span>$19</span>", "$29 $19"),
+        ("<span>990 р.</span><span>790 р.</span>", "990 р. 790 р."),
+        ("2990<svg></svg>1990", "2990 1990"),
+        ("<style>.x{TEXT-DECORATION:LINE-THROUGH}</style><i class=x>5</i> 4", "~~5~~ 4"),
+        ("<style>@media print{.x{text-decoration:line-through}}</style><i class=x>5</i> 4", "5 4"),
         ("349<!-- -->50", "34950"),
         ("<b>Ч</b>айник", "Чайник"),
         ("<strike>500</strike>400", "~~500~~ 400"),
@@ -152,6 +218,7 @@ async def test_numbers_stay_apart_and_old_prices_are_marked(article, markup, tex
         ('<div class="msg first">{}</div>', '<div class="msg"><a href="/u">Иван</a><p>{}</p></div>'),
         ("<main>{}<p>Подскажите, как быть.</p></main>", '<div class="mt-4"><div><p>{}</p></div></div>'),
         ('<table class="post"><tr><td>Я<td>{}</table>', '<table class="post"><tr><td>Он<td>{}</table>'),
+        ("<article>{}</article>", "<article><header>Иван</header><div>{}</div></article>"),
         ("<article>{}</article><h2>3 ответа</h2>", '<ul class="replies"><li>{}</li></ul>'),
     ],
 )
@@ -180,6 +247,8 @@ async def test_what_is_left_out_is_said_and_can_be_had(research, sites, page):
         '<div><h3>Срок?</h3><div style="display: none">Три дня</div></div>',
         '<dl><dt>Срок</dt><dd class="hidden">Три дня</dd></dl>',
         '<div class="accordion"><span>Срок</span><p hidden="until-found">Три дня</p></div>',
+        "<div><button>Срок</button></div><div hidden>Три дня</div>",
+        "</article><section><h3>Срок?</h3><div hidden>Три дня</div></section><article>",
         "<details><summary>Срок</summary>Три дня</details>",
     ],
 )
@@ -193,6 +262,12 @@ async def test_a_streamed_part_takes_the_place_of_its_placeholder(read):
     assert (await read(body))["content"].startswith("# Фен\n\nГарантия два года.\n\nКорпус")
 
 
+async def test_streamed_rows_join_their_table(article):
+    table = '<table><tr><th>Город<th>Цена</tr><template id="P:1"></template></table></article>'
+    rows = '<table hidden><tbody id="S:1"><tr><td>Тверь<td>300</table><script>$RS("S:1","P:1")</script>'
+    assert "| Город | Цена |\n| --- | --- |\n| Тверь | 300 |" in await article(table + rows)
+
+
 @pytest.mark.parametrize(
     ("frame", "line"),
     [
@@ -201,6 +276,8 @@ async def test_a_streamed_part_takes_the_place_of_its_placeholder(read):
         ("<pre>{}</pre>", "<div>{}</div>\n"),
         ("<code>{}</code>", "<div>{}</div>"),
         ('<div class="code-block">{}</div>', '<div class="line">{}</div>'),
+        ('<table class="highlight">{}</table>', '<tr><td class="blob-num">1<td class="blob-code">{}</td></tr>'),
+        ('<div style="white-space: pre-wrap">{}</div>', "<div>{}</div>"),
         ('<div style="white-space: pre">{}</div>', "{}<br>"),
     ],
 )
@@ -210,7 +287,12 @@ async def test_code_keeps_its_lines_and_indents(article, frame, line):
 
 @pytest.mark.parametrize(
     "frame",
-    ["<p>Документы:</p><ol>{}</ol>", "<h2>Документы</h2><ul>{}</ul>", f"<div><ul>{{}}</ul></div>{TEXT.upper()}"],
+    [
+        "<p>Документы:</p><ol>{}</ol>",
+        "<h2>Документы</h2><ul>{}</ul>",
+        '<h2>Документы</h2><ul class="list">{}</ul>',
+        f"<div><ul>{{}}</ul></div>{TEXT.upper()}",
+    ],
 )
 async def test_a_list_of_links_in_an_article_is_kept(article, frame):
     content = await article(frame.format("".join(f'<li><a href="/{n}">Акт {n}</a></li>' for n in range(3))))

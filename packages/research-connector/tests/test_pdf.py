@@ -30,9 +30,10 @@ RIGHT = [
 ]
 
 
-def pdf(*pages):
+def pdf(*pages, letters=""):
     """Each page is its lines of text, or its drawing commands as bytes. PDFium finds the objects without an index."""
-    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding%s>>"
+    font %= f"/ToUnicode {4 + 2 * len(pages)} 0 R" if letters else ""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -47,6 +48,7 @@ def pdf(*pages):
             f"<</Type/Page{page}>>",
             f"<</Length {len(content)}>>stream\n{content.decode('latin-1')}\nendstream",
         ]
+    objects.append(f"<</Length {len(letters)}>>stream\n{letters}\nendstream")
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R/Info 3 0 R>>\n%%EOF".encode("latin-1")
 
@@ -64,6 +66,16 @@ def across(*columns, drop=0):
         for place, column in enumerate(columns)
         if row < len(column)
     ]
+
+
+async def test_letters_that_map_to_spaces_are_told_from_a_page_of_numbers(research, sites):
+    pairs = "".join(f"<{code:02X}> <0020>\n" for code in range(ord("A"), ord("z") + 1))
+    blank = f"begincmap\n1 begincodespacerange\n<00> <FF>\nendcodespacerange\n58 beginbfchar\n{pairs}endbfchar\nendcmap"
+    tools = await research()
+    sites.on("site", Reply(pdf("Contract 15\nDelivery in 14 days\nPrice 3490\nUnder warranty 24", letters=blank)))
+    assert (await tools.error("read_page", url=URL))["reason"] == "pdf_garbled"
+    sites.on("site", Reply(pdf("15 14 3490 24\n16 15 3590 12", letters=blank)))
+    assert (await tools.call("read_page", url=f"{URL}2"))["content"].split()[:3] == ["15", "14", "3490"]
 
 
 async def test_only_the_pages_needed_are_extracted_and_none_twice(research, sites, monkeypatch):

@@ -7,8 +7,9 @@ from mcp_core import Notice, Reason, Response, notice
 from research_connector.failures import FinalError, ResearchReason, require_success
 from research_connector.providers import Provider, Text
 from research_connector.read.extract.decoding import decoded
+from research_connector.read.extract.delimited import csv_text
 from research_connector.read.extract.html.page import page_text
-from research_connector.read.extract.office import Damaged, TooLarge, csv_text, office_text
+from research_connector.read.extract.office import Damaged, TooLarge, office_text
 from research_connector.read.extract.worker import extract
 from research_connector.read.site import FINAL_FAULTS, Site
 

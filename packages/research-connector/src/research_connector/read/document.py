@@ -84,14 +84,13 @@ class Document(Result):
 
     async def passages(self, call: Call, words: str, offset: int, max_chars: int) -> Part:
         """As many as fit in `max_chars`, and at least one."""
-        found = await extract(call, matches, self.text, words)
-        spans = [span for span in found.spans if span[1] >= offset]
+        spans, has_all = await extract(call, matches, self.text, words, offset)
         fitting = max(1, bisect_right(list(accumulate(end - start for start, _, end in spans)), max_chars))
         given = [
             Passage(offset=start, page=self._page_at(word), text=self.text[start:end].rstrip())
             for start, word, end in spans[:fitting]
         ]
-        doubt = NO_MATCH if not spans else None if found.has_all else SOME_WORDS
+        doubt = NO_MATCH if not spans else None if has_all else SOME_WORDS
         return self._result(offset, doubt, passages=given, next_offset=spans[fitting][0] if spans[fitting:] else None)
 
     def _result(self, offset: int, doubt: Notice | None = None, **fields: Any) -> Part:

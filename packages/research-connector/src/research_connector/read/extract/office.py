@@ -1,10 +1,8 @@
-"""Word and Excel files and CSV as Markdown."""
+"""Word and Excel files as Markdown."""
 
-import csv
 import io
 import re
 import zipfile
-from collections import Counter
 from datetime import datetime, time
 from typing import Any
 
@@ -15,10 +13,9 @@ from research_connector.read.extract.grid import Cell, table
 from research_connector.read.extract.html.blocks import blocks_of, joined
 from research_connector.read.extract.html.tree import tree_of
 
-LIBRARIES = ("mammoth", "openpyxl", "lxml.html", "selectolax.lexbor", "bs4")
-SEPARATORS = "\t;,|"  # in a tie the comma loses, since it also stands in numbers
-SAMPLE_LINES = 200
+LIBRARIES = ("mammoth", "openpyxl", "lxml.html", "selectolax.lexbor")
 RENUMBERED = notice("research.renumbered", "Each list is numbered from 1, so clause numbers may differ from Word's.")
+EQUATIONS = notice("research.equations", "The document has equations, and they were not read.")
 NO_VALUES = notice("research.no_values", "Some formulas were saved without their values, so those cells are empty.")
 
 
@@ -51,35 +48,20 @@ def office_text(body: bytes, url: str, max_bytes: int) -> Text | None:
     return Text(content, url=url, verbatim=True, doubts=doubts)
 
 
-def csv_text(body: bytes, charset: str | None) -> str:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(body, user_encodings=["utf-8", charset or "cp1251", "cp1251"]).unicode_markup or ""
-    lines = list(io.StringIO(re.sub(r"\Asep=.\r?\n", "", text), newline=""))
-    separator = max(SEPARATORS, key=lambda each: _even_rows(lines[:SAMPLE_LINES], each))
-    try:
-        rows = list(csv.reader(lines, delimiter=separator, strict=True))
-    except csv.Error:  # a stray quote would swallow the rows after it
-        return text
-    return table(Cell(row, column, value) for row, values in enumerate(rows) for column, value in enumerate(values))
-
-
-def _even_rows(lines: list[str], separator: str) -> int:
-    """How many rows this separator cuts into the same number of cells."""
-    try:
-        widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator) if len(row) > 1)
-    except csv.Error:
-        return 0
-    return max(widths.values(), default=0)
-
-
 def _repacked(archive: zipfile.ZipFile, parts: list[zipfile.ZipInfo]) -> io.BytesIO:
     """Only the counted parts, each no longer than it claims, so the libraries cannot unpack more than the cap."""
     with zipfile.ZipFile(file := io.BytesIO(), "w") as bare:
         for part in parts:
             with archive.open(part) as packed:
-                bare.writestr(part.filename, packed.read(part.file_size))
+                bare.writestr(part.filename, _respelled(packed.read(part.file_size)))
     return file
+
+
+def _respelled(xml: bytes) -> bytes:
+    """Mammoth passes over a double strike, and over the columns that a row skips, which shifts its values."""
+    skipped = rb'<w:gridBefore w:val="(\d+)" ?/>(.{0,1000}?</w:trPr>)'
+    empty_cell = rb'\2<w:tc><w:tcPr><w:gridSpan w:val="\1"/></w:tcPr></w:tc>'
+    return re.sub(skipped, empty_cell, xml.replace(b"<w:dstrike/>", b"<w:strike/>"), flags=re.DOTALL)
 
 
 def _document(file: io.BytesIO, url: str) -> tuple[str, tuple[Notice, ...]]:
@@ -87,7 +69,8 @@ def _document(file: io.BytesIO, url: str) -> tuple[str, tuple[Notice, ...]]:
 
     plain = ["b =>", "i =>", "p[style-name='Title'] => h1:fresh"]  # emphasis may begin in the middle of a number
     markup = mammoth.convert_to_html(file, style_map="\n".join(plain), convert_image=lambda image: []).value
-    return joined(blocks_of(tree_of(parse_html(markup)), url)), (RENUMBERED,) if markup.count("<ol>") > 1 else ()
+    doubts = {RENUMBERED: markup.count("<ol>") > 1, EQUATIONS: b"<m:oMath" in file.getvalue()}
+    return joined(blocks_of(tree_of(parse_html(markup)), url)), tuple(filter(doubts.get, doubts))
 
 
 def _workbook(file: io.BytesIO) -> tuple[str, tuple[Notice, ...]]:
@@ -107,7 +90,7 @@ def _cells(sheet: Any) -> list[Cell]:
 
 
 def _shown(cell: Any) -> str:
-    """A format counts where it changes the meaning: a percentage, or the leading zeros of a code."""
+    """A format counts where it changes the meaning: a percentage, a unit, or the leading zeros of a code."""
     value, pattern = cell.value, cell.number_format
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
@@ -115,6 +98,13 @@ def _shown(cell: Any) -> str:
         value = f"{value * 100:.15g}%"
     elif type(value) is int and re.fullmatch("0+", pattern):
         value = str(value).zfill(len(pattern))
-    elif isinstance(value, float):
-        value = f"{value:.15g}"
+    elif type(value) in (int, float):
+        value = f"{value:.15g} {_unit(pattern)}".strip()
     return f"~~{value}~~" if cell.font.strike else str(value)
+
+
+def _unit(pattern: str) -> str:
+    """The words and currency signs of a number format. One that scales to thousands names no unit of the value."""
+    positive = re.sub(r"[_*].", "", pattern.partition(";")[0])
+    parts = re.findall(r'"([^"]*)"|\[\$([^]-]*)[^]]*]|\[[^]]*]|\\([^\W\d]|[$€£¥₽.])|([$€£¥₽])', positive)
+    return "" if re.search(r"[0#],(?![0#])", positive) else "".join(map("".join, parts)).strip()

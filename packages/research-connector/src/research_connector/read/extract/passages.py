@@ -35,16 +35,16 @@ def words_of(query: str) -> list[str]:
     return [word for word in words if len(word) >= SHORTEST_WORD or not re.fullmatch("[а-яё]+", word)] or words
 
 
-def matches(text: str, query: str) -> Matches:
-    """The passages that hold the most of the query's words close together, in the order of the text."""
+def matches(text: str, query: str, offset: int) -> Matches:
+    """The passages that hold the most of the query's words close together, from `offset` on, in their order."""
     wanted = words_of(query)
-    hits = _hits(text, wanted)
+    hits = _hits(text, wanted, offset)
     windows = _windows(hits)
     most = max((held for held, _ in windows), default=0)
     breaks = [0, *(found.end() for found in re.finditer(r"\n+|[.!?] ", text)), len(text)]
     spans: list[tuple[int, int, int]] = []
     for hit, (held, last) in zip(hits, windows, strict=True):
-        covered = spans[-1][2] if spans else 0
+        covered = spans[-1][2] if spans else offset
         if held == most and hit.start >= covered:
             start = min(breaks[bisect_left(breaks, max(covered, hit.start - CONTEXT))], hit.start)
             end = min(breaks[bisect_left(breaks, min(len(text), last + CONTEXT))], last + 2 * CONTEXT)
@@ -52,7 +52,7 @@ def matches(text: str, query: str) -> Matches:
     return Matches(spans, most == len(wanted))
 
 
-def _hits(text: str, wanted: list[str]) -> list[Hit]:
+def _hits(text: str, wanted: list[str], offset: int) -> list[Hit]:
     import snowballstemmer
 
     russian, english = snowballstemmer.stemmer("russian"), snowballstemmer.stemmer("english")
@@ -73,7 +73,7 @@ def _hits(text: str, wanted: list[str]) -> list[Hit]:
         return next((index for index, each in enumerate(sought) if each & own), None)
 
     words = ((found, place(part)) for found in WORD.finditer(text) if found[1] for part in _readings(found[1]))
-    return [Hit(*found.span(), word) for found, word in words if word is not None]
+    return [Hit(*found.span(), word) for found, word in words if word is not None and found.start() >= offset]
 
 
 def _readings(word: str) -> list[str]:

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from ctypes import c_double
 from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
@@ -83,9 +84,10 @@ def _title(document: Any) -> str | None:
 def _page(page: Any) -> tuple[str, Flaw | None]:
     from pypdfium2 import raw
 
-    lines = groupby(in_reading_order(list(_pieces(page.get_textpage()))), lambda piece: piece.line)
+    layer = page.get_textpage()
+    lines = groupby(in_reading_order(list(_pieces(layer))), lambda piece: piece.line)
     drawn = "\n".join(" ".join(piece.text for piece in line) for _, line in lines)
-    if is_garbled(drawn):
+    if is_garbled(drawn) or (sum(map(str.isalpha, drawn)) < len(drawn) / 2 and _draws_spaces(layer)):
         return "", Flaw.GARBLED
     is_scan = len(drawn) < LONGEST_STAMP and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     return _tidy(drawn), Flaw.SCANNED if is_scan else None
@@ -116,6 +118,19 @@ def _pieces(layer: Any) -> Iterator[Piece]:
         if words:
             yield Piece(" ".join(words), left, right, number)
         number += 1
+
+
+def _draws_spaces(layer: Any) -> bool:
+    """Whether many spaces are letters on the page. A true space has no ink, so its box has a corner at its origin."""
+    from pypdfium2 import raw
+
+    x, y, inked = c_double(), c_double(), []
+    for index in range(layer.count_chars()):
+        if raw.FPDFText_GetUnicode(layer, index) in (0x20, 0xA0) and not raw.FPDFText_IsGenerated(layer, index):
+            raw.FPDFText_GetCharOrigin(layer, index, x, y)
+            left, _, right, _ = layer.get_charbox(index)
+            inked.append(min(abs(x.value - left), abs(x.value - right)) > 0.01)
+    return sum(inked) >= max(3, len(inked) / 4)
 
 
 def is_garbled(raw: str) -> bool:

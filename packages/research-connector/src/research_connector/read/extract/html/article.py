@@ -3,11 +3,12 @@
 import warnings
 from collections import Counter
 from copy import deepcopy
+from itertools import islice
 from typing import NamedTuple
 
 from research_connector.read.extract.html.blocks import Block, Kind, letters_of, size
 from research_connector.read.extract.html.hidden import STREAMED
-from research_connector.read.extract.html.tree import Tree
+from research_connector.read.extract.html.tree import Tree, lineage
 
 MOST_NODES_FOR_A_SECOND_OPINION = 15_000
 SHORTEST_PROSE, SHORTEST_SENTENCE = 80, 25  # letters
@@ -24,6 +25,7 @@ IN_MAIN = "ancestor-or-self::*[self::article or self::main or @role = 'main']"
 class Article(NamedTuple):
     blocks: list[Block]
     heading: Block | None
+    opening: Block  # its first paragraph
     section: Tree  # the smallest element around its heading and its text
 
 
@@ -35,11 +37,11 @@ def article(tree: Tree, blocks: list[Block], title: str | None) -> Article | Non
         return None
     section = _holder(prose)
     within = set(section.iter())
-    start = next(block for block in prose if block.node in within)
-    if heading := _heading(blocks[: blocks.index(start)], letters_of(title or "")):
-        above = {heading.node, *heading.node.iterancestors()}
-        section = next(node for node in (section, *section.iterancestors()) if node in above)
-    return Article(_completed(blocks, found), heading, section)
+    opening = next(block for block in prose if block.node in within)
+    if heading := _heading(blocks[: blocks.index(opening)], letters_of(title or "")):
+        above = set(lineage(heading.node))
+        section = next(node for node in lineage(section) if node in above)
+    return Article(_completed(blocks, found), heading, opening, section)
 
 
 def _main_text(tree: Tree, blocks: list[Block]) -> list[Block]:
@@ -69,7 +71,7 @@ def _holder(blocks: list[Block]) -> Tree:
     """The smallest element around most of the blocks' text."""
     held: Counter[Tree] = Counter()
     for block in blocks:
-        for node in (block.node, *block.node.iterancestors()):
+        for node in lineage(block.node):
             held[node] += len(block.letters)
     enough = size(blocks) * MOST_OF_IT
     return max((node for node in held if held[node] >= enough), key=lambda node: len(list(node.iterancestors())))
@@ -144,6 +146,7 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
     streamed = {node for part in holder.xpath(SHORT_STREAMED) for node in part.iter()}
     places = [place for place, block in enumerate(own) if block in chosen and block.node in within]
     anchors = [place for place in places if len(own[place].letters) >= SHORTEST_ANCHOR] or places
+    spine = {node for block in found for node in lineage(block.node)}
     lead = own[0]  # the last block that is neither a list item nor hidden, and so may introduce one
     for place, block in enumerate(own):
         is_inside = place > anchors[0] and block.node in in_main
@@ -155,7 +158,7 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
         elif block.kind is Kind.ITEM and is_inside and _is_own_list(block.node.getparent(), holder, lead):
             chosen |= {block, lead} if lead.kind is Kind.HEADING else {block}
         elif (block.kind is Kind.ITEM and lead in chosen and lead.markdown.endswith(":")) or (
-            anchors[0] < place < anchors[-1] and not _is_teaser(block)
+            anchors[0] < place < anchors[-1] and not _is_teaser(block) and not _is_inset(block, spine)
         ):
             chosen.add(block)
         if block.kind is not Kind.ITEM and not block.was_hidden:
@@ -170,3 +173,8 @@ def _is_own_list(node: Tree, holder: Tree, lead: Block) -> bool:
 
 def _is_teaser(block: Block) -> bool:
     return block.is_links and block.kind in (Kind.TEXT, Kind.HEADING) and len(block.letters) > LONGEST_NAME
+
+
+def _is_inset(block: Block, spine: set[Tree]) -> bool:
+    """Text deep in a box of which the libraries took nothing, such as comments. `spine` holds all that they took."""
+    return block.kind in (Kind.TEXT, Kind.HEADING) and spine.isdisjoint(islice(block.node.iterancestors(), 2))

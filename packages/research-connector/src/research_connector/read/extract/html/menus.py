@@ -4,7 +4,7 @@ import re
 
 from research_connector.read.extract.html.hidden import CONCEALED, STREAMED
 from research_connector.read.extract.html.labels import PRICE
-from research_connector.read.extract.html.tree import Tree, names
+from research_connector.read.extract.html.tree import Tree, lineage, names
 
 FRAME_ROLES = {"navigation", "banner", "contentinfo", "dialog", "alertdialog", "menu", "menubar", "search"}
 OVERLAYS = re.compile(r"(?i)(?<![a-z])(?:cookies?|consent|modal|popup)(?![a-z])")
@@ -22,7 +22,7 @@ LARGEST_CARD_EDGE = 100  # characters
 
 def menus(tree: Tree) -> set[Tree]:
     """Menus, headers, footers, side boxes and pop-ups. What holds the heading or most of the text is none of them."""
-    spine = {holder for node in tree.xpath("(//h1)[last()] | //main") for holder in (node, *node.iterancestors())}
+    spine = {holder for node in tree.xpath("(//h1)[last()] | //main") for holder in lineage(node)}
     half = _size(tree) / 2
     found = (node for node in tree.iter() if node not in spine and _is_frame(node))
     return {node for node in found if _size(node) <= half or _is_links(node)}

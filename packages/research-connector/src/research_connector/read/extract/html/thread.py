@@ -5,7 +5,7 @@ from collections import Counter
 
 from research_connector.read.extract.html.article import LONGEST_NAME, Article
 from research_connector.read.extract.html.blocks import Block, Kind, size
-from research_connector.read.extract.html.tree import Tree, names
+from research_connector.read.extract.html.tree import Tree, lineage, names
 
 LONGEST_QUESTION = 1500  # letters
 SHORTEST_POST = 15
@@ -53,7 +53,7 @@ def _asks(found: Article) -> bool:
 
 def _is_answer(node: Tree) -> bool:
     """Comments have replies too, and those answer a reader rather than the page."""
-    is_comment = any("comment" in names(each).lower() for each in (node, *node.iterancestors()) if each.tag != "body")
+    is_comment = any("comment" in names(each).lower() for each in lineage(node) if each.tag != "body")
     return not is_comment and any(re.search(ANSWERS, names(frame)) for frame in _frames(node))
 
 
@@ -64,11 +64,11 @@ def _may_be_post(block: Block) -> bool:
 
 def _frames(node: Tree) -> list[Tree]:
     """The elements close around this one that are marked as a post is, nearest first."""
-    close = (node, *node.iterancestors())[:POST_DEPTH]
+    close = lineage(node)[:POST_DEPTH]
     return [each for each in close if each.tag == "article" or re.search(POSTS, names(each))]
 
 
 def _shape(node: Tree) -> tuple[str, ...]:
     """The tag and first name of each element up from this one. Numbers and later classes differ from post to post."""
-    called = ((each.tag, *names(each).split()[:1]) for each in (node, *node.iterancestors()))
+    called = ((each.tag, *names(each).split()[:1]) for each in lineage(node))
     return tuple(re.sub(r"\d", "", ".".join(name)) for name in called)

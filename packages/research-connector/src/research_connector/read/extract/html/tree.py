@@ -47,6 +47,11 @@ def tree_of(page: "LexborHTMLParser") -> Tree:
     return _copied(page.root)
 
 
+def lineage(node: Tree) -> list[Tree]:
+    """An element and those around it, nearest first."""
+    return [node, *node.iterancestors()]
+
+
 def names(node: Tree) -> str:
     """What the page's author calls an element."""
     return f"{node.get('class', '')} {node.get('id', '')} {node.get('role', '')}"
