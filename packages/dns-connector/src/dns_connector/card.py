@@ -8,6 +8,7 @@ from dns_connector.prices import States, priced, sale_fields, stock_in
 from dns_connector.site import GUID, PRODUCT_PATH, SITE, SOURCE, URL_ID, ajax_headers, is_catalogue, product_key, url_id
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Probe, Response, drift, not_found, notice
 from mcp_core.arguments import City, Product
+from mcp_core.markup import schema_stock
 from mcp_core.parsing import (
     attribute_at,
     count,
@@ -16,7 +17,6 @@ from mcp_core.parsing import (
     https_url,
     rating,
     rows,
-    schema_stock,
     spec_table,
     text,
     text_at,

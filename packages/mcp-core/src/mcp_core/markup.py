@@ -81,6 +81,11 @@ def marked_products(page: "LexborHTMLParser") -> list[MarkedProduct]:
     return [_product(item) for item in (*_json_ld(page), *_microdata(page)) if _is_product(item)]
 
 
+def schema_stock(product: Any) -> bool | None:
+    """Whether a schema.org Product with one offer is in stock."""
+    return _stock(dig(product, "offers"))
+
+
 def _json_ld(page: "LexborHTMLParser") -> Iterator[Item]:
     for script in page.css('script[type*="ld+json" i]'):
         with suppress(ValueError, RecursionError):
@@ -147,9 +152,13 @@ def _offer(offer: Item) -> MarkedOffer:
         price=money(_first(priced, "lowPrice", "price")),
         high_price=money(_first(offer, "highPrice")),
         currency=currency and currency.upper().replace("RUR", "RUB"),
-        in_stock=STOCK.get((_text(offer, "availability") or "").rpartition("/")[2].lower()),
+        in_stock=_stock(offer),
         offer_count=count(_first(offer, "offerCount")),
     )
+
+
+def _stock(offer: Any) -> bool | None:
+    return STOCK.get((_text(offer, "availability") or "").rpartition("/")[2].lower())
 
 
 def _is_conditional(specification: Item) -> bool:

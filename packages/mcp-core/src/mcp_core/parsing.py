@@ -92,12 +92,6 @@ def spec_table(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:
     return {name.rstrip(": "): value for name, value in cleaned if name and value}
 
 
-def schema_stock(product: Any) -> bool | None:
-    """Whether a schema.org Product is in stock."""
-    state = str(dig(product, "offers.availability")).rpartition("/")[2]
-    return {"InStock": True, "OutOfStock": False, "SoldOut": False, "Discontinued": False}.get(state)
-
-
 def money(value: object, *, minor: bool = False) -> Money | None:
     """One positive amount, or None: never a guess at "1.2K", a range, a sign or "from 500".
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, RynokError, drift, not_found, notice
 from mcp_core.arguments import Product
+from mcp_core.markup import schema_stock
 from mcp_core.models import Money
 from mcp_core.parsing import (
     count,
@@ -15,7 +16,6 @@ from mcp_core.parsing import (
     objects_in,
     rating,
     rows,
-    schema_stock,
     spec_table,
     text,
     text_at,

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from copy import deepcopy
-from itertools import islice
+from itertools import groupby
 from typing import NamedTuple
 
 from research_connector.read.extract.html.blocks import Block, Kind, letters_of, size
@@ -14,6 +14,7 @@ MOST_NODES_FOR_A_SECOND_OPINION = 15_000
 SHORTEST_PROSE, SHORTEST_SENTENCE = 80, 25  # letters
 LEAST_PROSE = 0.2  # of an article; most have over half, and lists next to none
 SHORTEST_ANCHOR = 60  # letters; a shorter block may be a caption or a button beyond the text
+LONGEST_GAP = 400  # letters; more that the libraries pass over amid a text are comments or a menu
 PROBE = 30  # letters that are enough to recognise a block
 LONGEST_NAME = 20  # letters in a link that names an author rather than another article
 MOST_OF_IT = 0.8
@@ -146,7 +147,8 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
     streamed = {node for part in holder.xpath(SHORT_STREAMED) for node in part.iter()}
     places = [place for place, block in enumerate(own) if block in chosen and block.node in within]
     anchors = [place for place in places if len(own[place].letters) >= SHORTEST_ANCHOR] or places
-    spine = {node for block in found for node in lineage(block.node)}
+    gaps = (list(run) for is_found, run in groupby(own, chosen.__contains__) if not is_found)
+    in_gaps = {block for gap in gaps if size(gap) <= LONGEST_GAP for block in gap}
     lead = own[0]  # the last block that is neither a list item nor hidden, and so may introduce one
     for place, block in enumerate(own):
         is_inside = place > anchors[0] and block.node in in_main
@@ -158,7 +160,7 @@ def _completed(blocks: list[Block], found: list[Block]) -> list[Block]:
         elif block.kind is Kind.ITEM and is_inside and _is_own_list(block.node.getparent(), holder, lead):
             chosen |= {block, lead} if lead.kind is Kind.HEADING else {block}
         elif (block.kind is Kind.ITEM and lead in chosen and lead.markdown.endswith(":")) or (
-            anchors[0] < place < anchors[-1] and not _is_teaser(block) and not _is_inset(block, spine)
+            anchors[0] < place < anchors[-1] and block in in_gaps and not _is_teaser(block)
         ):
             chosen.add(block)
         if block.kind is not Kind.ITEM and not block.was_hidden:
@@ -173,8 +175,3 @@ def _is_own_list(node: Tree, holder: Tree, lead: Block) -> bool:
 
 def _is_teaser(block: Block) -> bool:
     return block.is_links and block.kind in (Kind.TEXT, Kind.HEADING) and len(block.letters) > LONGEST_NAME
-
-
-def _is_inset(block: Block, spine: set[Tree]) -> bool:
-    """Text deep in a box of which the libraries took nothing, such as comments. `spine` holds all that they took."""
-    return block.kind in (Kind.TEXT, Kind.HEADING) and spine.isdisjoint(islice(block.node.iterancestors(), 2))

@@ -4,7 +4,7 @@ import re
 
 from research_connector.read.content import LOADING
 from research_connector.read.extract.html.labels import BUY, LONGEST_LABEL, STOCK
-from research_connector.read.extract.html.tree import Tree, names
+from research_connector.read.extract.html.tree import Tree, lineage, names
 
 PANEL, STREAMED = "data-rynok-panel", "data-rynok-streamed"
 CONCEALED = "data-rynok-concealed"  # a hidden text of unknown purpose, given only with the whole page
@@ -17,7 +17,8 @@ SWITCHES = "descendant-or-self::*[@aria-expanded or self::button[not(ancestor::f
 
 def reveal(tree: Tree, scripts: list[str]) -> None:
     opened = set(re.findall(r"[^\s#]+", " ".join(tree.xpath("//@aria-controls | //@href[starts-with(., '#')]"))))
-    awaits_parts = any(re.search(LOADING, text.lower()) for text in tree.xpath("//text()[string-length() < 60]"))
+    spinners = (node for node in tree.iter() if re.match(rf"\W*(?:{LOADING})", node.text or "", re.IGNORECASE))
+    awaits_parts = any(not any(map(_is_hidden, lineage(node))) for node in spinners)
     scripted = set(re.findall(QUOTED_ID, " ".join(script[:1000] for script in scripts)))
     for node in filter(_is_hidden, tree.xpath("/*/body//*[@hidden or @style or @class]")):
         part = _late_part(node)
