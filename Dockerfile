@@ -3,7 +3,7 @@ FROM python:3.12-slim-bookworm AS build
 RUN pip install --no-cache-dir uv==0.14.0
 WORKDIR /src
 COPY . .
-RUN UV_PROJECT_ENVIRONMENT=/opt/rynok uv sync --no-dev --no-editable --no-cache --compile-bytecode --extra notify
+RUN UV_PROJECT_ENVIRONMENT=/opt/rynok uv sync --no-dev --no-editable --no-cache --compile-bytecode
 
 FROM python:3.12-slim-bookworm
 RUN useradd --create-home --uid 1000 rynok && install -d -o rynok -g rynok -m 700 /data
