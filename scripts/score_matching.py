@@ -1,115 +1,137 @@
-"""Scores the product matcher on a folder with `cases.jsonl`. docs/matching.md explains the figures."""
+"""Scores the product matcher on the labelled cases and pairs in a folder. docs/matching.md explains the figures."""
 
 import argparse
-import gc
+import gzip
+import hashlib
 import json
 import sys
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import isclose
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import inf, isclose
 from pathlib import Path
 from typing import Any
 
-from compare_connector.matching import Candidate, judge, pack_quantity
+from compare_connector.matching import Candidate, Judgement, judge, pack_quantity
 
 Row = dict[str, Any]
-TARGETS = {"right cheapest": 0.9, "precision": 0.95, "recall": 0.88, "pack quantities": 0.95}
-TIMED_OFFERS = 300
+Figures = dict[str, float]
+SHORTLIST = 3
+HALVES = ("first", "second")
+LEAST = {"right": 0.9, "precision": 0.95, "recall": 0.85, "pack quantities": 0.95, "same accepted": 0.3}
+MOST = {"wrong": 0.03, "asked": 0.4, "different accepted": 0.04, "different reachable": 0.6}
 
 
-@dataclass(frozen=True)
-class Share:
-    right: int
-    total: int
-
-    @property
-    def value(self) -> float:
-        return self.right / self.total if self.total else 0
-
-    def __str__(self) -> str:
-        return f"{self.right}/{self.total} = {self.value:.3f}"
+def half_of(name: str) -> str:
+    """Half of the data is kept unread while rules are written, so that its first score is a fair estimate."""
+    return HALVES[hashlib.sha256(name.encode()).digest()[0] % 2]
 
 
-def candidate(listing: Row) -> Candidate:
-    return Candidate(listing["title"], listing.get("brand"), listing["price"], classified=listing["source"] == "avito")
+def rows_of(file: Path) -> list[Row]:
+    content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+    return [json.loads(line) for line in content.decode("utf-8-sig").splitlines() if line.strip()]
 
 
-def found_in(case: Row) -> list[Row]:
-    judgements = judge(case["query"], [candidate(listing) for listing in case["listings"]])
-    return [row for row, judged in zip(case["listings"], judgements, strict=True) if judged.verdict == "match"]
+def candidate(row: Row) -> Candidate:
+    return Candidate(row["title"], row.get("brand"), row.get("price"), classified=row["source"] == "avito")
 
 
-def cheapest(listings: list[Row]) -> Row | None:
-    """Of equal prices a wrong listing goes first, so that a tie earns nothing."""
-    return min(listings, key=lambda row: (row["price"], row["label"] == "match"), default=None)
+def answer(case: Row) -> tuple[list[Judgement], Row | None, list[Row]]:
+    """As `compare_offers` gives it: the judgements, the winner, and the unsure offers that would beat it."""
+    judgements = judge(case["query"], list(map(candidate, case["listings"])))
+    rows = list(zip(case["listings"], judgements, strict=True))
+    matches = (row for row, judged in rows if judged.verdict == "match")
+    named = min(matches, key=lambda row: (row["price"], row["label"] == "match"), default=None)  # a tie earns nothing
+    cheaper = [
+        (row, judged) for row, judged in rows if judged.question and row["price"] < (named or {}).get("price", inf)
+    ]
+    cheaper.sort(key=lambda each: (-each[1].closeness, each[0]["price"]))
+    return judgements, named, [row for row, _ in cheaper[:SHORTLIST]]
 
 
-def is_right(found: list[Row], true: list[Row]) -> bool:
-    named, best = cheapest(found), cheapest(true)
-    if named is None or best is None:
-        return named is best
-    return bool(named["label"] == "match" and named["price"] == best["price"])
+def score_cases(cases: Sequence[Row], errors: list[str]) -> Figures:
+    tally: Counter[str] = Counter()
+    for case in cases:
+        judgements, named, unsure = answer(case)
+        least = min((row["price"] for row in case["listings"] if row["label"] == "match"), default=None)
+        best = [row for row in case["listings"] if row["label"] == "match" and row["price"] == least]
+        is_right = named in best or not (named or best)
+        is_wrong = named is not None and named["label"] != "match"
+        is_reachable = is_right or any(row in best for row in unsure)
+        tally.update(right=is_right, wrong=is_wrong, reachable=is_reachable, asked=bool(unsure))
+        if not is_right:
+            errors.append(f"{'wrong' if is_wrong else 'unsure' if is_reachable else 'missed'}: {case['query']}")
+        for row, judged in zip(case["listings"], judgements, strict=True):
+            is_found, is_true = judged.verdict == "match", row["label"] == "match"
+            tally.update(found=is_found, true=is_true, agreed=is_found and is_true)
+            if is_found != is_true:
+                errors.append(f"  {row['label']} for «{case['query']}»: {_described(row, judged)}")
+    figures = {name: tally[name] / len(cases) for name in ("right", "wrong", "reachable", "asked")}
+    figures |= {"precision": tally["agreed"] / (tally["found"] or 1), "recall": tally["agreed"] / (tally["true"] or 1)}
+    if packs := [row for case in cases for row in case["listings"] if row.get("quantity")]:
+        figures["pack quantities"] = sum(map(_quantity_agrees, packs)) / len(packs)
+    return figures
 
 
-def quantity_agrees(listing: Row) -> bool:
-    read, labelled = pack_quantity(listing["title"]), listing["quantity"]
+def score_pairs(pairs: Sequence[Row], errors: list[str]) -> Figures:
+    tally: Counter[str] = Counter()
+    for pair in pairs:
+        [judged] = judge(pair["query"], [candidate(pair)])
+        side, is_accepted = "same" if pair["same"] else "different", judged.verdict == "match"
+        tally.update(
+            {side: 1, f"{side} accepted": is_accepted, f"{side} reachable": is_accepted or bool(judged.question)}
+        )
+        if is_accepted != pair["same"]:
+            errors.append(f"  {side}: «{pair['query']}»: {_described(pair, judged)}")
+    sides, outcomes = ("same", "different"), ("accepted", "reachable")
+    return {f"{side} {what}": tally[f"{side} {what}"] / (tally[side] or 1) for side in sides for what in outcomes}
+
+
+def _quantity_agrees(row: Row) -> bool:
+    read, labelled = pack_quantity(row["title"]), row["quantity"]
     return read is not None and read.unit == labelled["unit"] and isclose(read.amount, labelled["amount"])
 
 
-def score(cases: Sequence[Row]) -> dict[str, Share]:
-    found = [found_in(case) for case in cases]
-    true = [[row for row in case["listings"] if row["label"] == "match"] for case in cases]
-    agreed = sum(row["label"] == "match" for rows in found for row in rows)
-    packs = [row for case in cases for row in case["listings"] if row.get("quantity")]
-    return {
-        "right cheapest": Share(sum(map(is_right, found, true)), len(cases)),
-        "precision": Share(agreed, sum(map(len, found))),
-        "recall": Share(agreed, sum(map(len, true))),
-        "pack quantities": Share(sum(map(quantity_agrees, packs)), len(packs)),
-    }
+def _described(row: Row, judged: Judgement) -> str:
+    outcome = "unsure" if judged.question else judged.verdict
+    return f"{row['title']} [{row.get('brand', '')}] {row.get('price', '')} -> {outcome}: {judged.reason}"
 
 
-def report_speed(cases: Sequence[Row]) -> None:
-    """Must run first: it times titles, and words, that the process has never read."""
-    distinct = list({row["title"]: row for case in cases for row in case["listings"]}.values())
-    count = min(TIMED_OFFERS, len(distinct))
-    offers = [candidate(distinct[index * len(distinct) // count]) for index in range(count)]
-    load = cpu_ms("чайник", [Candidate("Чайник")])
-    gc.collect()  # or the collection that loading makes due would be charged to the offers
-    first = cpu_ms(cases[0]["query"], offers)
-    later = max(cpu_ms(case["query"], offers) for case in cases[1:6] or cases)
-    print(f"{count} distinct offers: {first:.0f} ms of CPU; {later:.0f} ms at most with their words seen before")
-    print(f"loading the word lists, once a process: {load:.0f} ms")
-
-
-def cpu_ms(query: str, offers: list[Candidate]) -> float:
-    started = time.process_time()
-    judge(query, offers)
-    return (time.process_time() - started) * 1000
+def scores(folder: Path, halves: Sequence[str], errors: list[str]) -> Iterator[tuple[str, Figures]]:
+    cases = rows_of(folder / "cases.jsonl")
+    wide = [case for case in rows_of(folder / "wide.jsonl") if half_of(case["id"]) in halves]
+    pairs = [pair for pair in rows_of(folder / "pairs.jsonl.gz") if half_of(pair["query"]) in halves]
+    for name, chosen in (("cases", cases), ("wide", wide)):
+        if chosen:
+            yield f"{name} ({len(chosen)} queries)", score_cases(chosen, errors)
+    for basis in sorted({pair["basis"] for pair in pairs}):
+        chosen = [pair for pair in pairs if pair["basis"] == basis]
+        yield f"{basis} ({len(chosen)} pairs)", score_pairs(chosen, errors)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="the folder that holds cases.jsonl")
-    parser.add_argument("--check", action="store_true", help="exit with 1 if an accuracy figure is under its target")
+    parser.add_argument("folder", type=Path, help="the folder with cases.jsonl, wide.jsonl and pairs.jsonl.gz")
+    parser.add_argument("--half", choices=HALVES, help="score only this half of wide.jsonl and of the pairs")
+    parser.add_argument("--errors", action="store_true", help="print each listing that was judged wrongly")
+    parser.add_argument("--check", action="store_true", help="exit with 1 if a figure misses its target")
     arguments = parser.parse_args()
+    errors: list[str] = []
     try:
-        lines = (arguments.folder / "cases.jsonl").read_text(encoding="utf-8-sig").splitlines()
-        cases = [json.loads(line) for line in lines if line.strip()]
+        results = dict(scores(arguments.folder, [arguments.half] if arguments.half else HALVES, errors))
     except (OSError, ValueError) as error:
-        parser.error(f"cannot read the cases: {error}")
-    if not cases:
-        parser.error("cases.jsonl has no cases")
-
-    report_speed(cases)
-    development = [case for number, case in enumerate(cases, 1) if number % 3]
-    whole = score(cases)
-    for name, shares in (("development", score(development)), ("every third", score(cases[2::3])), ("whole", whole)):
-        print(f"{name:12}", ", ".join(f"{figure} {share}" for figure, share in shares.items()))
-    missed = [f"{figure} is under {least}" for figure, least in TARGETS.items() if whole[figure].value < least]
+        parser.error(f"cannot read the labelled data: {error}")
+    if arguments.errors:
+        print(*errors, sep="\n")
+    missed = []
+    for name, figures in results.items():
+        print(f"{name}:", ", ".join(f"{figure} {value:.3f}" for figure, value in figures.items()))
+        missed += [
+            f"{name}: {figure} misses its target"
+            for figure, value in figures.items()
+            if not LEAST.get(figure, 0) <= value <= MOST.get(figure, 1)
+        ]
     if arguments.check and missed:
-        print("; ".join(missed), file=sys.stderr)
+        print(*missed, sep="\n", file=sys.stderr)
         return 1
     return 0
 

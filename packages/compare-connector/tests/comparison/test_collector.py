@@ -4,7 +4,7 @@ import pytest
 from fake_shops import fake_shop
 
 from compare_connector import SOURCE
-from compare_connector.matching import verdicts
+from compare_connector.matching import matcher
 from mcp_core import Card, Fetch, Reason, RynokError, Shop, Source, drift, not_found
 from mcp_core.arguments import Product
 from mcp_core.testing import kind, kinds, notice_of
@@ -94,8 +94,8 @@ async def test_each_offer_keeps_its_region_and_a_difference_is_said_everywhere(s
 
 
 async def test_a_title_is_read_once_however_often_the_batch_changes(compare, monkeypatch):
-    read, align = [], verdicts.align
-    monkeypatch.setattr(verdicts, "align", lambda wanted, offer: read.append(offer.title) or align(wanted, offer))
+    read, read_offer = [], matcher.read_offer
+    monkeypatch.setattr(matcher, "read_offer", lambda offer: read.append(offer.title) or read_offer(offer))
     rows = {name: [(f"{PHONE} {name} лот{n}", 60_000 + n) for n in range(40)] for name in ("wb", "ozon", "dns")}
     await compare(*(fake_shop(name, *own, delay=len(name) / 100) for name, own in rows.items()))
     assert sorted(read) == sorted(title for own in rows.values() for title, _ in own)

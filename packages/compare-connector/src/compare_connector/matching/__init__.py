@@ -1,10 +1,10 @@
-"""Decides which offers are the product that a query asks for. Pure: no network, no state, no model."""
+"""Decides which offers are the product that a query asks for. It is deterministic and uses no network."""
 
+from compare_connector.matching.matcher import Matcher, judge
 from compare_connector.matching.model import Candidate, Judgement, Quantity, Verdict
-from compare_connector.matching.packs import pack_quantity
+from compare_connector.matching.parsing.product import pack_quantity
 from compare_connector.matching.queries import query_for, without_wear
 from compare_connector.matching.requests import split_query, without_amount
-from compare_connector.matching.verdicts import Matcher, judge
 
 __all__ = [
     "Candidate",

@@ -5,11 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 from compare_connector.matching.alignment import Aligned
-from compare_connector.matching.attributes import COUNTS, describe_memory
-from compare_connector.matching.measures import describe
+from compare_connector.matching.fields.attributes import describe_memory
+from compare_connector.matching.fields.tiers import leaves_tier_open
+from compare_connector.matching.language.vocabulary import vocabulary
 from compare_connector.matching.model import named
-from compare_connector.matching.tiers import leaves_tier_open
-from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.parsing.measures import COUNTS, describe
 from compare_connector.matching.wanted import Wanted
 from mcp_core.notices import Notice, notice, quoted
 
@@ -25,7 +25,7 @@ class Traits(NamedTuple):
 def traits_of(wanted: Wanted, offer: Aligned) -> Traits:
     asked = _asked_values(wanted)
     rest = [_dimension(offer, asked), _pack(wanted, offer, asked), *_facets(wanted, offer)]
-    return Traits(_tier(wanted, offer), offer.title.values("GB"), rest)
+    return Traits(_tier(wanted, offer), offer.product.values("GB"), rest)
 
 
 def variants(wanted: Wanted, traits: Sequence[Traits], matching: Sequence[bool]) -> Iterator[tuple[Notice, ...]]:
@@ -54,20 +54,20 @@ def _tier(wanted: Wanted, offer: Aligned) -> Notice | None:
     """Which MacBook it is, when the query did not say."""
     if not any(term.sense.kind for term in wanted.terms) or not leaves_tier_open(wanted):
         return None
-    return next((quoted(tier.key.title()) for tier in offer.title.stated("tier")), None)
+    return next((quoted(tier.key.title()) for tier in offer.product.stated("tier")), None)
 
 
 def _dimension(offer: Aligned, asked: set[float]) -> Notice | None:
-    kind = offer.title.kind
+    kind = offer.product.kind
     dimension = vocabulary().rules["priced_by"].get(kind.name) if kind else None
-    values = offer.title.values(dimension) if dimension else []
+    values = offer.product.values(dimension) if dimension else []
     if not dimension or not values or not asked.isdisjoint(values):
         return None
     return describe(dimension, round(values[-1]))
 
 
 def _pack(wanted: Wanted, offer: Aligned, asked: set[float]) -> Notice | None:
-    pack = offer.pack
+    pack = offer.product.pack
     if pack is None or (pack.unit == "pcs" and pack.total == 1):
         return None
     is_counted = any(measure.dimension in COUNTS for measure in wanted.query.measures)
@@ -81,5 +81,5 @@ def _pack(wanted: Wanted, offer: Aligned, asked: set[float]) -> Notice | None:
 def _facets(wanted: Wanted, offer: Aligned) -> list[Notice]:
     priced = vocabulary().rules["priced_facets"]
     answered = {token.sense.group for token in wanted.query.stated("facet")}
-    stated = {t.key for t in offer.title.stated("facet") if t.key in priced and t.sense.group not in answered}
+    stated = {t.key for t in offer.product.stated("facet") if t.key in priced and t.sense.group not in answered}
     return list(map(named, sorted(stated)))

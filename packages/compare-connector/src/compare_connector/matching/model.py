@@ -1,7 +1,7 @@
 """What goes into the matcher and what comes out."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from mcp_core import Notice, notice
 
@@ -55,14 +55,6 @@ class Quantity:
 
     amount: float
     unit: Literal["g", "ml", "pcs"]
-
-
-class Fault(NamedTuple):
-    """One way in which an offer is not what was asked for. `weight` is the share of closeness that it costs."""
-
-    verdict: Verdict
-    reason: Notice
-    weight: float
 
 
 def named(name: str) -> Notice:

@@ -1,30 +1,29 @@
 """Turns a product card's title into a short query for the same product."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
-from compare_connector.matching.attributes import COUNTS
-from compare_connector.matching.condition import gives_battery_health, stated_wear
+from compare_connector.matching.fields.condition import gives_battery_health
+from compare_connector.matching.language.text import is_russian, normalise
+from compare_connector.matching.language.vocabulary import vocabulary
+from compare_connector.matching.matcher import judge
 from compare_connector.matching.model import Candidate
-from compare_connector.matching.text import is_adjective, is_russian, normalise
-from compare_connector.matching.titles import ADD_ONS, Reading, read
-from compare_connector.matching.tokens import Token
-from compare_connector.matching.verdicts import judge
-from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.parsing.measures import COUNTS
+from compare_connector.matching.parsing.names import code_around
+from compare_connector.matching.parsing.nouns import ADD_ONS
+from compare_connector.matching.parsing.product import Product, parse
+from compare_connector.matching.parsing.tokens import Token
 
-_LONGEST_NAME = 8  # Latin words
 _RUSSIAN_WORDS = 4
-_NAME_ROLES = ("word", "number", "brand", "line", "tier", "times")
 
 
 def query_for(title: str, brand: str | None) -> str:
     """A short query that names this exact product, and which its own title matches."""
-    reading = read(title)
-    chosen = {*_kind(reading), *_name(reading), *_qualities(reading), *_amounts(reading)}
-    words = _write(reading.tokens, chosen)
-    maker = _missing_brand(reading, brand)
+    product = parse(title)
+    chosen = {*_kind(product), *_name(product), *_qualities(product), *_amounts(product)}
+    words = _write(product.tokens, chosen)
+    maker = _missing_brand(product, brand)
     whole = normalise(title)
-    if gives_battery_health(reading) and not stated_wear(reading):
+    if gives_battery_health(product) and not product.wear:
         words, whole = f"{words} б/у", f"{whole} б/у"
     for query in (f"{maker} {words}", words, f"{maker} {whole}"):
         if judge(query, [Candidate(title, brand)])[0].verdict == "match":
@@ -34,73 +33,32 @@ def query_for(title: str, brand: str | None) -> str:
 
 def without_wear(query: str) -> str:
     """The query for the same product when new."""
-    reading = read(query)
-    if not stated_wear(reading):
+    product = parse(query)
+    if not product.wear:
         return query
-    return _write(reading.tokens, {at for at, token in enumerate(reading.tokens) if token.role not in ("used", "end")})
+    return _write(product.tokens, {at for at, token in enumerate(product.tokens) if token.role not in ("used", "end")})
 
 
-def _kind(title: Reading) -> Iterator[int]:
+def _kind(title: Product) -> Iterator[int]:
     """The noun for the thing, unless a line such as "iPhone" says it already."""
-    if title.kinds and title.kinds[0] is not title.implied:
-        yield next(position for position, token in enumerate(title.tokens) if token.sense is title.kinds[0])
-    elif not title.kinds:
+    if not title.nouns:
         yield from _russian_words(title.tokens[:1], 1)
+    elif title.nouns[0].kind is not title.implied:
+        yield title.nouns[0].position
 
 
-def _name(title: Reading) -> Iterator[int]:
-    """A model's name is the first run of Latin words and numbers. Goods and books are named by Russian words too."""
-    tokens, kind = title.tokens, title.kind
-    is_add_on = kind is not None and kind.group in ADD_ONS
-    run = _latin_run(tokens, is_add_on=is_add_on, after_link=True)
+def _name(title: Product) -> Iterator[int]:
+    """The brand and the model. Goods and books are named by Russian words too."""
+    tokens, kind, run = title.tokens, title.kind, title.model
     yield from run
-    if run and is_add_on:
-        yield from (at for at in _latin_run(tokens, is_add_on=True, after_link=False) if not tokens[at].zone)
-        yield from [at for at in range(run[0]) if tokens[at].role == "link" and tokens[at].key == "for"][-1:]
-    if run and kind and kind.name == "graphics card" and tokens[run[-1] + 1].role == "measure":
-        after = range(run[-1] + 2, len(tokens))  # "RTX 5070 12 ГБ GAMING OC"
-        yield from takewhile(lambda at: _is_name(tokens[at]) and not _ends_name(tokens[at]), after[:_LONGEST_NAME])
+    if kind and kind.group in ADD_ONS and (targets := [at for at in run if tokens[at].zone == "for"]):
+        yield from [at for at in range(targets[0]) if tokens[at].role == "link" and tokens[at].key == "for"][-1:]
     has_number = any(tokens[at].role == "number" for at in run)
     if not has_number or (kind is not None and kind.group == "goods"):
         yield from _russian_words(tokens, _RUSSIAN_WORDS if run else _RUSSIAN_WORDS + 2)
     if not has_number or (kind and kind.name in vocabulary().rules["named_by_article"]):
         numbers = [at for at, token in enumerate(tokens) if _is_code(token) and at > max(run, default=-1)]
-        yield from _code_around(tokens, numbers[0]) if numbers else ()
-
-
-def _latin_run(tokens: list[Token], *, is_add_on: bool, after_link: bool) -> list[int]:
-    """The run that holds a product line, or else a number, or else the first. An accessory's is what it is for."""
-    runs: list[list[int]] = [[]]
-    for position, token in enumerate(tokens):
-        is_name = _is_name(token) or (token.role == "colour" and runs[-1] and token.text.isascii())
-        if runs[-1] and (not is_name or _ends_name(token)):
-            runs.append([])
-        if is_name:
-            runs[-1].append(position)
-
-    def merit(run: list[int]) -> tuple[bool, ...]:
-        roles = {tokens[at].role for at in run}
-        is_target = tokens[run[0]].zone == "for"
-        is_placed = is_add_on and is_target is after_link
-        return is_placed, "line" in roles, "brand" in roles, roles != {"number"}
-
-    best = max(filter(None, runs), key=merit, default=[])
-    brands = [at for at, token in enumerate(tokens) if token.role == "brand" and not token.zone][:1]
-    starts = [at for at in best if not tokens[at].attached][_LONGEST_NAME:]
-    return sorted({*brands, *(at for at in best if not starts or at < starts[0])})
-
-
-def _ends_name(token: Token) -> bool:
-    is_fraction = token.gap == "/" and token.role == "number" and token.zone != "for"
-    return not is_fraction and token.gap != "-" and token.gap.strip(' "«»') not in ("", ".", "&")
-
-
-def _is_name(token: Token) -> bool:
-    if token.zone == "without" or token.sense.group == "network":
-        return token.zone != "without"
-    if token.role == "synonym":
-        return token.text.isascii() and token.key not in vocabulary().rules["not_in_names"]
-    return token.role in _NAME_ROLES and (token.role != "word" or token.key.isascii())
+        yield from code_around(tokens, numbers[0]) if numbers else ()
 
 
 def _russian_words(tokens: list[Token], most: int) -> Iterator[int]:
@@ -114,7 +72,7 @@ def _russian_words(tokens: list[Token], most: int) -> Iterator[int]:
             if tokens[position - 1].role == "link":
                 yield position - 1
             taken += 1
-        if taken >= most + is_adjective(token.text):
+        if taken >= most + token.word.is_adjective:
             return
 
 
@@ -122,16 +80,7 @@ def _is_code(token: Token) -> bool:
     return token.role == "number" and (len(token.text) > 2 or token.attached or not token.zone)
 
 
-def _code_around(tokens: list[Token], position: int) -> range:
-    start = end = position
-    while start and tokens[start].attached:
-        start -= 1
-    while tokens[end + 1].attached and tokens[end + 1].role != "end":
-        end += 1
-    return range(start, end + 1)
-
-
-def _qualities(title: Reading) -> Iterator[int]:
+def _qualities(title: Product) -> Iterator[int]:
     """One colour, one answer to each question that matters, and the condition."""
     is_device = title.kind is not None and title.kind.group == "device"
     rules = vocabulary().rules
@@ -150,10 +99,11 @@ def _qualities(title: Reading) -> Iterator[int]:
             yield position - 1
 
 
-def _amounts(title: Reading) -> Iterator[int]:
+def _amounts(title: Product) -> Iterator[int]:
     kind = title.kind
     dimensions = {"GB", "size", vocabulary().rules["priced_by"].get(kind.name) if kind else None}
-    if kind is None or kind.group != "device":
+    is_numbered = any(title.tokens[at].role == "number" and title.tokens[at].attached for at in title.model)
+    if kind.group != "device" if kind else not is_numbered:
         dimensions |= {"g", "ml", "mm", *COUNTS}
     positions = {id(token): position for position, token in enumerate(title.tokens)}
     seen = set()
@@ -179,7 +129,7 @@ def _write(tokens: list[Token], chosen: set[int]) -> str:
     return "".join(parts).strip()
 
 
-def _missing_brand(title: Reading, brand: str | None) -> str:
-    names = [token for token in read(brand or "").tokens if token.role not in ("noise", "end")]
+def _missing_brand(title: Product, brand: str | None) -> str:
+    names = [token for token in parse(brand or "").tokens if token.role not in ("noise", "end")]
     said = {name for token in title.tokens for name in (token.key, *token.sense.parents)}
     return normalise(brand or "") if any(name.key not in said for name in names) else ""

@@ -3,7 +3,7 @@
 import re
 
 from compare_connector.matching.model import Quantity
-from compare_connector.matching.packs import pack_quantity
+from compare_connector.matching.parsing.product import pack_quantity
 
 _ASKING = r"""(?ix) (?<![\w-]) (?:
     (?:где|хочу|надо|нужно|можно) (?=\s+(?:можно|купить|заказать|найти|взять|(?:по)?дешевле|выгодн|сам|лучше))

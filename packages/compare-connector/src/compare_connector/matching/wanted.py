@@ -1,125 +1,120 @@
-"""What a query asks for, and where a title says the same."""
+"""What a query asks for."""
 
-from dataclasses import dataclass, field
-from itertools import pairwise
+import re
+from dataclasses import dataclass
+from functools import cached_property
 
-from rapidfuzz.distance import Prefix
-
-from compare_connector.matching.sound import consonants, sound_alike
-from compare_connector.matching.text import is_russian, stem
-from compare_connector.matching.titles import ADD_ONS, Reading, opens_with_line, read
-from compare_connector.matching.tokens import Token
-from compare_connector.matching.vocabulary import Sense, vocabulary
+from compare_connector.matching.language.usage import usage
+from compare_connector.matching.language.vocabulary import Sense, vocabulary
+from compare_connector.matching.parsing.names import is_proper
+from compare_connector.matching.parsing.nouns import ADD_ONS, Noun, opens_with_line
+from compare_connector.matching.parsing.product import Product, makers_of
+from compare_connector.matching.parsing.tokens import Token
 
 NAMING_ROLES = frozenset({"word", "number", "brand", "line", "tier", "synonym", "kind"})
 MAX_TERMS = 40
-
-Hits = list[set[int]]
-"""For each term of the query, its positions among a title's tokens."""
+_LONGEST_TYPED = 8  # words
 
 
 @dataclass
 class Wanted:
-    """`terms` are the query's words and numbers that name the product, in order; the rest is in `query`."""
+    """`terms` are the query's words and numbers that name the product, in order; the rest is in `query`.
 
-    query: Reading
+    A shopper means every word that they type. A shop's title, pasted or linked, also describes the product in words
+    that another shop would not use, so of a query that `is_title` only the terms in `model` are sure to be needed.
+    """
+
+    query: Product
+    noun: Noun | None
     kind: Sense | None
     terms: list[Token]
-    makers: frozenset[str]
-    _seen: dict[tuple[str, str], tuple[int, ...]] = field(default_factory=dict)
+    is_title: bool
 
-    def __post_init__(self) -> None:
-        self.is_add_on = self.kind is not None and self.kind.group in ADD_ONS
-        self.numbers = [index for index, term in enumerate(self.terms) if term.role == "number"]
-        self._joined = {
-            first.text + second.text: (index, index + 1)
-            for index, (first, second) in enumerate(pairwise(self.terms))
-            if "number" not in (first.role, second.role)
-        }
-        self._sounds = [(consonants(term.text), consonants(stem(term.text))) for term in self.terms]
+    @cached_property
+    def model(self) -> list[int]:
+        """The terms of the brand and the model's name."""
+        in_name = {id(self.query.tokens[position]) for position in self.query.model}
+        return [index for index, term in enumerate(self.terms) if id(term) in in_name]
 
-    def find(self, tokens: list[Token]) -> Hits:
-        hits: Hits = [set() for _ in self.terms]
-        for position, token in enumerate(tokens):
-            if token.role in ("measure", "end"):
-                continue
-            found = self._seen.get((token.text, token.key))
-            if found is None:
-                found = self._seen[token.text, token.key] = self._terms_said_by(token)
-            for index in found:
-                if _zones_agree(self.terms[index].zone, token.zone):
-                    hits[index].add(position)
-        for term, positions in zip(self.terms, hits, strict=True):
-            if not positions and term.role == "word" and len(term.text) > 3:
-                positions.update(_written_apart(term, tokens))
-        return hits
+    @cached_property
+    def numbers(self) -> list[int]:
+        return [index for index, term in enumerate(self.terms) if term.role == "number"]
 
-    def _terms_said_by(self, token: Token) -> tuple[int, ...]:
-        if token.role == "number":
-            return tuple(index for index in self.numbers if self.terms[index].key == token.key)
-        said = tuple(index for index in range(len(self.terms)) if self._says(token, index))
-        return said or self._joined.get(token.text, ())
+    @cached_property
+    def names(self) -> list[int]:
+        return [index for index, term in enumerate(self.terms) if is_proper(term)]
 
-    def _says(self, token: Token, index: int) -> bool:
-        term = self.terms[index]
-        if term.key == token.key or term.text == token.text:
+    @cached_property
+    def makers(self) -> frozenset[str]:
+        own = [term for term in self.terms if term.zone != "for" and not self._is_other_product(term)]
+        return makers_of(own + self.query.brand)
+
+    @cached_property
+    def is_add_on(self) -> bool:
+        return self.kind is not None and self.kind.group in ADD_ONS
+
+    @cached_property
+    def names_product(self) -> bool:
+        return bool(self.terms or self.kind or self.query.measures or self.query.stated("facet"))
+
+    @cached_property
+    def is_specific(self) -> bool:
+        """Whether it names one product, whose prices are comparable, and not "кроссовки nike" or a case."""
+        own = [term for term in self.terms if not term.zone or (term.zone == "for" and self.is_title)]
+        if self.is_add_on or len(own) + len(self.makers) < 2:
+            return False
+        if any(term.key in vocabulary().rules["one_model_lines"] for term in own):
             return True
-        if term.role == "number" or token.role == "link" or (term.sense.name and token.sense.name):
+        latin = sum(term.role == "tier" or (term.role == "word" and term.text.isascii()) for term in own)
+        has_number = any(term.role == "number" for term in own)
+        return (
+            has_number and bool(self.makers or any(term.text.isascii() and term.text.isalpha() for term in own))
+        ) or latin >= (1 if self.makers else 3)
+
+    def _is_other_product(self, term: Token) -> bool:
+        """Nvidia does not make the laptop of "ноутбук rtx 4060", nor Sony the wheel of "руль ps5"."""
+        if not term.sense.kind or self.kind is None:
             return False
-        return any(self._is_spelling(word, index) for word in token.text.split())
-
-    def _is_spelling(self, word: str, index: int) -> bool:
-        asked = self.terms[index].text
-        if is_russian(asked) == is_russian(word):
-            return asked == word or (is_russian(asked) and asked[:3] == word[:3] and _same_root(asked, word))
-        heard = consonants(word)
-        if heard not in self._sounds[index] and heard[:-1] not in self._sounds[index]:
-            return False
-        return sound_alike(asked, word) or (min(len(asked), len(word)) > 4 and sound_alike(stem(asked), stem(word)))
+        made = vocabulary().kinds[term.sense.kind]
+        return made is not self.kind and self.kind.name not in made.parents
 
 
-def want(text: str) -> Wanted:
-    query = read(text)
-    terms = [token for token in query.tokens if token.role in NAMING_ROLES and token.sense not in query.kinds[:1]]
-    kind = query.kinds[0] if query.kinds else query.implied if opens_with_line(terms) else None
-    own = [term for term in terms if term.zone != "for" and not _is_other_product(term, kind)]
-    return Wanted(query, kind, terms[:MAX_TERMS], makers_of(own))
+def want(query: Product, *, is_linked: bool = False) -> Wanted:
+    is_title = is_linked or _looks_like_title(query)
+    noun = _head(query, is_title=is_title)
+    heads = {each.kind for each in query.nouns if each is noun or (noun and each.place == "compound")}
+    taken = {id(each.token) for each in query.nouns if each.kind in heads}
+    terms = [t for t in query.tokens if t.role in NAMING_ROLES and id(t) not in taken and t.sense not in heads]
+    kind = noun.kind if noun else query.implied if opens_with_line(terms) else None
+    said = {name for term in terms for name in (term.key, *term.sense.parents)}
+    brand = [token for token in query.brand if token.role in NAMING_ROLES and token.key not in said]
+    return Wanted(query, noun, kind, (terms + brand)[:MAX_TERMS], is_title)
 
 
-def _is_other_product(term: Token, kind: Sense | None) -> bool:
-    """Nvidia does not make the laptop of "ноутбук rtx 4060", nor Sony the wheel of "руль ps5"."""
-    if not term.sense.kind or kind is None:
-        return False
-    made = vocabulary().kinds[term.sense.kind]
-    return made is not kind and kind.name not in made.parents
+def _head(query: Product, *, is_title: bool) -> Noun | None:
+    """After a name, a shopper's unlisted noun is as often a flavour or a theme: "грин милк миндаль"."""
+    for noun in query.nouns:
+        if noun.is_listed and not (is_title and _is_afterthought(query, noun)):
+            return noun
+        is_common = noun.token.word.is_known and not any(map(is_proper, query.tokens[:-1]))  # "картофель"
+        if (is_common or usage(noun.token.key).is_kind) and (
+            noun.place == "opening" or (is_title and _follows_name(query, noun))
+        ):
+            return noun
+    return None
 
 
-def makers_of(tokens: list[Token]) -> frozenset[str]:
-    """The brands that the tokens name or imply: "iphone" gives Apple."""
-    named = [token.sense for token in tokens if token.role == "brand" or (token.role == "line" and token.sense.parents)]
-    return frozenset(name for sense in named for name in (sense.name, *sense.parents))
+def _follows_name(query: Product, noun: Noun) -> bool:
+    before = query.tokens[: noun.position]
+    return not query.implied and all(is_proper(t) or not t.word.is_noun for t in before if t.role != "measure")
 
 
-def _zones_agree(asked: str, said: str) -> bool:
-    """Neither "без сахара" is "с сахаром", nor oil "с добавлением оливкового" olive oil."""
-    if said == "with a trace of":
-        return asked in ("with", said)
-    return (asked == "without") == (said == "without")
+def _is_afterthought(query: Product, noun: Noun) -> bool:
+    """The spray of "Средство для стекол Clin, спрей" is one more word about it."""
+    return any(token.zone == "for" for token in query.tokens[: noun.position]) and not _follows_name(query, noun)
 
 
-def _written_apart(term: Token, tokens: list[Token]) -> list[int]:
-    """Finds "reptomin" in "Repto Min"."""
-    for position, token in enumerate(tokens[:-1]):
-        if term.text.startswith(token.text) and token.text + tokens[position + 1].text == term.text:
-            return [position, position + 1]
-    return []
-
-
-def _same_root(one: str, other: str) -> bool:
-    """One word in two cases, or a noun and its adjective: "чесноком" and "чесночный"."""
-    if Prefix.similarity(one, other) < min(len(one), len(other)) - 4:
-        return False
-    short, long = sorted((stem(one), stem(other)), key=len)
-    shared = Prefix.similarity(short, long)
-    suffixes = vocabulary().rules["adjective_suffixes"]
-    return short == long or (len(short) > 3 and shared >= len(short) - 1 and long[shared:] in suffixes)
+def _looks_like_title(query: Product) -> bool:
+    """Shoppers type few words and hardly any punctuation."""
+    words = sum(bool(token.text) and not token.attached and token.role != "link" for token in query.tokens)
+    return words > _LONGEST_TYPED or (words > 3 and re.search(r"\D,|, |[(\[|]|/ | /| - ", query.text) is not None)

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from compare_connector.matching.measures import Measure
-from compare_connector.matching.model import Quantity
-from compare_connector.matching.titles import Reading, read
-from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.language.vocabulary import Sense, vocabulary
+from compare_connector.matching.parsing.measures import Measure
 
 _LARGEST_PORTION = 12  # grams or millilitres in one tea bag, capsule or sachet
 
@@ -24,21 +22,14 @@ class Pack:
         return round(self.size * self.count, 3)
 
 
-def pack_quantity(title: str) -> Quantity | None:
-    """The pack total that a title states: "3 шт по 400 г" is 1200 g."""
-    pack = pack_of(read(title))
-    return Quantity(pack.total, pack.unit) if pack else None
-
-
-def pack_of(title: Reading) -> Pack | None:
-    if not title.measures:
-        return None
-    pieces, packs, portions = (_pick(title, dimension) for dimension in ("pcs", "packs", "portions"))
-    size = _size(title)
+def pack_of(measures: list[Measure], kind: Sense | None, names: set[str]) -> Pack | None:
+    """`names` are the kinds and facets that the title states."""
+    pieces, packs, portions = (_pick(measures, dimension) for dimension in ("pcs", "packs", "portions"))
+    size = _size(measures, kind)
     if size is None:
-        return _counted(title, portions or pieces, packs or (pieces if portions else None))
+        return _counted(measures, portions or pieces, packs or (pieces if portions else None))
     unit: Literal["g", "ml"] = "g" if size.dimension == "g" else "ml"
-    if _holds_portions(title) and pieces and pieces.value >= 10 and not portions:
+    if not names.isdisjoint(vocabulary().rules["sold_in_portions"]) and pieces and pieces.value >= 10 and not portions:
         portions, pieces = pieces, None
     count = _product(pieces, packs)
     if portions and (size.value <= _LARGEST_PORTION or (size.multiplied and not (pieces or packs))):
@@ -46,24 +37,18 @@ def pack_of(title: Reading) -> Pack | None:
     return Pack(size.value, unit, count)
 
 
-def _size(title: Reading) -> Measure | None:
+def _size(measures: list[Measure], kind: Sense | None) -> Measure | None:
     """A kettle's litres and a nappy's kilograms are not the amount sold."""
-    kind = title.kind
     if kind and (kind.group in ("device", "ware", "add-on") or kind.name in vocabulary().rules["sold_by_piece"]):
         return None
-    volume, weight = _pick(title, "ml"), _pick(title, "g")
+    volume, weight = _pick(measures, "ml"), _pick(measures, "g")
     return weight if weight and (not volume or (weight.multiplied and not volume.multiplied)) else volume
 
 
-def _pick(title: Reading, dimension: str) -> Measure | None:
+def _pick(measures: list[Measure], dimension: str) -> Measure | None:
     """In "2 кг (2 шт по 1 кг)" the figure that is multiplied is the unit."""
-    found = [measure for measure in title.measures if measure.dimension == dimension]
+    found = [measure for measure in measures if measure.dimension == dimension]
     return next((measure for measure in found if measure.multiplied), found[0]) if found else None
-
-
-def _holds_portions(title: Reading) -> bool:
-    names = {kind.name for kind in title.kinds} | {token.key for token in title.stated("facet")}
-    return not names.isdisjoint(vocabulary().rules["sold_in_portions"])
 
 
 def _product(pieces: Measure | None, packs: Measure | None) -> float:
@@ -73,11 +58,11 @@ def _product(pieces: Measure | None, packs: Measure | None) -> float:
     return either.value if either else 1
 
 
-def _counted(title: Reading, inner: Measure | None, outer: Measure | None) -> Pack | None:
+def _counted(measures: list[Measure], inner: Measure | None, outer: Measure | None) -> Pack | None:
     if inner is None:
         return Pack(1, "pcs", outer.value) if outer else None
     if outer is None and inner.multiplied:  # "2 шт по 54 шт"
-        others = [m for m in title.measures if m.dimension == "pcs" and m is not inner and m.value <= 12]
+        others = [m for m in measures if m.dimension == "pcs" and m is not inner and m.value <= 12]
         outer = others[0] if others else None
     if outer is None or (outer.value == inner.value and not inner.multiplied):
         return Pack(inner.value, "pcs", 1)

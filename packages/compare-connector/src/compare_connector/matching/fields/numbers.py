@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 
 from compare_connector.matching.alignment import Aligned
-from compare_connector.matching.measures import UP_TO
-from compare_connector.matching.model import Fault
-from compare_connector.matching.text import is_russian
-from compare_connector.matching.tokens import Token
-from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.findings import (
+    DOUBT,
+    GRAVE,
+    SLIGHT,
+    Finding,
+    different,
+    unknown,
+    unlikely,
+)
+from compare_connector.matching.language.text import is_russian
+from compare_connector.matching.language.vocabulary import vocabulary
+from compare_connector.matching.parsing.measures import UP_TO
+from compare_connector.matching.parsing.tokens import Token
 from compare_connector.matching.wanted import Wanted
 from mcp_core.notices import notice
 
@@ -15,20 +23,78 @@ _SPACED_SUFFIXES = frozenset("stefk")  # "Note 12 S"; other single letters are c
 _NEAR = 4  # tokens between a short number and the name that it belongs to
 
 
-def number_faults(wanted: Wanted, offer: Aligned) -> Iterator[Fault]:
-    tokens = offer.title.tokens
+def number_findings(wanted: Wanted, offer: Aligned) -> Iterator[Finding]:
+    reported = set()
     for index in wanted.numbers:
-        exact = [position for position in offer.hits[index] if _is_exact(wanted, offer, index, position)]
-        rival = _rival(wanted, offer, index)
-        if (exact and rival is None) or (not exact and _is_measured(wanted, offer, index, rival)):
-            continue
         asked = _code(wanted.terms, index)
-        seen = rival if rival is not None else min(offer.hits[index], default=None)
-        if seen is None or _code(tokens, seen) == asked:
-            yield Fault("variant", notice("match.no_model", "not model {asked}", asked=asked), 0.45)
-        else:
-            other = notice("match.model", "model {seen}, asked for {asked}", seen=_code(tokens, seen), asked=asked)
-            yield Fault("variant", other, 0.4)
+        if asked not in reported and (finding := _number_finding(wanted, offer, index, asked)):
+            reported.add(asked)
+            yield finding
+
+
+def _number_finding(wanted: Wanted, offer: Aligned, index: int, asked: str) -> Finding | None:
+    hits, counted = offer.hits[index], _count_of_same(wanted, offer, index)
+    rival = _rival(wanted, offer, index) if counted is None else counted
+    if any(_is_exact(wanted, offer, index, position) for position in hits):
+        if rival is None:
+            return None
+    elif counted is None and _is_measured(wanted, offer, index, rival):
+        return None
+    if rival is None and not hits and offer.detail_hits[index]:
+        return None
+    is_needed = not wanted.is_title or index in wanted.model or counted is not None
+    if rival is None and is_needed and hits:
+        rival = min(hits)
+    elif rival is None:
+        rival = _look_alike(wanted, offer, index)
+    if rival is None or (seen := _code(offer.product.tokens, rival)) == asked:
+        return _silence(wanted, offer, asked, is_needed=is_needed)
+    reason = notice("match.model", "model {seen}, asked for {asked}", seen=seen, asked=asked)
+    if not is_needed:
+        return unknown("model", reason, DOUBT)
+    is_shortened = rival in hits and (seen.startswith(asked) or asked.startswith(seen))
+    return unlikely("model", reason) if is_shortened else different("model", reason, 0.4)
+
+
+def _silence(wanted: Wanted, offer: Aligned, asked: str, *, is_needed: bool) -> Finding:
+    reason, product = notice("match.no_model", "does not say model {asked}", asked=asked), offer.product
+    if not is_needed:
+        return unknown("model", reason, SLIGHT if len(wanted.model) > 1 else 4 * SLIGHT)
+    has_own = any(product.tokens[at].role == "number" and at not in offer.positions for at in product.model)
+    return unlikely("model", reason) if has_own else unknown("model", reason, GRAVE)
+
+
+def _count_of_same(wanted: Wanted, offer: Aligned, index: int) -> int | None:
+    """The position of another number before the noun that this one counts: "3 поста" for "2 поста"."""
+    tokens, noun = offer.product.tokens, index + 1
+    if noun == len(wanted.terms) or not wanted.terms[noun].word.is_noun or wanted.terms[noun].after_break:
+        return None
+    counts = {at - 1 for at in offer.hits[noun] if tokens[at - 1].role == "number" and not tokens[at].after_break}
+    is_count = len(wanted.terms[index].key) <= 2 and not wanted.terms[index].attached
+    return min(counts) if is_count and counts and counts.isdisjoint(offer.hits[index]) else None
+
+
+def _look_alike(wanted: Wanted, offer: Aligned, index: int) -> int | None:
+    """The position of a number of the same shape that the query does not have: another code, article or side."""
+    term, tokens = wanted.terms[index], offer.product.tokens
+    own = [at for at, token in enumerate(tokens) if token.role == "number" and at not in offer.positions]
+    if index and term.gap in ("/", "-"):  # the same place in a code: "245/70"
+        slot = (at for at in own if at - 1 in offer.hits[index - 1] and tokens[at].gap == term.gap)
+        if (position := next(slot, None)) is not None:
+            return position
+    asked = _shape(wanted.query.tokens, wanted.query.tokens.index(term)) if term in wanted.query.tokens else ""
+    if not asked or (asked == "short code" and wanted.is_title and index not in wanted.model):
+        return None
+    return next((at for at in own if _shape(tokens, at) == asked), None)
+
+
+def _shape(tokens: list[Token], at: int) -> str:
+    before, number, after = tokens[at - 1], tokens[at], tokens[at + 1]
+    if "times" in (before.role, after.role) or "*" in number.gap + after.gap:
+        return "side"
+    if (number.attached and before.role == "word") or (not after.gap and after.role == "word"):
+        return "code" if len(number.key) > 1 else "short code"
+    return f"{min(len(number.key), 5)} digits" if len(number.key) > 2 else ""
 
 
 def _is_exact(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
@@ -36,14 +102,14 @@ def _is_exact(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool
 
 
 def _same_prefix(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
-    term, number = wanted.terms[index], offer.title.tokens[position]
+    term, number = wanted.terms[index], offer.product.tokens[position]
     if index and _is_letters(wanted.terms[index - 1]) and not term.after_break and not _is_suffix(wanted, index - 1):
         return position - 1 in offer.hits[index - 1]
     if position - 1 in offer.positions or len(term.key) > 3:
         return True
     if index and not wanted.is_add_on and _belongs_to_another_name(wanted.terms[index - 1], offer, position):
         return False
-    if not number.gap and offer.title.tokens[position - 1].role == "word":
+    if not number.gap and offer.product.tokens[position - 1].role == "word":
         return False
     if len(term.key) > 1 or len(wanted.terms) == 1:
         return True
@@ -52,7 +118,7 @@ def _same_prefix(wanted: Wanted, offer: Aligned, index: int, position: int) -> b
 
 def _belongs_to_another_name(name: Token, offer: Aligned, position: int) -> bool:
     """Neither "Xiaomi Redmi 14" is "xiaomi 14", nor "iPhone XS iOS 16" "iphone 16"."""
-    tokens = offer.title.tokens
+    tokens = offer.product.tokens
     if name.role == "brand":
         return any(token.key in vocabulary().rules["sub_brands"] for token in tokens[max(0, position - 2) : position])
     before = tokens[position - 1]
@@ -61,7 +127,7 @@ def _belongs_to_another_name(name: Token, offer: Aligned, position: int) -> bool
 
 
 def _same_suffix(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
-    tokens, terms = offer.title.tokens, wanted.terms
+    tokens, terms = offer.product.tokens, wanted.terms
     index, position = index + 1, position + 1
     while index < len(terms) and not terms[index].gap and terms[index].role != "tier":
         if position not in offer.hits[index]:
@@ -84,7 +150,7 @@ def _rival(wanted: Wanted, offer: Aligned, index: int) -> int | None:
         name -= 1
     if name < 0 or wanted.terms[name].role == "number" or _is_suffix(wanted, name):
         return None
-    tokens = offer.title.tokens
+    tokens = offer.product.tokens
     rivals: list[int] = []
     for position in sorted(offer.hits[name]):
         position += 1
@@ -111,17 +177,19 @@ def _is_measured(wanted: Wanted, offer: Aligned, index: int, rival: int | None) 
         return False
     value = float(term.key)
     if rival is not None:
-        return offer.title.tokens[rival].key.startswith(f"{term.key}.") and 10 <= value <= 18  # a laptop's 13.6
+        return offer.product.tokens[rival].key.startswith(f"{term.key}.") and 10 <= value <= 18  # a laptop's 13.6
     is_model = index == wanted.numbers[0] and index > 0 and bool(wanted.terms[index - 1].sense.kind)
     may_be_amount = not is_model and (value >= 20 or value % 1 or index != wanted.numbers[0])
-    for measure in offer.title.measures:
+    for measure in offer.product.measures:
         if measure.dimension == "size" and measure.value == value:
             return True
         if measure.dimension == "in" and int(measure.value) == int(value) and value in (measure.value, int(value)):
             return True
-        if may_be_amount and value in (measure.written, measure.value) and measure.dimension != UP_TO:
+        if may_be_amount and measure.value in (value, 1000 * value) and measure.dimension != UP_TO:
             return True
-    return 10 <= value <= 18 and any(t.key.startswith(f"{term.key}.") for t in offer.title.senses.get("number", ()))
+        if may_be_amount and value == measure.written and measure.dimension != UP_TO:
+            return True
+    return 10 <= value <= 18 and any(t.key.startswith(f"{term.key}.") for t in offer.product.senses.get("number", ()))
 
 
 def _is_letters(token: Token) -> bool:

@@ -1,18 +1,22 @@
 """Numbers that measure something: memory, weight, volume, count, size, power."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
+from compare_connector.matching.language.vocabulary import vocabulary
 from compare_connector.matching.model import named
-from compare_connector.matching.tokens import Token
-from compare_connector.matching.vocabulary import vocabulary
+from compare_connector.matching.parsing.tokens import Token
 from mcp_core.notices import Notice, notice
 
 RAM_SIZES = frozenset({1, 2, 3, 4, 6, 8, 12, 16, 18, 24, 32, 36, 48, 64})
 STORAGE_SIZES = frozenset({16, 32, 64, 128, 256, 512, 1024, 2048})
+LEAST_STORAGE = 64  # gigabytes; a smaller figure may be RAM
+COUNTS = ("pcs", "packs", "portions")
 UP_TO = "kg at most"
-_LARGER = {"GB": "TB", "g": "kg", "ml": "l"}
+_LARGER = {"GB": "TB", "g": "kg", "ml": "l", "mm": "m"}
 _TIMES = ("x", "х")
 _SIZE_WORDS = ("размер", "размера", "разм", "р", "size", "рр")
+_PER = {"м": "m²", "m": "m²", "кв": "m²", "л": "l", "мин": "min", "ч": "h", "час": "h", "сут": "day"}
 _FLOOR_WORDS = ("от", "свыше", "более")
 
 
@@ -33,11 +37,14 @@ class Measure:
     token: Token | None = None
 
 
+@lru_cache(maxsize=1024)
 def describe(dimension: str, value: float) -> Notice:
     if dimension in _LARGER and value >= 1000:
         dimension, value = _LARGER[dimension], value / 1000
     if dimension == "size":
         return notice("match.size", "size {value:g}", value=value)
+    if dimension == "%":
+        return notice("match.per_cent", "{value:g}%", value=value)
     unit = named("pcs" if dimension in ("packs", "portions") else dimension)
     return notice("match.amount", "{value:g} {unit}", value=value, unit=unit)
 
@@ -47,7 +54,9 @@ def take_measures(tokens: list[Token]) -> list[Measure]:
     measures: list[Measure] = []
     numbers = [index for index, token in enumerate(tokens) if token.role == "number" and _is_amount(token.text)]
     for index in numbers:
-        if measure := _with_unit(tokens, index) or _size(tokens, index):
+        if tokens[index].role == "number" and (
+            measure := _dilution(tokens, index) or _with_unit(tokens, index) or _size(tokens, index)
+        ):
             _take(tokens, measure, measures)
     for index in numbers:
         if tokens[index].role == "number" and (measure := _memory(tokens, index) or _multiplier(tokens, index)):
@@ -75,6 +84,8 @@ def _with_unit(tokens: list[Token], index: int) -> Measure | None:
     written = float(number.text)
     if unit.gap.startswith('"') and 1 < written < 120 and "." not in before.text and not _in_code(before, number):
         return Measure("in", written, written, index, index + 1)
+    if unit.gap.lstrip().startswith("%"):
+        return Measure("%", written, written, index, index + 1)
     if unit.text == "plus" and tokens[index + 2].text in ("кг", "kg"):
         return Measure("limit", written, written, index, index + 3)
     found = vocabulary().units.get(unit.text)
@@ -85,11 +96,26 @@ def _with_unit(tokens: list[Token], index: int) -> Measure | None:
         dimension = "GB"  # "8+256G"
     if dimension == "g" and factor == 1 and 1990 <= written <= 2040 and written != 2000:
         return None  # a year: "2023 г."
+    after = tokens[index + 2]
+    if after.gap.strip() == "/" and after.text in _PER and dimension in ("g", "ml"):  # "450 г/м2" is no weight
+        power = tokens[index + 3].text in ("2", "3") and not tokens[index + 3].gap
+        return Measure(f"{dimension}/{_PER[after.text]}", written * factor, written, index, index + 3 + power)
     if special := _bound(tokens, index, dimension, factor) or _memory_kit(tokens, index, dimension, factor):
         return special
-    after = tokens[index + 2]
+    if dimension in COUNTS and number.gap.strip() == "+" and before.role == "number" and before.text.isdecimal():
+        total = float(before.text[:8]) + written  # "24+4 шт"
+        if before.gap and written < total / 2 + 1:
+            return Measure(dimension, total, total, index - 1, index + 2, tokens[index - 2].text in (*_TIMES, "по"))
     multiplied = before.text in (*_TIMES, "по") or after.text in _TIMES or "*" in number.gap + after.gap
     return Measure(dimension, round(written * factor, 3), written, index, index + 2, multiplied)
+
+
+def _dilution(tokens: list[Token], index: int) -> Measure | None:
+    """A concentrate's "1:10" or a model's scale. "1:1" is left alone, since it marks a copy."""
+    one, parts = tokens[index], tokens[index + 1]
+    if one.text != "1" or parts.gap != ":" or parts.text in ("", "1") or not _is_amount(parts.text):
+        return None
+    return Measure("to one", float(parts.text), float(parts.text), index, index + 2)
 
 
 def _bound(tokens: list[Token], index: int, dimension: str, factor: float) -> Measure | None:

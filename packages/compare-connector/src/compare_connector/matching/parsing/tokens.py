@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from compare_connector.matching.text import LOOK_ALIKES, TO_LATIN, is_adjective, normalise, split, stem
-from compare_connector.matching.vocabulary import Sense, vocabulary
+from compare_connector.matching.language.morphology import Word, analyse
+from compare_connector.matching.language.text import LOOK_ALIKES, TO_LATIN, normalise, split
+from compare_connector.matching.language.vocabulary import Sense, vocabulary
 
 WORD, NUMBER = Sense("word", ""), Sense("number", "")
 _LONGEST_PHRASE = 5
@@ -16,7 +17,7 @@ _SILENT_ENDING = r"(?:(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[йея])|ъ)\b"  # 
 _PLUS = r"\+(?:(?<=pro\+)|(?<=про\+)|(?<=[\da-z]\+)(?!\w)|(?<=pro \+)(?! ?[а-я]))"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Token:
     """`key` is the same for all spellings of a listed word. `zone` is the link word that governs the token."""
 
@@ -25,6 +26,7 @@ class Token:
     key: str
     sense: Sense
     role: str
+    word: Word
     zone: str = ""
 
     @property
@@ -45,7 +47,9 @@ def tokenise(text: str) -> list[Token]:
     text = re.sub(r"c(?<=[а-я,] c)(?= [а-я]+(?:ом|ем|ой|ей|ью|ми|ым|им)\b)", "с", text)  # a Latin "c" for "с"
     tokens = [Token(word, gap, *_look_up(word)) for gap, word in split(text) if word or gap]
     if not tokens or tokens[-1].text:
-        tokens.append(Token("", " ", "", WORD, "end"))
+        tokens.append(Token("", " ", *_look_up("")))
+    if " v" in text:
+        _read_five(tokens)
     if not tokens[0].gap:
         tokens[0].gap = " "
     return tokens
@@ -57,7 +61,7 @@ def join_phrases(tokens: list[Token]) -> list[Token]:
     joined, index = [], 0
     while index < len(tokens) - 1:
         token, length = tokens[index], 1
-        if (token.key, tokens[index + 1].key) in known.openings:
+        if (token.key, tokens[index + 1].key) in known.openings and (token.gap or token.role != "number"):
             token, length = _phrase(tokens[index : index + _LONGEST_PHRASE])
         if token.sense.name:
             token.key = token.sense.name
@@ -78,6 +82,14 @@ def repair_codes(tokens: list[Token]) -> None:
             _to_letters(after)
 
 
+def _read_five(tokens: list[Token]) -> None:
+    """The "V" of "Major V" is a numeral, unlike those of "V15" and "12 V"."""
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        follows_name = before.role == "word" and before.text.isascii() and len(before.text) > 2
+        if (token.text, token.gap) == ("v", " ") and follows_name and not (after.attached or after.role == "number"):
+            token.key, token.sense, token.role = "5", NUMBER, "number"
+
+
 def _to_letters(token: Token) -> None:
     if token.role in ("measure", "times", "end", "number") or token.sense.role == "tier":
         return
@@ -93,8 +105,12 @@ def _phrase(tokens: list[Token]) -> tuple[Token, int]:
         sense = vocabulary().phrases.get(tuple(part.key for part in parts))
         if sense and not any(_splits_phrase(part) for part in parts[1:]):
             text = parts[0].text + "".join(part.gap + part.text for part in parts[1:])
-            return Token(text, parts[0].gap, sense.name, sense, sense.role), length
+            return Token(text, parts[0].gap, sense.name, sense, sense.role, _grammar_of(parts)), length
     return tokens[0], 1
+
+
+def _grammar_of(phrase: list[Token]) -> Word:
+    return next((part.word for part in phrase if part.word.is_noun), phrase[0].word)
 
 
 def _splits_phrase(token: Token) -> bool:
@@ -102,15 +118,16 @@ def _splits_phrase(token: Token) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _look_up(word: str) -> tuple[str, Sense, str]:
-    if not word:
-        return "", WORD, "end"
-    if word[0].isdecimal() or word in _ROMAN:
-        return _number_key(_ROMAN.get(word, word)), NUMBER, "number"
+def _look_up(text: str) -> tuple[str, Sense, str, Word]:
+    word = analyse(text)
+    if not text:
+        return "", WORD, "end", word
+    if text[0].isdecimal() or text in _ROMAN:
+        return _number_key(_ROMAN.get(text, text)), NUMBER, "number", word
     known = vocabulary()
-    root = known.known_stems.get(word) or _listed_stem(word)
-    sense = known.words.get(word) or _inflected(word, known.stems.get(root) or _compound(word))
-    return root, sense, sense.role
+    inflected = (known.lemmas[lemma] for lemma in word.lemmas if lemma in known.lemmas)
+    sense = known.words.get(text) or next(inflected, None) or _compound(text)
+    return word.lemma, sense, sense.role, word
 
 
 def _number_key(number: str) -> str:
@@ -128,18 +145,3 @@ def _compound(word: str) -> Sense:
         if word.startswith(prefix) and (sense := vocabulary().words.get(word[len(prefix) :])) and sense.role == "kind":
             return sense
     return WORD
-
-
-def _inflected(word: str, sense: Sense) -> Sense:
-    """A stem alone can mislead: "серия" has that of "серый", and "пенная" that of "пена"."""
-    if sense.role == "colour" and not is_adjective(word):
-        return WORD
-    return WORD if sense.role == "kind" and is_adjective(word) and not word.endswith("ой") else sense
-
-
-def _listed_stem(word: str) -> str:
-    """Stemming is the slowest step, so a word that cannot be a listed one is left as it is."""
-    roots = vocabulary().roots
-    if word[:4] in roots or word[:3] + word[4:5] in roots or (len(word) <= 6 and word[:3] in roots) or len(word) <= 4:
-        return stem(word)
-    return word

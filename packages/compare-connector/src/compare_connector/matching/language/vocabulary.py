@@ -6,7 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from compare_connector.matching.text import normalise, split, stem
+from compare_connector.matching.language.morphology import analyse
+from compare_connector.matching.language.text import normalise, split
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +28,9 @@ class Sense:
 @dataclass
 class Vocabulary:
     words: dict[str, Sense] = field(default_factory=dict)  # by exact spelling
-    stems: dict[str, Sense] = field(default_factory=dict)
-    phrases: dict[tuple[str, ...], Sense] = field(default_factory=dict)  # by stems
-    openings: set[tuple[str, str]] = field(default_factory=set)  # the first two stems of each phrase
-    known_stems: dict[str, str] = field(default_factory=dict)  # of every listed word
-    roots: set[str] = field(default_factory=set)  # how listed words can begin
+    lemmas: dict[str, Sense] = field(default_factory=dict)
+    phrases: dict[tuple[str, ...], Sense] = field(default_factory=dict)  # by lemmas
+    openings: set[tuple[str, str]] = field(default_factory=set)  # the first two lemmas of each phrase
     kinds: dict[str, Sense] = field(default_factory=dict)
     brands: dict[str, Sense] = field(default_factory=dict)
     facets: dict[str, Sense] = field(default_factory=dict)
@@ -41,16 +40,14 @@ class Vocabulary:
     def add(self, sense: Sense, spellings: str, *, inflects: bool = True) -> None:
         for spelling in spellings.split(","):
             words = [word for _, word in split(normalise(spelling)) if word]
-            stems = tuple(map(stem, words))
-            self.known_stems.update(zip(words, stems, strict=True))
-            self.roots.update(root[:4] for root in stems)
+            lemmas = tuple(analyse(word).lemma for word in words)
             if len(words) > 1:
-                self.phrases.setdefault(stems, sense)
-                self.openings.add((stems[0], stems[1]))
+                self.phrases.setdefault(lemmas, sense)
+                self.openings.add((lemmas[0], lemmas[1]))
             elif words:
                 self.words.setdefault(words[0], sense)
                 if inflects:
-                    self.stems.setdefault(stems[0], sense)
+                    self.lemmas.setdefault(lemmas[0], sense)
 
 
 @cache
@@ -109,5 +106,9 @@ def _heading(heading: str) -> tuple[str, tuple[str, ...]]:
     return name, tuple(parents)
 
 
+def data_text(name: str) -> str:
+    return (files("compare_connector.matching") / "data" / name).read_text(encoding="utf-8")
+
+
 def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(data_text(f"{name}.toml"))

@@ -1,4 +1,4 @@
-"""Spelling: one form for a text, its words and numbers, and their stems."""
+"""Spelling: one form for a text, and its words and numbers."""
 
 import re
 import unicodedata
@@ -7,8 +7,6 @@ from functools import lru_cache
 LOOK_ALIKES = "авекмнорстух"
 TO_LATIN = str.maketrans(LOOK_ALIKES, "abekmhopctyx")
 _TO_CYRILLIC = str.maketrans("abekmhopctyx", LOOK_ALIKES)
-_ADJECTIVE_ENDINGS = ("ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие", "ых", "их", "ого", "его", "ую", "ым", "ыми")
-_LONGEST_WORD = 40
 _SIGNS = {"ё": "е", "×": "x", "”": '"', "″": '"', "–": "-", "—": "-", "‑": "-", "№": " ", "й": "й"}
 _UNUSUAL = r"[^ -~а-я]"
 _DECIMAL_COMMA = r",(?<=\d,)(?=\d(?![\d/])(?! \d)|\d{2,3} ?(?:л|кг|l|kg|м|мм|см)\b|(?<=\b0,)\d)"
@@ -25,6 +23,8 @@ def normalise(text: str) -> str:
     if re.search(r"[a-z][а-я]|[а-я][a-z]", text):
         text = re.sub(r"[a-zа-я]{2,}", lambda found: _one_alphabet(found[0]), text)
     text = re.sub(_DECIMAL_COMMA, ".", text)
+    if "/" in text:
+        text = re.sub(r"\bд/(?=[а-я]{3})", "для ", text)
     text = re.sub(_INITIALS, "", text)
     return re.sub(r" (?<=\d )(?=000(?!\d))", "", text)
 
@@ -34,26 +34,8 @@ def split(text: str) -> list[tuple[str, str]]:
     return re.findall(_PIECE, text)
 
 
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    """A Russian word without its ending and its fleeting vowel, so that "чехол" and "чехла" agree."""
-    if not is_russian(word) or not 3 <= len(word) <= _LONGEST_WORD:
-        return word
-    import snowballstemmer
-
-    # A stemmer holds the word that it works on, so threads cannot share one.
-    root: str = snowballstemmer.stemmer("russian").stemWord(word)
-    if len(root) > 4 and root.endswith(("ок", "ек", "ец", "ол", "ел")):
-        return root[:-2] + root[-1]
-    return root if len(root) > 1 else word
-
-
 def is_russian(word: str) -> bool:
     return "а" <= word[:1] <= "я"
-
-
-def is_adjective(word: str) -> bool:
-    return len(word) > 4 and word.endswith(_ADJECTIVE_ENDINGS)
 
 
 @lru_cache(maxsize=1024)
@@ -69,6 +51,9 @@ def _plain(sign: str) -> str:
 
 
 def _one_alphabet(word: str) -> str:
+    """A stray look-alike joins the rest of its word. Two whole words that have run together stay as they are."""
+    if re.search("[a-z]{4}", word) and re.search("[а-я]{4}", word):
+        return word
     latin, cyrillic = word.translate(TO_LATIN), word.translate(_TO_CYRILLIC)
     can_be_cyrillic = not re.search("[a-z]", cyrillic)
     if latin.isascii() and not (can_be_cyrillic and 2 * sum(map(is_russian, word)) > len(word)):

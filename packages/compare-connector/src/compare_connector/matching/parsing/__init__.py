@@ -1,0 +1,1 @@
+"""Reads a title or a query into a `Product`."""
