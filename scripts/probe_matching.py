@@ -62,10 +62,10 @@ def renumbered(query: str, random: Random) -> str | None:
 # Each change, with the least and the greatest share of originals that may be accepted.
 PROBES: dict[str, tuple[Change, float, float]] = {
     "own search words": (shortened, 0.99, 1),
-    "typo": (with_typo, 0.85, 1),
-    "reordering": (reordered, 0.9, 1),
-    "transliteration": (transliterated, 0.85, 1),
-    "another number": (renumbered, 0, 0.03),
+    "typo": (with_typo, 0.97, 1),
+    "reordering": (reordered, 0.98, 1),
+    "transliteration": (transliterated, 0.96, 1),
+    "another number": (renumbered, 0, 0.015),
 }
 
 

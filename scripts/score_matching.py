@@ -17,8 +17,9 @@ Row = dict[str, Any]
 Figures = dict[str, float]
 SHORTLIST = 3
 HALVES = ("first", "second")
-LEAST = {"right": 0.9, "precision": 0.95, "recall": 0.85, "pack quantities": 0.95, "same accepted": 0.3}
-MOST = {"wrong": 0.03, "asked": 0.4, "different accepted": 0.04, "different reachable": 0.6}
+LEAST = {"right": 0.93, "reachable": 0.98, "precision": 0.95, "recall": 0.9, "pack quantities": 0.95}
+LEAST |= {"same accepted": 0.3, "same reachable": 0.7}  # for barcodes; the twin holds the maker's pairs higher
+MOST = {"wrong": 0.02, "asked": 0.4, "different accepted": 0.03, "different reachable": 0.6}
 
 
 def half_of(name: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from compare_connector.matching import Candidate, judge, pack_quantity, query_for
+from compare_connector.matching import Candidate, Matcher, judge, pack_quantity, query_for, split_query, without_amount
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -16,6 +16,7 @@ BLOCKS = [
 ]
 PIECES = ["iphone", "для", "с", "без", "pro", "x", "по", "размер", "гб", "кг", "г", "шт", "чехол", "8", "256", "1.2.3"]
 PIECES += ["0", "9" * 30, " ", " ", " ", "-", "/", "+", "*", '"', ",", "½", "İ", "٣", "手机", "\x00"]
+PIECES += ["до ", "набор ", "bosch ", "v ", "ассорти", "1:", "%", "(", ")", "/м", "сироп "]
 noise = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=20)
 
 
@@ -63,13 +64,20 @@ def test_any_text_gets_an_answer(query, title, brand):
     (judgement,) = judge(query, [Candidate(title, brand, 100)])
     assert judgement.reason
     assert 0 <= judgement.closeness <= 1
+    assert judgement.verdict != "match" or judgement.question is None
+    card = Candidate(query, brand, 100, specs=((title, query), ("Объем, мл", title)), part_number=brand)
+    linked, _ = Matcher("", reference=card).judge([card, Candidate(title, brand)])
+    assert linked.verdict in ("match", "used")
+    assert Matcher(query, everyday=True).judge([Candidate(title, brand, 100)] * 3)[0].reason
+    assert isinstance(split_query(query)[0] + without_amount(query)[0], str)
     assert isinstance(query_for(title, brand), str)
     quantity = pack_quantity(title)
     assert quantity is None or quantity.amount > 0
 
 
 @pytest.mark.parametrize("piece", ["iphone 14 iphone 15 pro ", "для чехла 8/256 гб 2 шт х ", "я", "1.", "- ", "aб"])
-def test_a_huge_title_takes_no_more_than_its_length_needs(piece):
+@pytest.mark.parametrize("query", ["iphone 15 pro 256", "Чехол кожаный для Apple iPhone 15 Pro Folio, 2 шт"])
+def test_a_huge_title_takes_no_more_than_its_length_needs(piece, query):
     started = time.process_time()
-    judge("iphone 15 pro 256", [Candidate(piece * (100_000 // len(piece)))])
+    judge(query, [Candidate(piece * (100_000 // len(piece)))])
     assert time.process_time() - started < 2  # a quadratic step would take minutes

@@ -19,27 +19,28 @@ def write(path, rows):
 
 
 @pytest.mark.parametrize(
-    ("label", "exit_code", "score"),
+    ("title", "label", "exit_code", "score"),
     [
-        ("variant", 0, "right 1.000, wrong 0.000, reachable 1.000"),
-        ("match", 1, "right 0.000, wrong 0.000, reachable 1.000"),
+        ("Рис 500 г", "variant", 0, "right 1.000, wrong 0.000, reachable 1.000, asked 0.000"),
+        ("Рис", "match", 1, "right 0.000, wrong 0.000, reachable 1.000, asked 1.000"),
+        ("Рис 0,9 кг", "other", 1, "right 0.000, wrong 1.000, reachable 0.000, asked 0.000"),
     ],
 )
-def test_the_score_fails_only_under_its_targets(tmp_path, label, exit_code, score):
+def test_the_score_fails_only_under_its_targets(tmp_path, title, label, exit_code, score):
     listings = [
         {"source": "wb", "title": "Рис 900 г", "price": 99, "label": "match", "quantity": {"amount": 900, "unit": "g"}},
-        {"source": "wb", "title": "Рис", "price": 60, "label": label},
+        {"source": "wb", "title": title, "price": 60, "label": label},
     ]
     write(tmp_path / "cases.jsonl", [{"query": "рис 900 г", "listings": listings}])
     write(tmp_path / "wide.jsonl", [])
     write(tmp_path / "pairs.jsonl.gz", [])
     scored = run("score_matching.py", tmp_path, "--check")
     assert scored.returncode == exit_code
-    assert f"{score}, asked 1.000" in scored.stdout
+    assert score in scored.stdout
 
 
 @pytest.mark.parametrize(("title", "exit_code"), [("Чайник электрический Polaris PWK 1753", 0), ("Чайник 5", 1)])
-def test_the_probes_fail_when_one_has_nothing_to_show(tmp_path, title, exit_code):
+def test_a_probe_that_could_try_nothing_fails(tmp_path, title, exit_code):
     write(tmp_path / "shop.jsonl.gz", [{"title": title}])
     assert run("probe_matching.py", tmp_path, "--check").returncode == exit_code
 

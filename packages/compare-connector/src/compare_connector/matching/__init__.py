@@ -4,7 +4,7 @@ from compare_connector.matching.matcher import Matcher, judge
 from compare_connector.matching.model import Candidate, Judgement, Quantity, Verdict
 from compare_connector.matching.parsing.product import pack_quantity
 from compare_connector.matching.queries import query_for, without_wear
-from compare_connector.matching.requests import split_query, without_amount
+from compare_connector.matching.query_parts import split_query, without_amount
 
 __all__ = [
     "Candidate",

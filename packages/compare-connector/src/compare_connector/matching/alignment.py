@@ -1,7 +1,7 @@
 """Where an offer says the query's terms, in whatever spelling."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -37,13 +37,14 @@ class Aligned:
         return bool(self.hits[index] or self.brand_hits[index] or self.detail_hits[index])
 
     @cached_property
-    def left_over(self) -> list[Token]:
+    def left_over(self) -> KeysView[Token]:
         """The title's words that are neither the query's, nor its own brand, nor its name for the thing."""
         product = self.product
         taken = self.positions | {noun.position for noun in product.nouns[:1]}
         said = {token.key for token in product.brand} | {product.tokens[position].key for position in taken}
         roles = ("word", "synonym", "kind", "brand", "line")
-        return [t for t in product.tokens if t.role in roles and t.key not in said and t.zone != "without"]
+        own = (t for t in product.tokens if t.role in roles and t.key not in said and t.zone != "without")
+        return dict.fromkeys(own).keys()
 
 
 class Aligner:

@@ -7,8 +7,9 @@ from mcp_core.notices import Notice, notice
 
 Field = Literal["kind", "brand", "model", "words", "attributes", "count", "condition", "price"]
 
-# What an unknown costs. The decision lets a few slight ones pass, asks about a doubt, and rejects on two grave ones.
+# What an unknown costs. Five slight ones or one mild one still pass, while a doubt is asked about.
 SLIGHT = 0.04
+MILD = 0.12
 DOUBT = 0.3
 GRAVE = 0.5
 
@@ -36,6 +37,13 @@ def unknown(field: Field, reason: Notice, weight: float, verdict: Verdict = "var
 def unlikely(field: Field, reason: Notice, verdict: Verdict = "variant") -> Finding:
     """Probably different, though a shopper who finds nothing else may have meant it: "520BT" for "520"."""
     return Finding(field, "unknown", reason, GRAVE, verdict, is_last_resort=True)
+
+
+def mismatch(seen: list[Notice], asked: Notice, weight: float, if_silent: float = DOUBT) -> Finding:
+    """An attribute is different if the title gives another value, and unknown if it gives none."""
+    if seen:
+        return different("attributes", instead(seen, asked), weight)
+    return unknown("attributes", unstated(asked), if_silent)
 
 
 def instead(seen: Notice | str | list[Notice], asked: Notice | str) -> Notice:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from compare_connector.matching.alignment import Aligned
-from compare_connector.matching.fields.attributes import describe_memory
+from compare_connector.matching.fields.amounts import describe_memory
 from compare_connector.matching.fields.tiers import leaves_tier_open
 from compare_connector.matching.language.vocabulary import vocabulary
 from compare_connector.matching.model import named

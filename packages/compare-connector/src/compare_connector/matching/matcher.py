@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Sequence
 
 from compare_connector.matching.alignment import Aligned, Aligner
-from compare_connector.matching.batch import Row, weigh_hints, weigh_kinds, weigh_omissions
+from compare_connector.matching.batch import weigh
+from compare_connector.matching.batch.prices import may_be_second_hand
+from compare_connector.matching.batch.rows import Row
 from compare_connector.matching.decision import decide
-from compare_connector.matching.everyday import weigh_sorts
 from compare_connector.matching.fields import compare
 from compare_connector.matching.fields.condition import wear
 from compare_connector.matching.findings import Finding, different
@@ -13,9 +14,8 @@ from compare_connector.matching.labels import Traits, traits_of, variants
 from compare_connector.matching.model import Candidate, Judgement
 from compare_connector.matching.parsing.cards import read_offer
 from compare_connector.matching.parsing.product import Product, parse
-from compare_connector.matching.prices import may_be_second_hand, weigh_prices
-from compare_connector.matching.requests import split_query
-from compare_connector.matching.typos import corrected, corrections_for
+from compare_connector.matching.query_parts import split_query
+from compare_connector.matching.typos import corrected, corrections_for, slips_among
 from compare_connector.matching.wanted import Wanted, want
 from mcp_core import notice
 
@@ -42,6 +42,7 @@ class Matcher:
         self, query: str, *, allow_used: bool = False, reference: Candidate | None = None, everyday: bool = False
     ) -> None:
         self.corrections: dict[str, str] = {}  # the query's typos and what they were read as, after `judge`
+        self._spellings: dict[str, str] = {}
         self._typed = parse(split_query(query)[0])
         self._reference, self._everyday = reference, everyday
         self._wants_used = self._typed.wear is not None
@@ -54,18 +55,11 @@ class Matcher:
         self._correct(products)
         wanted, compared = self._comparer.wanted, list(map(self._comparer.compared, products))
         rows = [
-            Row(candidate, offer, list(findings), wear(candidate, offer.product))
+            Row(candidate, offer, list(findings), wear(candidate, offer.product), self._is_reference(candidate))
             for candidate, (offer, findings, _) in zip(candidates, compared, strict=True)
         ]
-        weigh_hints(rows, self._reference)
-        weigh_kinds(wanted, rows)
-        weigh_omissions(wanted, rows)
-        if self._everyday and not self._reference:
-            weigh_sorts(wanted, rows)
-        weigh_prices(wanted, rows)
+        weigh(wanted, rows, self._reference, everyday=self._everyday)
         for row in rows:
-            if self._is_reference(row.candidate):
-                row.findings.clear()
             self._weigh_condition(row)
         labels = variants(wanted, [traits for *_, traits in compared], [row.fits for row in rows])
         return [decide(row.findings, label, row.wear) for row, label in zip(rows, labels, strict=True)]
@@ -78,8 +72,8 @@ class Matcher:
 
     def _correct(self, products: list[Product]) -> None:
         corrections = {} if self._reference else corrections_for(self._typed, products)
-        if corrections != self.corrections:
-            self.corrections = corrections
+        if corrections != self._spellings:
+            self._spellings, self.corrections = corrections, slips_among(corrections)
             self._comparer = _Comparer(want(parse(corrected(self._typed.text, corrections))))
 
     def _is_reference(self, candidate: Candidate) -> bool:

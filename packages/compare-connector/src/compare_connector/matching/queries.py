@@ -1,6 +1,7 @@
 """Turns a product card's title into a short query for the same product."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from compare_connector.matching.fields.condition import gives_battery_health
 from compare_connector.matching.language.text import is_russian, normalise
@@ -8,7 +9,7 @@ from compare_connector.matching.language.vocabulary import vocabulary
 from compare_connector.matching.matcher import judge
 from compare_connector.matching.model import Candidate
 from compare_connector.matching.parsing.measures import COUNTS
-from compare_connector.matching.parsing.names import code_around
+from compare_connector.matching.parsing.names import code_around, is_proper
 from compare_connector.matching.parsing.nouns import ADD_ONS
 from compare_connector.matching.parsing.product import Product, parse
 from compare_connector.matching.parsing.tokens import Token
@@ -51,6 +52,9 @@ def _name(title: Product) -> Iterator[int]:
     """The brand and the model. Goods and books are named by Russian words too."""
     tokens, kind, run = title.tokens, title.kind, title.model
     yield from run
+    if not any(is_proper(tokens[at]) and len(tokens[at].text) > 3 for at in run):  # its brand is elsewhere
+        names = (at for at, token in enumerate(tokens) if is_proper(token) and len(token.text) > 3 and not token.zone)
+        yield from islice(names, 1)
     if kind and kind.group in ADD_ONS and (targets := [at for at in run if tokens[at].zone == "for"]):
         yield from [at for at in range(targets[0]) if tokens[at].role == "link" and tokens[at].key == "for"][-1:]
     has_number = any(tokens[at].role == "number" for at in run)
@@ -105,13 +109,13 @@ def _amounts(title: Product) -> Iterator[int]:
     is_numbered = any(title.tokens[at].role == "number" and title.tokens[at].attached for at in title.model)
     if kind.group != "device" if kind else not is_numbered:
         dimensions |= {"g", "ml", "mm", *COUNTS}
-    positions = {id(token): position for position, token in enumerate(title.tokens)}
+    positions = {token: position for position, token in enumerate(title.tokens)}
     seen = set()
     for measure in title.measures:
         key = (measure.dimension, measure.value if measure.dimension == "GB" else 0)
-        if measure.dimension in dimensions and key not in seen and id(measure.token) in positions:
+        if measure.dimension in dimensions and key not in seen and measure.token in positions:
             seen.add(key)
-            yield positions[id(measure.token)]
+            yield positions[measure.token]
 
 
 def _write(tokens: list[Token], chosen: set[int]) -> str:
@@ -132,4 +136,4 @@ def _write(tokens: list[Token], chosen: set[int]) -> str:
 def _missing_brand(title: Product, brand: str | None) -> str:
     names = [token for token in parse(brand or "").tokens if token.role not in ("noise", "end")]
     said = {name for token in title.tokens for name in (token.key, *token.sense.parents)}
-    return normalise(brand or "") if any(name.key not in said for name in names) else ""
+    return normalise(brand or "").strip() if any(name.key not in said for name in names) else ""

@@ -26,13 +26,22 @@ def corrections_for(query: Product, offers: Iterable[Product]) -> dict[str, str]
     if not suspects:
         return {}
     words: Counter[str] = Counter()
-    senses = set()
+    senses: set[str] = set()
     for offer in offers:
         named = [token for token in (*offer.tokens, *offer.brand) if token.role not in ("number", "measure")]
         words.update({word for token in named for word in re.split("[ -]", token.text) if len(word) > 3})
         senses.update(token.sense.name for token in named)
     listed = {text for text, sense in vocabulary().words.items() if sense.name in senses and len(text) > 3}
     return {token.text: meant for token in suspects if (meant := _meant(token, words, listed))}
+
+
+def slips_among(corrections: dict[str, str]) -> dict[str, str]:
+    """A brand in the other alphabet is read as the listed one, but is no mistake to tell of."""
+    return {
+        typed: meant
+        for typed, meant in corrections.items()
+        if is_russian(typed) == is_russian(meant) or not sound_alike(typed, meant)
+    }
 
 
 def corrected(text: str, corrections: dict[str, str]) -> str:
@@ -53,7 +62,7 @@ def _is_in_code(tokens: list[Token], at: int) -> bool:
 
 
 def _meant(token: Token, words: Counter[str], listed: set[str]) -> str | None:
-    """The nearest word of the offers, or another spelling of one. Sellers repeat a common slip, so statistics vote too."""
+    """The nearest word of the offers, in any listed spelling. Sellers repeat a common slip, so statistics vote too."""
     distances = {word: _slips(token, word) for word in words.keys() | listed if abs(len(word) - len(token.text)) <= 3}
     allowed = 2 if len(token.text) >= _SHORTEST_WITH_TWO_SLIPS and not token.word.is_known else 1
     seen = usage(token.key).families

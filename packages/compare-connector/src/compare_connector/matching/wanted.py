@@ -6,7 +6,7 @@ from functools import cached_property
 
 from compare_connector.matching.language.usage import usage
 from compare_connector.matching.language.vocabulary import Sense, vocabulary
-from compare_connector.matching.parsing.names import is_proper
+from compare_connector.matching.parsing.names import code_around, is_proper, plain_code
 from compare_connector.matching.parsing.nouns import ADD_ONS, Noun, opens_with_line
 from compare_connector.matching.parsing.product import Product, makers_of
 from compare_connector.matching.parsing.tokens import Token
@@ -33,8 +33,27 @@ class Wanted:
     @cached_property
     def model(self) -> list[int]:
         """The terms of the brand and the model's name."""
-        in_name = {id(self.query.tokens[position]) for position in self.query.model}
-        return [index for index, term in enumerate(self.terms) if id(term) in in_name]
+        in_name = {self.query.tokens[position] for position in self.query.model}
+        return [index for index, term in enumerate(self.terms) if term in in_name]
+
+    @cached_property
+    def brand(self) -> list[int]:
+        """The terms that are a listed brand, or the linked product's."""
+        stated = {token.key for token in self.query.brand if token.role in ("word", "brand")}
+        needed = self.model if self.is_title else range(len(self.terms))
+        return [
+            at for at, term in enumerate(self.terms) if term.key in stated or (term.role == "brand" and at in needed)
+        ]
+
+    @cached_property
+    def code(self) -> int | None:
+        """The term of a code or a line's number that identifies the product with no other word."""
+        for index in self.numbers:
+            number, before = self.terms[index], self.terms[max(index - 1, 0)]
+            has_letters = index > 0 and before.key.isascii() and (number.attached or len(before.key) <= 4)
+            if len(number.key) >= 5 or (has_letters and len(number.key + before.key) >= 5 and len(number.key) >= 3):
+                return index
+        return None
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -66,10 +85,13 @@ class Wanted:
         if any(term.key in vocabulary().rules["one_model_lines"] for term in own):
             return True
         latin = sum(term.role == "tier" or (term.role == "word" and term.text.isascii()) for term in own)
-        has_number = any(term.role == "number" for term in own)
-        return (
-            has_number and bool(self.makers or any(term.text.isascii() and term.text.isalpha() for term in own))
-        ) or latin >= (1 if self.makers else 3)
+        has_name = bool(self.makers) or any(term.text.isascii() and term.text.isalpha() for term in own)
+        return (has_name and any(term.role == "number" for term in own)) or latin >= (1 if self.makers else 3)
+
+    def is_made_by_many(self, offer: Product) -> bool:
+        """One chip or one text is sold under many brands."""
+        kind = offer.kind or self.kind
+        return kind is not None and kind.name in vocabulary().rules["made_by_many"]
 
     def _is_other_product(self, term: Token) -> bool:
         """Nvidia does not make the laptop of "ноутбук rtx 4060", nor Sony the wheel of "руль ps5"."""
@@ -83,23 +105,32 @@ def want(query: Product, *, is_linked: bool = False) -> Wanted:
     is_title = is_linked or _looks_like_title(query)
     noun = _head(query, is_title=is_title)
     heads = {each.kind for each in query.nouns if each is noun or (noun and each.place == "compound")}
-    taken = {id(each.token) for each in query.nouns if each.kind in heads}
-    terms = [t for t in query.tokens if t.role in NAMING_ROLES and id(t) not in taken and t.sense not in heads]
+    taken = {each.token for each in query.nouns if each.kind in heads}
+    taken |= _in_part_numbers(query) if is_title else set()
+    terms = [t for t in query.tokens if t.role in NAMING_ROLES and t not in taken and t.sense not in heads]
     kind = noun.kind if noun else query.implied if opens_with_line(terms) else None
     said = {name for term in terms for name in (term.key, *term.sense.parents)}
     brand = [token for token in query.brand if token.role in NAMING_ROLES and token.key not in said]
     return Wanted(query, noun, kind, (terms + brand)[:MAX_TERMS], is_title)
 
 
+def _in_part_numbers(query: Product) -> set[Token]:
+    """A maker's number in brackets is compared whole, so its pieces are no terms."""
+    tokens = query.tokens
+    starts = (at for at, token in enumerate(tokens) if token.gap[-1:] in ("(", "[") and at not in query.model)
+    codes = ([tokens[at] for at in code_around(tokens, start)] for start in starts if query.part_numbers)
+    texts = ((code, plain_code("".join(token.text for token in code))) for code in codes)
+    return {token for code, text in texts if text in query.part_numbers for token in code}
+
+
 def _head(query: Product, *, is_title: bool) -> Noun | None:
     """After a name, a shopper's unlisted noun is as often a flavour or a theme: "грин милк миндаль"."""
-    for noun in query.nouns:
+    for noun in query.nouns[:_LONGEST_TYPED]:
         if noun.is_listed and not (is_title and _is_afterthought(query, noun)):
             return noun
         is_common = noun.token.word.is_known and not any(map(is_proper, query.tokens[:-1]))  # "картофель"
-        if (is_common or usage(noun.token.key).is_kind) and (
-            noun.place == "opening" or (is_title and _follows_name(query, noun))
-        ):
+        is_first = noun.place == "opening" or (is_title and _follows_name(query, noun))
+        if is_first and (is_common or usage(noun.token.key).is_kind):
             return noun
     return None
 

@@ -79,8 +79,7 @@ def has_foreign_brand(wanted: Wanted, offer: Aligned) -> bool:
     """The brand field names someone else, though the title uses the name asked for."""
     if not offer.product.brand or not wanted.makers or wanted.is_add_on or any(offer.brand_hits):
         return False
-    kind = offer.product.kind or wanted.kind
-    if kind and kind.name in vocabulary().rules["made_by_many"]:
+    if wanted.is_made_by_many(offer.product):
         return False
     known = vocabulary().brands
     family = {

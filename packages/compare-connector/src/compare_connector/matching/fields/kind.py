@@ -1,7 +1,17 @@
 """Whether a title offers the kind of thing asked for, something for it, or something else."""
 
 from compare_connector.matching.alignment import Aligned
-from compare_connector.matching.findings import DOUBT, GRAVE, SLIGHT, Finding, different, in_quotes, instead, unknown
+from compare_connector.matching.findings import (
+    DOUBT,
+    GRAVE,
+    SLIGHT,
+    Finding,
+    different,
+    in_quotes,
+    instead,
+    unknown,
+    unlikely,
+)
 from compare_connector.matching.language.morphology import are_cognate
 from compare_connector.matching.language.sound import sound_alike
 from compare_connector.matching.language.text import is_russian
@@ -14,7 +24,7 @@ from compare_connector.matching.wanted import Wanted
 from mcp_core.notices import Notice, notice
 
 _LONGEST_TARGET = 8  # tokens between "для" and the name of the product
-_FOR_IT = different("kind", notice("match.for_it", "for the product, not the product itself"), 0.8, "accessory")
+_FOR_IT = notice("match.for_it", "for the product, not the product itself")
 
 
 def kind_finding(wanted: Wanted, offer: Aligned, *, same_model: bool) -> Finding | None:
@@ -30,7 +40,8 @@ def kind_finding(wanted: Wanted, offer: Aligned, *, same_model: bool) -> Finding
     if head and (head.kind.group == "add-on" or (asked and head.kind.group == "part")):
         return not_itself(head, is_related=bool(offer.positions) or _is_its_target(wanted, offer))
     if _is_for_it(wanted, offer):
-        return _FOR_IT
+        is_own_code = not (asked or wanted.makers) and head is not None and head.kind.group == "part"
+        return unlikely("kind", _FOR_IT, "accessory") if is_own_code else different("kind", _FOR_IT, 0.8, "accessory")
     return _other_noun(wanted, asked, offer, head, same_model=same_model) if asked else None
 
 
@@ -161,7 +172,8 @@ def _fits(offered: Sense, asked: Sense) -> bool:
 
 def _has_root(asked: Noun, offer: Aligned) -> bool:
     """A "средство для удаления" is an "удалитель"."""
-    return any(are_cognate(asked.token.word, token.word) for token in offer.product.senses.get("word", ()))
+    others = (token for token in offer.product.senses.get("word", ()) if token.key != asked.token.key)
+    return any(are_cognate(asked.token.word, token.word) for token in others)
 
 
 def _is_its_target(wanted: Wanted, offer: Aligned) -> bool:

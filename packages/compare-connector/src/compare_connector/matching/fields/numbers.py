@@ -34,6 +34,8 @@ def number_findings(wanted: Wanted, offer: Aligned) -> Iterator[Finding]:
 
 def _number_finding(wanted: Wanted, offer: Aligned, index: int, asked: str) -> Finding | None:
     hits, counted = offer.hits[index], _count_of_same(wanted, offer, index)
+    if "." in asked and any(_code(offer.product.tokens, at) == f"V{asked}" for at in hits):  # a version: "v2.0"
+        return None
     rival = _rival(wanted, offer, index) if counted is None else counted
     if any(_is_exact(wanted, offer, index, position) for position in hits):
         if rival is None:
@@ -48,7 +50,7 @@ def _number_finding(wanted: Wanted, offer: Aligned, index: int, asked: str) -> F
     elif rival is None:
         rival = _look_alike(wanted, offer, index)
     if rival is None or (seen := _code(offer.product.tokens, rival)) == asked:
-        return _silence(wanted, offer, asked, is_needed=is_needed)
+        return _silence(wanted, offer, index, asked, is_needed=is_needed)
     reason = notice("match.model", "model {seen}, asked for {asked}", seen=seen, asked=asked)
     if not is_needed:
         return unknown("model", reason, DOUBT)
@@ -56,10 +58,12 @@ def _number_finding(wanted: Wanted, offer: Aligned, index: int, asked: str) -> F
     return unlikely("model", reason) if is_shortened else different("model", reason, 0.4)
 
 
-def _silence(wanted: Wanted, offer: Aligned, asked: str, *, is_needed: bool) -> Finding:
+def _silence(wanted: Wanted, offer: Aligned, index: int, asked: str, *, is_needed: bool) -> Finding:
     reason, product = notice("match.no_model", "does not say model {asked}", asked=asked), offer.product
     if not is_needed:
         return unknown("model", reason, SLIGHT if len(wanted.model) > 1 else 4 * SLIGHT)
+    if index - 1 in wanted.numbers and not offer.says(index - 1):  # one silence: "140х180"
+        return unknown("model", reason, SLIGHT)
     has_own = any(product.tokens[at].role == "number" and at not in offer.positions for at in product.model)
     return unlikely("model", reason) if has_own else unknown("model", reason, GRAVE)
 
@@ -129,7 +133,7 @@ def _belongs_to_another_name(name: Token, offer: Aligned, position: int) -> bool
 def _same_suffix(wanted: Wanted, offer: Aligned, index: int, position: int) -> bool:
     tokens, terms = offer.product.tokens, wanted.terms
     index, position = index + 1, position + 1
-    while index < len(terms) and not terms[index].gap and terms[index].role != "tier":
+    while index < len(terms) and _is_tail(terms[index]) and terms[index].role != "tier":
         if position not in offer.hits[index]:
             return False
         index, position = index + 1, position + 1
@@ -192,6 +196,11 @@ def _is_measured(wanted: Wanted, offer: Aligned, index: int, rival: int | None) 
     return 10 <= value <= 18 and any(t.key.startswith(f"{term.key}.") for t in offer.product.senses.get("number", ()))
 
 
+def _is_tail(token: Token) -> bool:
+    """Written against what comes before, and not a whole word that has lost its space."""
+    return not token.gap and not (token.word.is_known and len(token.text) > 4)
+
+
 def _is_letters(token: Token) -> bool:
     return token.role == "word" and len(token.text) <= 2
 
@@ -208,7 +217,7 @@ def _code(tokens: list[Token], position: int) -> str:
     if position and tokens[position].attached and tokens[position - 1].role == "word":
         text = tokens[position - 1].text + tokens[position].gap + text
     for token in tokens[position + 1 : position + 4]:
-        if token.gap:
+        if not _is_tail(token):
             break
         text += token.text
     return text.upper()

@@ -2,8 +2,9 @@
 
 import re
 from functools import cache, lru_cache
-from os.path import commonprefix
 from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from compare_connector.matching.language.text import is_russian
 
@@ -54,9 +55,12 @@ def are_cognate(one: Word, other: Word) -> bool:
     """One word in two forms, or two words of one root: "чесноком" and "чесночный", "удаление" and "удалитель"."""
     if not set(one.lemmas).isdisjoint(other.lemmas):
         return True
+    short, long = sorted((one.lemma, other.lemma), key=len)
+    if len(short) > 5 and long == f"о{short}":  # "чистка" and "очистка"
+        return True
     if one.is_adjective and other.is_adjective:  # "сливочный" is not "сливовый"
         return False
-    shared = len(commonprefix([one.lemma.translate(_SOFTENED), other.lemma.translate(_SOFTENED)]))
+    shared = Prefix.similarity(one.lemma.translate(_SOFTENED), other.lemma.translate(_SOFTENED))
     shortest = 3 if one.is_adjective or other.is_adjective else 5  # "карта" is not "картина"
     return any(
         _is_suffix(one.lemma[root:]) and _is_suffix(other.lemma[root:]) for root in range(shared, shortest - 1, -1)
@@ -105,6 +109,6 @@ def _is_suffix(tail: str) -> bool:
 
 @cache
 def _dictionary() -> Any:
-    from pymorphy3 import MorphAnalyzer, units
+    from pymorphy3 import MorphAnalyzer, units  # type: ignore[import-untyped]
 
     return MorphAnalyzer(result_type=None, units=[units.DictionaryAnalyzer()], probability_estimator_cls=None)

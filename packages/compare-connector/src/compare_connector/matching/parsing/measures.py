@@ -97,7 +97,7 @@ def _with_unit(tokens: list[Token], index: int) -> Measure | None:
     if dimension == "g" and factor == 1 and 1990 <= written <= 2040 and written != 2000:
         return None  # a year: "2023 г."
     after = tokens[index + 2]
-    if after.gap.strip() == "/" and after.text in _PER and dimension in ("g", "ml"):  # "450 г/м2" is no weight
+    if after.gap.strip() == "/" and after.text in _PER and dimension in ("g", "ml", "rev"):  # "450 г/м2" is no weight
         power = tokens[index + 3].text in ("2", "3") and not tokens[index + 3].gap
         return Measure(f"{dimension}/{_PER[after.text]}", written * factor, written, index, index + 3 + power)
     if special := _bound(tokens, index, dimension, factor) or _memory_kit(tokens, index, dimension, factor):

@@ -79,12 +79,22 @@ def _runs(tokens: list[Token]) -> Iterator[list[int]]:
     """Unbroken runs of Latin words and numbers."""
     run: list[int] = []
     for position, token in enumerate(tokens):
-        is_name = _is_name(token) or (token.role in ("colour", "facet") and bool(run) and token.text.isascii())
+        is_name = _is_name(token) or (bool(run) and _goes_on(token))
         if run and (not is_name or _ends_name(token)):
             yield run
             run = []
         if is_name:
             run.append(position)
+
+
+def _goes_on(token: Token) -> bool:
+    """What cannot start a name may go on with one: "Duty White", "Gen 2", or a coined Russian word."""
+    if token.role in ("colour", "facet") or token.key == "generation":
+        return token.text.isascii()
+    is_coined = token.role == "word" and not (
+        token.word.is_known or token.word.is_adjective or usage(token.key).families
+    )
+    return is_coined and not token.after_break and len(token.text) > 1
 
 
 def _best(tokens: list[Token], runs: list[list[int]], zone: str | None) -> list[int]:

@@ -36,11 +36,16 @@ def nouns_of(tokens: list[Token], implied: Sense | None) -> list[Noun]:
     nouns = list(_kind_nouns(tokens, implied))
     if nouns:
         return nouns
-    for position, token in enumerate(tokens):
-        if token.after_break or not (token.word.is_adjective or _is_filler(token)):
-            is_noun = _is_free_noun(tokens, position) and len(token.text) > 3 and not usage(token.key).is_name
-            return [Noun(position, token, _unlisted(token), "opening")] if is_noun and not token.after_break else []
-    return []
+    opening = next((at for at, token in enumerate(tokens) if not (token.word.is_adjective or _is_filler(token))), 0)
+    noun = stray_noun(tokens, opening, "opening")
+    return [noun] if noun and not any(token.after_break for token in tokens[: opening + 1]) else []
+
+
+def stray_noun(tokens: list[Token], position: int, place: Place = "inside") -> Noun | None:
+    """A noun that is not known as a kind of thing, yet might be one."""
+    token = tokens[position]
+    is_noun = _is_free_noun(tokens, position) and len(token.text) > 3 and not usage(token.key).is_name
+    return Noun(position, token, _unlisted(token), place) if is_noun else None
 
 
 def implied_kind(lines: list[Token], measures: list[Measure], tokens: list[Token]) -> Sense | None:

@@ -9,7 +9,7 @@ from compare_connector.matching.language.vocabulary import Sense, vocabulary
 from compare_connector.matching.model import Quantity
 from compare_connector.matching.parsing.measures import Measure, take_measures
 from compare_connector.matching.parsing.names import bracketed_codes, codes_in, model_of
-from compare_connector.matching.parsing.nouns import Noun, implied_kind, nouns_of
+from compare_connector.matching.parsing.nouns import ADD_ONS, Noun, implied_kind, nouns_of
 from compare_connector.matching.parsing.packs import Pack, pack_of
 from compare_connector.matching.parsing.tokens import Token, join_phrases, repair_codes, tokenise
 
@@ -37,8 +37,10 @@ class Product:
 
     @cached_property
     def kind(self) -> Sense | None:
-        """The first kind that the word lists know, which tells how to read the figures."""
-        return next((noun.kind for noun in self.nouns if noun.is_listed), self.implied)
+        """The listed kind, which tells how to read the figures. The "стекло" of "Сироп 1 л, стекло" is not it."""
+        has_own_noun = any(noun.place == "opening" and not noun.is_listed for noun in self.nouns[:1])
+        listed = (noun.kind for noun in self.nouns if noun.is_listed)
+        return next((kind for kind in listed if not (has_own_noun and kind.group in ADD_ONS)), self.implied)
 
     @cached_property
     def makers(self) -> frozenset[str]:

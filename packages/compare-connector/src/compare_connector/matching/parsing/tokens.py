@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from compare_connector.matching.language.morphology import Word, analyse
-from compare_connector.matching.language.text import LOOK_ALIKES, TO_LATIN, normalise, split
+from compare_connector.matching.language.text import LOOK_ALIKES, TO_LATIN, is_russian, normalise, split
 from compare_connector.matching.language.vocabulary import Sense, vocabulary
 
 WORD, NUMBER = Sense("word", ""), Sense("number", "")
@@ -13,7 +13,7 @@ _LONGEST_PHRASE = 5
 _PREPOSITIONS = frozenset("свкуо") | {"на", "от", "со", "не", "во", "ко"}
 _KIND_PREFIXES = ("авто", "электро", "мото", "мини", "видео", "фото")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7"}
-_SILENT_ENDING = r"(?:(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[йея])|ъ)\b"  # of an ordinal, or of an old-style brand
+_SILENT_ENDING = r"(?:(?<=\d)(?:-?(?:го|ого|nd|rd|th)|-[аоыи]?[йея])|ъ)\b"  # of an ordinal, or of an old-style brand
 _PLUS = r"\+(?:(?<=pro\+)|(?<=про\+)|(?<=[\da-z]\+)(?!\w)|(?<=pro \+)(?! ?[а-я]))"
 
 
@@ -48,8 +48,8 @@ def tokenise(text: str) -> list[Token]:
     tokens = [Token(word, gap, *_look_up(word)) for gap, word in split(text) if word or gap]
     if not tokens or tokens[-1].text:
         tokens.append(Token("", " ", *_look_up("")))
-    if " v" in text:
-        _read_five(tokens)
+    if " v" in text or " i " in text:
+        _read_numerals(tokens)
     if not tokens[0].gap:
         tokens[0].gap = " "
     return tokens
@@ -82,12 +82,13 @@ def repair_codes(tokens: list[Token]) -> None:
             _to_letters(after)
 
 
-def _read_five(tokens: list[Token]) -> None:
+def _read_numerals(tokens: list[Token]) -> None:
     """The "V" of "Major V" is a numeral, unlike those of "V15" and "12 V"."""
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         follows_name = before.role == "word" and before.text.isascii() and len(before.text) > 2
-        if (token.text, token.gap) == ("v", " ") and follows_name and not (after.attached or after.role == "number"):
-            token.key, token.sense, token.role = "5", NUMBER, "number"
+        stands_alone = token.gap == " " and not (after.attached or after.role == "number")
+        if follows_name and stands_alone and (token.text == "v" or (token.text == "i" and is_russian(after.text))):
+            token.key, token.sense, token.role = "5" if token.text == "v" else "1", NUMBER, "number"
 
 
 def _to_letters(token: Token) -> None:

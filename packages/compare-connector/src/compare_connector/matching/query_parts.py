@@ -2,8 +2,10 @@
 
 import re
 
+from compare_connector.matching.language.vocabulary import vocabulary
 from compare_connector.matching.model import Quantity
 from compare_connector.matching.parsing.product import pack_quantity
+from compare_connector.matching.parsing.tokens import tokenise
 
 _ASKING = r"""(?ix) (?<![\w-]) (?:
     (?:где|хочу|надо|нужно|можно) (?=\s+(?:можно|купить|заказать|найти|взять|(?:по)?дешевле|выгодн|сам|лучше))
@@ -52,9 +54,16 @@ def _budget(found: re.Match[str], rest: str) -> tuple[float | None, float | None
         return None
     if low_money or high_money:
         return low, high
-    has_unit = re.match(r"(?i) ?(?:[а-яa-z]{1,3}\b|[°\"]|(?:лит|мет|грам|ват|град|обор|люм|лист|стр|дет|час))", rest)
-    is_link = re.match(r"(?i) (?:для|на|с|без|в)\b", rest)
-    return None if largest < _LEAST_BARE_SUM or (has_unit and not is_link) else (low, high)
+    is_colour_temperature = high_scale in ("к", "k", "К", "K") and largest >= 1_000_000  # "до 4000К"
+    return None if largest < _LEAST_BARE_SUM or is_colour_temperature or _opens_with_unit(rest) else (low, high)
+
+
+def _opens_with_unit(rest: str) -> bool:
+    """Any word may be a unit, unless it is an adjective or a listed one: "до 500 Мбит", but "до 500 игровая"."""
+    token = tokenise(rest[:60])[0]
+    if token.gap.strip():
+        return token.gap.strip()[0] in '°"'
+    return token.text in vocabulary().units or (token.role == "word" and not token.word.is_adjective)
 
 
 def _roubles(digits: str | None, scale: str | None) -> float | None:

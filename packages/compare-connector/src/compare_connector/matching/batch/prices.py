@@ -4,10 +4,11 @@ from bisect import bisect_left, bisect_right
 from math import log
 from statistics import median
 
-from compare_connector.matching.batch import Row
+from compare_connector.matching.batch.rows import Row, price_of_one
 from compare_connector.matching.fields.condition import copy, has_foreign_brand, is_often_copied
 from compare_connector.matching.findings import GRAVE, Finding, unknown
 from compare_connector.matching.language.vocabulary import vocabulary
+from compare_connector.matching.model import Candidate
 from compare_connector.matching.wanted import Wanted
 from mcp_core.notices import notice
 
@@ -23,7 +24,7 @@ _JOKE = 30  # an ad that asks this many times the next price is not meant
 _CHEAP_AD = notice("match.cheap_ad", "a classified ad far under the shops' prices, and not said to be new")
 
 
-def weigh_prices(wanted: Wanted, rows: list[Row]) -> None:
+def weigh_prices(wanted: Wanted, rows: list[Row], reference: Candidate | None) -> None:
     """Other models of an often copied family can vouch for the price of a lone genuine offer."""
     relatives = (row for row in rows if not row.fits and all(found.verdict == "variant" for found in row.findings))
     witnesses = sorted(filter(None, (row.price for row in relatives))) if is_often_copied(wanted) else []
@@ -35,6 +36,10 @@ def weigh_prices(wanted: Wanted, rows: list[Row]) -> None:
         _weigh_model(wanted, offers, witnesses)
     if witnesses and wanted.is_specific and wanted.numbers:
         _weigh_against_generations(rows)
+    linked = price_of_one(reference, wanted.query) if reference else 0
+    for row in rows:
+        if 0 < row.price * _GULF <= linked and row.fits and not row.wear:
+            row.findings.append(_bait(row.price / linked))
 
 
 def may_be_second_hand(row: Row) -> bool:

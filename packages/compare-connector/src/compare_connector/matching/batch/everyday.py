@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median
 
-from compare_connector.matching.batch import Row
+from compare_connector.matching.batch.rows import Row
 from compare_connector.matching.findings import GRAVE, in_quotes, unknown
 from compare_connector.matching.language.usage import are_rivals, usage
 from compare_connector.matching.language.vocabulary import vocabulary
@@ -55,6 +55,7 @@ class _Shelf:
         is_like_plain = gap is not None and gap < _LIKE_PRICE  # "пельмени замороженные" are just "пельмени"
         altered = [each for each in words if each in self._altered and not (each in self._usual and is_like_plain)]
         varieties = [each for each in own if 2 * self._with_variety < offers and self._is_variety(each)]
+        varieties = [each for each in varieties if not is_like_plain or _is_flavour(each)]
         rivals = [each for each in own if any(are_rivals(each, other) for other in self._usual - words.keys())]
         purposes = [each for each in own if 3 * self._with_purpose <= offers and words[each].zone == "for"]
         for lemmas in (altered or varieties or rivals, purposes):
@@ -73,6 +74,10 @@ class _Shelf:
             return None
         ratio = row.price / pack.size / self._prices[pack.unit]
         return max(ratio, 1 / ratio)
+
+
+def _is_flavour(lemma: str) -> bool:
+    return any(lemma == flavour or are_rivals(lemma, flavour) for flavour in vocabulary().rules["flavours"])
 
 
 def _qualifiers(row: Row, asked: set[str]) -> Qualifiers:
