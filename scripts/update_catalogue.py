@@ -13,6 +13,9 @@ from unittest.mock import patch
 import polib
 from babel.messages.extract import extract_from_dir
 
+from compare_connector.matching.language.vocabulary import vocabulary
+from compare_connector.matching.model import WORD
+from compare_connector.matching.parsing.measures import unit_names
 from marketplace_connector.tools import SOURCE
 from mcp_core.catalogues import ARGPARSE, CATALOGUES, TOOL
 from mcp_core.notices import described
@@ -35,7 +38,7 @@ def extracted() -> list[polib.POEntry]:
             new = polib.POEntry(msgctxt=kind, msgid=one, msgid_plural=many, msgstr_plural=forms)
             entry = entries.setdefault((kind, one), new)
             entry.occurrences = sorted({*entry.occurrences, (file, "")})
-    return [*entries.values(), *tool_descriptions()]
+    return [*entries.values(), *tool_descriptions(), *matchers_words()]
 
 
 def tool_descriptions() -> list[polib.POEntry]:
@@ -47,9 +50,18 @@ def tool_descriptions() -> list[polib.POEntry]:
     return [polib.POEntry(msgctxt=TOOL, msgid=described(text).template) for text in dict.fromkeys(texts)]
 
 
+def matchers_words() -> list[polib.POEntry]:
+    """The names from the word lists that a reason or a variant's label can hold."""
+    known = vocabulary()
+    senses = (*known.words.values(), *known.phrases.values())
+    names = {sense.name for sense in senses if sense.role in ("used", "colour")}
+    names |= {*known.kinds, *known.facets, *unit_names()}
+    return [polib.POEntry(msgctxt=WORD, msgid=name) for name in sorted(names)]
+
+
 def key(entry: polib.POEntry) -> tuple[str | None, str]:
     """A kind outlives its wording. Other messages have only their words."""
-    return entry.msgctxt, entry.msgid if entry.msgctxt in (None, TOOL) else ""
+    return entry.msgctxt, entry.msgid if entry.msgctxt in (None, TOOL, WORD) else ""
 
 
 def updated(old: polib.POFile) -> polib.POFile:

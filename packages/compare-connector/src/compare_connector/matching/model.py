@@ -5,6 +5,8 @@ from typing import Literal
 
 from mcp_core import Notice, notice
 
+WORD = "word"  # the catalogue's context for the names in the word lists
+
 Verdict = Literal["match", "variant", "accessory", "used", "replica", "other"]
 
 
@@ -59,4 +61,4 @@ class Quantity:
 
 def named(name: str) -> Notice:
     """The English name of an entry in the word lists, such as a kind of thing or a colour."""
-    return Notice("word", name)
+    return Notice(WORD, name)

@@ -20,6 +20,7 @@ from compare_connector.matching.model import named
 from compare_connector.matching.parsing.cards import same_colour
 from compare_connector.matching.parsing.product import Product
 from compare_connector.matching.wanted import Wanted
+from mcp_core.notices import notice
 
 
 def quality_findings(wanted: Wanted, offer: Aligned, *, same_model: bool) -> Iterator[Finding]:
@@ -76,7 +77,7 @@ def _flavour_findings(query: Product, title: Product) -> Iterator[Finding]:
     """Of most things "оригинал" means genuine, which goes without saying. Of snacks it is a flavour."""
     is_flavoured = title.kind is not None and title.kind.name in vocabulary().rules["flavoured"]
     if is_flavoured and _says_original(query) and not _says_original(title):
-        yield mismatch([], named('"original"'), 0.3)
+        yield mismatch([], notice("match.original", '"original"'), 0.3)
 
 
 def _says_original(text: Product) -> bool:

@@ -45,8 +45,17 @@ def describe(dimension: str, value: float) -> Notice:
         return notice("match.size", "size {value:g}", value=value)
     if dimension == "%":
         return notice("match.per_cent", "{value:g}%", value=value)
-    unit = named("pcs" if dimension in ("packs", "portions") else dimension)
+    counted_in, _, per = dimension.partition("/")
+    unit = named("pcs" if counted_in in COUNTS else counted_in)
+    if per:
+        unit = notice("match.rate", "{unit}/{per}", unit=unit, per=named(per))
     return notice("match.amount", "{value:g} {unit}", value=value, unit=unit)
+
+
+def unit_names() -> set[str]:
+    """All that `describe` may name."""
+    listed = {dimension for dimension, _ in vocabulary().units.values()} - set(COUNTS)
+    return {*listed, *_LARGER.values(), *_PER.values(), "pcs", "to one", "limit", UP_TO}
 
 
 def take_measures(tokens: list[Token]) -> list[Measure]:
