@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from mcp_core.models import Identity
@@ -288,6 +290,13 @@ async def test_a_batch_has_a_card_with_its_own_warnings_for_each_product_asked(w
     found = await wb.runtime.begin().invoke(SOURCE.shop.cards, products=products)
     said = [card and [warning.kind for warning in card.warnings] for card in found.each]
     assert said == [["wb.no_such_size"], None, ["link_from_abroad"], []]
+
+
+async def test_half_an_emoji_in_a_row_that_is_kept_for_the_cursor_does_no_harm(wb, sites):
+    sites.on("/search", json.dumps({"products": [item(1), item(2, brand="Acme\ud83d")], "total": 2}))
+    first = await wb.call("wb_search", query="чайник", limit=1)
+    [last] = (await wb.call("wb_search", query="чайник", limit=1, cursor=first["next_cursor"]))["items"]
+    assert (last["id"], last["brand"]) == ("2", "Acme")
 
 
 async def test_the_history_is_not_of_one_size(wb, sites):

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
 ENTRY_OVERHEAD = 500  # so that empty results cannot pile up without bound
 
@@ -36,7 +36,10 @@ class Cache:
         self._drop(key)
         if ttl <= 0:
             return
-        weight = len(to_json(value, serialize_unknown=True, bytes_mode="base64")) + ENTRY_OVERHEAD
+        try:
+            weight = len(to_json(value, serialize_unknown=True, bytes_mode="base64")) + ENTRY_OVERHEAD
+        except PydanticSerializationError:  # a site's raw text may hold half of a surrogate pair
+            return
         if weight > self._max_bytes:
             return
         self._entries[key] = _Entry(value, time.monotonic() + ttl, weight)
