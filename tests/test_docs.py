@@ -29,7 +29,11 @@ def known_words(monkeypatch):
     monkeypatch.setenv("HH_TOOLSETS", "all")
     runtime = unified_runtime()
     tools = {tool.name for source in runtime.sources.values() for tool in source.operations}
-    return tools | {f"{name}_selfcheck" for name in runtime.sources} | {*mounted_perks(runtime), "hh_code", "yandex_market"}
+    return (
+        tools
+        | {f"{name}_selfcheck" for name in runtime.sources}
+        | {*mounted_perks(runtime), "hh_code", "yandex_market"}
+    )
 
 
 def test_the_tool_reference_is_fresh():
