@@ -136,7 +136,7 @@ async def test_a_page_is_in_one_language(command, new_page, ozon, monkeypatch, t
 
 
 async def test_a_source_that_was_cut_short_is_named(command, new_page, ozon, tmp_path):
-    ozon.sell(1, PHONE, 65_000)
+    ozon.sell(1, PHONE, 59_000)  # a card is asked for only where it could win
     ozon.error, ozon.refuses_after = None, 1
     _, output = await command("compare", "iphone 16 128", "--html", tmp_path / "view.html")
     assert "Ozon, Москва: 1 of 1 match. Not read in full." in output
