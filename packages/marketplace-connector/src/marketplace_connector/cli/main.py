@@ -6,7 +6,6 @@ import inspect
 import io
 import sys
 from collections.abc import Sequence
-from importlib.metadata import entry_points
 
 from marketplace_connector.cli import browser, doctor, install, products, setup, tools
 from marketplace_connector.install.errors import InstallError
@@ -18,6 +17,7 @@ from mcp_core.demo import examples
 from mcp_core.errors import StartError
 from mcp_core.logs import log, log_to_stderr
 from mcp_core.notices import phrase
+from mcp_core.plugins import entry_points
 from mcp_core.redaction import redact
 from mcp_core.system_errors import system_error
 
@@ -44,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_server_options(parser)
     parser.set_defaults(lasting_program=lasting_program)  # for a connector's command that leaves a job behind
     commands = parser.add_subparsers(title=phrase("commands"), metavar=phrase("COMMAND"), required=True)
-    for point in sorted(entry_points(group="rynok.commands"), key=lambda point: point.name):
+    for point in sorted(entry_points("rynok.commands"), key=lambda point: point.name):
         try:
             point.load()(commands)
         except Exception as error:

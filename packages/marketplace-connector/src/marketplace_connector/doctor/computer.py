@@ -17,6 +17,7 @@ from mcp_core.environment.home import private_folder
 from mcp_core.environment.old_homes import set_aside
 from mcp_core.errors import SettingsError, Unavailable
 from mcp_core.notices import quoted, sentences
+from mcp_core.plugins import entry_points
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import installed_names, load, load_failure
 from mcp_core.settings import ChromeSettings, RynokSettings, Settings, load_settings
@@ -77,7 +78,7 @@ def check_state_folder(folder: Path) -> Finding:
 
 def load_sources(names: Sequence[str]) -> Loaded:
     """One at a time, so that a bad setting or a broken package costs only its own source."""
-    loaded, points = Loaded(), metadata.entry_points(group="rynok.sources")
+    loaded, points = Loaded(), entry_points("rynok.sources")
     try:
         env_file.apply()
     except env_file.UnreadableFile:  # every source would fail with it, and the settings' own check tells of it

@@ -3,21 +3,20 @@
 A shop joins the demo with a `rynok.demos` entry point: a function that adds its pages to the scripted sites.
 """
 
-from importlib.metadata import entry_points
-
 from mcp_core.demo.goods import SHELVES
+from mcp_core.plugins import entry_points
 from mcp_core.transport.scripted import ScriptedSites
 
 GROUP = "rynok.demos"
 
 
 def demo_sources() -> set[str]:
-    return entry_points(group=GROUP).names
+    return entry_points(GROUP).names
 
 
 def demo_sites() -> ScriptedSites:
     sites = ScriptedSites()
-    for point in entry_points(group=GROUP):
+    for point in entry_points(GROUP):
         point.load()(sites)
     return sites
 

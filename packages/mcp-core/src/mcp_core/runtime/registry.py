@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from importlib.metadata import entry_points
 
 from mcp_core.arguments import comma_list
 from mcp_core.errors import SettingsError, Unavailable, bad_request
 from mcp_core.logs import log
 from mcp_core.notices import Notice, notice
+from mcp_core.plugins import entry_points
 from mcp_core.redaction import redact
 from mcp_core.shop import Shop
 from mcp_core.source import Source
@@ -30,12 +30,12 @@ def load(connector: Connector) -> Source:
 
 
 def installed_names() -> list[str]:
-    return sorted(entry_points(group="rynok.sources").names)
+    return sorted(entry_points("rynok.sources").names)
 
 
 def discover(wanted: Callable[[str], bool] = lambda name: True) -> Installed:
     installed = Installed()
-    for point in sorted(entry_points(group="rynok.sources"), key=lambda point: point.name):
+    for point in sorted(entry_points("rynok.sources"), key=lambda point: point.name):
         if not wanted(point.name):
             continue
         try:
@@ -81,7 +81,7 @@ def installed_shop(name: str) -> Shop | None:
 
 def _loadable() -> Iterator[Source]:
     """A connector that is broken, or has a bad setting, must not stand in the way of naming another."""
-    for point in entry_points(group="rynok.sources"):
+    for point in entry_points("rynok.sources"):
         with suppress(Exception):
             yield load(point.load())
 

@@ -8,7 +8,6 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from functools import cached_property, partial
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar, cast
 
@@ -22,6 +21,7 @@ from mcp_core.models import Regional, Result, offers_in
 from mcp_core.notices import Notice, notice, remarks
 from mcp_core.operation import Operation, R
 from mcp_core.parsing import error_paths
+from mcp_core.plugins import entry_points
 from mcp_core.runtime.cache import Cache
 from mcp_core.runtime.call import AwaitingPerson, Call, Caller
 from mcp_core.runtime.errands import Errands
@@ -198,7 +198,7 @@ class Runtime:
     @cached_property
     def _observers(self) -> list[Observer]:
         observers = []
-        for point in entry_points(group="rynok.observers"):
+        for point in entry_points("rynok.observers"):
             try:
                 observers.append(self.service(point.load()))
             except Exception as error:
