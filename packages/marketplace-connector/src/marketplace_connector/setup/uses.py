@@ -19,7 +19,7 @@ USES = {
     "research": notice("setup.use.research", "Research: searching the web and reading pages."),
 }
 # Shopping takes every source that is not for one of these alone, so a new shop needs no entry.
-ONLY_FOR = {"selling": {"mpstats", "report"}, "jobs": {"hh"}, "research": {"research"}}
+ONLY_FOR = {"selling": {"mpstats"}, "jobs": {"hh"}, "research": {"research"}}
 SELLERS_ALSO_NEED = {"wb", "ozon", "yandex", "compare"}
 
 
