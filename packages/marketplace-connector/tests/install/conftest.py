@@ -17,7 +17,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(folder / name.lower()))
     for name in ("CODEX_HOME", "COPILOT_HOME"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("psutil.process_iter", lambda attributes: [])  # the developer's own Claude may be open
+    monkeypatch.setattr("psutil.process_iter", list)  # the developer's own Claude may be open
     return folder
 
 

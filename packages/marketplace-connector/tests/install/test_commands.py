@@ -5,6 +5,7 @@ import json
 import tomllib
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -92,8 +93,8 @@ def test_cherry_studio_gets_a_link(run):
 
 def test_a_running_claude_desktop_stops_a_change_and_claude_code_does_not(run, monkeypatch):
     def running(*words):
-        process = SimpleNamespace(info={"name": "Claude.exe"}, cmdline=lambda: ["Claude.exe", *words])
-        monkeypatch.setattr("psutil.process_iter", lambda attributes: [process])
+        process = SimpleNamespace(name=lambda: "Claude.exe", cmdline=lambda: ["Claude.exe", *words])
+        monkeypatch.setattr("psutil.process_iter", lambda: [SimpleNamespace(name=Mock(side_effect=OSError)), process])
 
     config, command = CLIENTS["claude-desktop"].place(Machine.here()).path, ("install", "claude", "--sources", "wb")
     running("--type=renderer")

@@ -200,8 +200,8 @@ async def test_it_waits_for_claude_to_be_quit(run, monkeypatch):
         processes.clear()
         return "да"
 
-    processes = [SimpleNamespace(info={"name": "claude.exe"}, cmdline=lambda: ["--type=gpu-process"])]
-    monkeypatch.setattr("psutil.process_iter", lambda attributes: processes)
+    processes = [SimpleNamespace(name=lambda: "claude.exe", cmdline=lambda: ["--type=gpu-process"])]
+    monkeypatch.setattr("psutil.process_iter", lambda: processes)
     config = CLIENTS["claude-desktop"].place(Machine.here()).path
     config.parent.mkdir(parents=True)
     assert "install.running" in kinds_in(await run("setup", typing=["", "", "3", "", "да", quit_it]))

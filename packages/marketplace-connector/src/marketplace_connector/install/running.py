@@ -14,11 +14,11 @@ def is_running(client: Client) -> bool:
         return False
     import psutil
 
-    for process in psutil.process_iter(["name"]):
-        if (process.info["name"] or "").lower().startswith(client.process):
-            with suppress(psutil.Error, OSError):  # it has ended, or is not ours to look at
-                if any(word.startswith("--type=") for word in process.cmdline()):
-                    return True
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):  # it has ended, or the system will not describe it
+            is_named_so = process.name().lower().startswith(client.process)
+            if is_named_so and any(word.startswith("--type=") for word in process.cmdline()):
+                return True
     return False
 
 
