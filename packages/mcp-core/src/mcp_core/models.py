@@ -88,6 +88,11 @@ class Offer(Result):
         return self
 
     @property
+    def link_or_id(self) -> str:
+        """What to ask a shop for. The link comes first, since it may name a size that the id does not."""
+        return self.url or self.id
+
+    @property
     def shown_price(self) -> Money | None:
         """The ordinary price, or the conditional one where the site shows no other."""
         return self.price or self.conditional_price

@@ -84,7 +84,7 @@ class _Pricing(Errand):
 
 
 def _quote(number: int, line: Line, collection: Collection) -> Quote:
-    best = next(iter(collection.leaders), None)
+    best = collection.leader
     return Quote(
         {entry.offer.source: purchase_of(number, line, entry, collection.ranked) for entry in collection.leaders},
         shortfall(*collection.gaps(best)),

@@ -59,13 +59,13 @@ class CardSteps:
         visit.unsure_cards += entry.is_unsure
         call = call.child(brief=entry.key in self._state.finds and entry.is_match)
         try:
-            self._take(visit, entry, await read_card(call, visit.shop, entry.offer.url or entry.offer.id, "product"))
+            self._take(visit, entry, await read_card(call, visit.shop, entry.offer.link_or_id, "product"))
         except RynokError as error:
             self._take(visit, entry, unless_refusal(error))
 
     async def _read_batch(self, visit: OngoingVisit, entries: Sequence[Entry], call: Call) -> None:
         visit.cards_left -= 1
-        cards = await read_cards(call, visit.shop, [entry.offer.url or entry.offer.id for entry in entries])
+        cards = await read_cards(call, visit.shop, [entry.offer.link_or_id for entry in entries])
         for entry, card in zip(entries, cards, strict=True):
             self._take(visit, entry, unless_refusal(card) if isinstance(card, RynokError) else card)
 
@@ -92,7 +92,7 @@ class CardSteps:
         assert visit.shop.offers
         visit.sellers_of, visit.cards_left = best.offer.id, visit.cards_left + MOST_SELLERS_CARDS
         try:
-            found = await call.invoke(visit.shop.offers, product=best.offer.url or best.offer.id)
+            found = await call.invoke(visit.shop.offers, product=best.offer.link_or_id)
         except RynokError as error:
             if error.code != "not_found":
                 visit.note(

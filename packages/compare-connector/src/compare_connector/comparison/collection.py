@@ -69,6 +69,10 @@ class Collection:
     def unsure_under(self, best: Entry | None) -> list[Entry]:
         return unsure_under(self.entries, best)
 
+    @property
+    def leader(self) -> Entry | None:
+        return next(iter(self.leaders), None)
+
     def unread_under(self, best: Entry | None) -> list[Entry]:
         """The offers that may beat `best`, but whose cards were not read; the cheapest first."""
         leads = (lead for visit in self.visits for lead in visit.leads.values() if lead.in_running)

@@ -98,7 +98,7 @@ def _of_collection(collection: Collection, wish: Wish) -> Reading:
     def seen(entry: Entry) -> Seen:
         return _seen(entry, wish, entry.offer.price, entry.perk_price)
 
-    best = next(iter(collection.leaders), None)
+    best = collection.leader
     (silent, partial), regions = collection.gaps(best), regions_of(collection)
     whole = [visit for visit in collection.visits if visit.shop.name not in (*silent, *partial)]
     # A shop lacks it only if it was heard out and lists nothing that may be it, even without a price.
@@ -107,8 +107,8 @@ def _of_collection(collection: Collection, wish: Wish) -> Reading:
     stock |= {entry.offer.source: seen(entry) for entry in collection.leaders if entry.offer.in_stock}
     unsure: dict[str, list[str]] = {}
     for entry in collection.unsure_under(None):
-        unsure.setdefault(entry.offer.source, []).append(entry.offer.url or entry.offer.id)
-    cheaper = [entry.offer.url or entry.offer.id for entry in worth_asking(collection.unsure_under(best))]
+        unsure.setdefault(entry.offer.source, []).append(entry.offer.link_or_id)
+    cheaper = [entry.offer.link_or_id for entry in worth_asking(collection.unsure_under(best))]
     problem = Problem(silent=silent, partial=partial, regions=regions if len(regions) > 1 else {}, unsure=cheaper)
     return Reading(
         "on_sale" if best else "not_checked" if silent or partial else "unsure" if unsure else "no_offers",

@@ -50,7 +50,7 @@ async def check_source(call: Call, source: Source, *, with_shapes: bool = False)
         step, result = await _probe(call, operation, probe, arguments)
         steps.append(step if with_shapes else step.model_copy(update={"expected": None, "seen": None}))
         if result and first_hit is None:
-            first_hit = next((offer.url or offer.id for offer in offers_in(result)), None)
+            first_hit = next((offer.link_or_id for offer in offers_in(result)), None)
         if step.status == "inconclusive" and step.error and step.error.code != "not_found":
             break
     return SelfCheck(source=source.name, status=overall([step.status for step in steps]), steps=steps)
