@@ -62,7 +62,10 @@ class Offer(Result):
     rating: float | None = None
     review_count: int | None = None
     seller: str | None = None
+    seller_rating: float | None = None  # 0 to 5
+    delivery_days: int | None = None  # whole days, rounded up, to the place that the prices are for; 0 is today
     sponsored: bool | None = None
+    original: bool | None = None  # the site's own badge for genuine goods; None says nothing either way
     unpriced: Notice | None = None  # why the site itself names no price: "negotiable", "from 5 500"
     condition: Condition | None = None  # only where the site states it; "used" covers marked-down units
     min_order: int | None = None
@@ -109,7 +112,6 @@ class Card(Regional, Offer):
     colour: str | None = None
     image: str | None = None
     seller_id: str | None = None
-    seller_rating: float | None = None
     description: str | None = None
     specs: dict[str, str] | None = None
     variants: list[Variant] | None = None

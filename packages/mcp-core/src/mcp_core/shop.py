@@ -12,7 +12,7 @@ from mcp_core.models import Card, Currency, Listing, Offers, PriceCondition, Pri
 from mcp_core.notices import Notice, notice
 from mcp_core.operation import Operation
 
-ABILITIES = ("search", "card", "cards", "offers", "reviews", "history")
+ABILITIES = ("search", "category", "assortment", "card", "cards", "offers", "reviews", "history")
 
 
 class Cards(Offers):
@@ -39,6 +39,8 @@ class Shop:
     name: str = field(init=False)
     title: str = field(init=False)
     search: Operation[Listing] | None = field(init=False, default=None)
+    category: Operation[Listing] | None = field(init=False, default=None)
+    assortment: Operation[Listing] | None = field(init=False, default=None)  # all the goods of a seller or a brand
     card: Operation[Card] | None = field(init=False, default=None)
     cards: Operation[Cards] | None = field(init=False, default=None)
     offers: Operation[Offers] | None = field(init=False, default=None)  # the other sellers of a product

@@ -21,7 +21,6 @@ Fields = dict[str, Any]
 
 class SellerOffer(Offer):
     seller_id: str | None = None
-    seller_rating: float | None = None
     legal_name: str | None = None
     inn: str | None = None
     ogrn: str | None = None

@@ -1,0 +1,1 @@
+"""MCP server for sellers' reports as spreadsheets."""

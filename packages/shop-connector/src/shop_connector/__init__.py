@@ -1,0 +1,1 @@
+"""MCP server for any shop's product page."""
