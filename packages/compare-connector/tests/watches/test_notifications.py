@@ -37,7 +37,7 @@ def inbox(monkeypatch):
 
 @pytest.fixture
 def no_desktop(monkeypatch):
-    monkeypatch.setattr("compare_connector.watches.channels._show_on_desktop", lambda title, body: False)
+    monkeypatch.setattr("mcp_core.alerts.channels._show_on_desktop", lambda title, body: False)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from mcp_core.environment import env_file
 @pytest.fixture(autouse=True)
 def schedulers(sealed, tmp_path, monkeypatch):
     """No test may see a real scheduler, client or desktop."""
-    monkeypatch.setattr("compare_connector.watches.channels._show_on_desktop", lambda title, body: True)
+    monkeypatch.setattr("mcp_core.alerts.channels._show_on_desktop", lambda title, body: True)
     monkeypatch.setattr("psutil.process_iter", list)
     monkeypatch.setattr("logging.root.handlers", [])
     monkeypatch.setenv("COLUMNS", "200")

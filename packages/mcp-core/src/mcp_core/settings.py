@@ -56,6 +56,7 @@ class RynokSettings(Settings):
     route: Annotated[str, AfterValidator(_route)] = Field(default=SYSTEM, repr=False)
     city: str | None = None
     sources: CommaList = Field(default_factory=list)
+    notify: CommaList = Field(default_factory=list, repr=False)
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
     @property

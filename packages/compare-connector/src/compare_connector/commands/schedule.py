@@ -2,7 +2,6 @@
 
 import argparse
 
-from compare_connector.source import settings_of
 from compare_connector.watches.schedule.times import USUAL_TIMES, read_times, written
 from mcp_core import Notice, bad_request, notice
 from mcp_core.cli.terminal import Commands, add_command, console, plain, warn
@@ -48,7 +47,7 @@ def _refuse_demo(runtime: Runtime) -> None:
 
 
 def _about_alerts(runtime: Runtime) -> Notice | None:
-    if not settings_of(runtime).notify:
+    if not runtime.settings.notify:
         return notice("schedule.no_alerts", "Alerts have nowhere to go yet. Run `marketplace-mcp setup` to choose.")
     if origin("RYNOK_NOTIFY"):
         return None

@@ -24,6 +24,7 @@ from mcp_core.cli.terminal import (
     write_json,
 )
 from mcp_core.notices import phrase
+from mcp_core.plugins import entry_points
 from mcp_core.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -67,7 +68,8 @@ def register(commands: Commands) -> None:
     add_json_option(parser)
     summary = phrase("Check every watch, and notify RYNOK_NOTIFY.")
     parser = add_command(actions, "check", check, summary, "watch check --quiet")
-    parser.add_argument("--quiet", action="store_true", help=phrase("for a scheduler: print only events and problems"))
+    about = phrase("for a scheduler: also run the saved reports, and print only events and problems")
+    parser.add_argument("--quiet", action="store_true", help=about)
     parser.add_argument("--all-keys", action="store_true", help=phrase("also check the watches of HTTP API keys"))
     add_json_option(parser)
     schedule.register(actions)
@@ -93,7 +95,8 @@ async def check(args: argparse.Namespace, runtime: Runtime) -> int:
         watches = await checks.check(runtime.begin(caller), all_keys=args.all_keys, unattended=args.quiet)
     _print(watches, titles_of(runtime), as_json=args.json, quiet=args.quiet)
     blind = watches.items and all(watch.status == "not_checked" for watch in watches.items)
-    return 1 if watches.undelivered or blind else 0
+    others = [await point.load()(args, runtime) for point in entry_points("rynok.scheduled")] if args.quiet else []
+    return 1 if watches.undelivered or blind or any(others) else 0
 
 
 async def _call(args: argparse.Namespace, runtime: Runtime, tool: str, **arguments: Any) -> int:

@@ -75,7 +75,7 @@ def _ask_address(dialogue: Dialogue, choice: str) -> str | None:
 
 
 def _read_address(typed: str) -> str:
-    from compare_connector.watches.channels import is_address
+    from mcp_core.alerts.channels import is_address
 
     address = DESKTOP if typed.lower() == "desktop" else typed.strip().replace(",", "%2C")  # commas part addresses
     with _libraries_silenced():
@@ -85,7 +85,7 @@ def _read_address(typed: str) -> str:
 
 
 def _send_test(dialogue: Dialogue, address: str) -> None:
-    from compare_connector.watches.channels import deliver
+    from mcp_core.alerts.channels import deliver
 
     service = _service(address)
     explain(phrase("Sending a test message to {service}…", service=service))

@@ -1,4 +1,4 @@
-"""Reads a shopping list as people save it: typed lines, a table in text, or an Excel workbook."""
+"""What the rows of a shopping list mean. `mcp_core.lists` gets them out of the file."""
 
 from compare_connector.basket.lists.reader import ShoppingList, read_list
 

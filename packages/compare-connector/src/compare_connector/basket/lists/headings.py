@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from compare_connector.basket.lists.marks import label
+from mcp_core.lists.marks import label
 
 PACKS = r"шт|штук[аи]?|уп|упак\w*|пач\w*|бут\w*|бан\w*|кор\w*|рул\w*|пар[аы]?|набор\w*|компл\w*|к-т|ед"
 PACKS += r"|pcs?|pieces?|packs?|ea|each"

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from compare_connector.basket.lists.entries import Entry, Reading
 from compare_connector.basket.lists.headings import column_of
 from compare_connector.basket.lists.lines import names_no_product
-from compare_connector.basket.lists.marks import address_in, is_ticked, unmarked
 from compare_connector.basket.lists.quantities import is_count, typed
-from compare_connector.basket.lists.rows import Entry, Reading, Row, Unreadable, excerpt
+from mcp_core.lists.marks import address_in, is_ticked, unmarked
+from mcp_core.lists.problems import no_header, unknown_header
+from mcp_core.lists.rows import Row, Unreadable
 from mcp_core.notices import Notice, notice
 
 UNSPLIT_ROW = r",\d+,(?:[^\d\s]|[\d.,]*$)|^\d+,[^\d\s]"  # «чай,2,шт», «чай,2,99» and «2,чай»
@@ -41,21 +43,6 @@ def entries_of(rows: Sequence[Row]) -> Iterator[Entry]:
         if len(rest) > 1 or (not rest and re.search(UNSPLIT_ROW, name)):
             raise no_header(row)
         yield Entry(row.number, name, rest[0]) if rest else typed(row.number, name)
-
-
-def unknown_header(row: Row) -> Unreadable:
-    return Unreadable(
-        notice(
-            "list.unknown_header",
-            "Line {line} looks like a header, but Rynok cannot tell the product's column from «{headings}».",
-            line=row.number,
-            headings=excerpt(", ".join(row.filled)),
-        )
-    )
-
-
-def no_header(row: Row) -> Unreadable:
-    return Unreadable(notice("list.no_header", "Line {line} has columns, and no header names them.", line=row.number))
 
 
 def _looks_like_header(name: str, rest: list[str]) -> bool:

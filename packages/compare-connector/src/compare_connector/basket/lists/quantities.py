@@ -2,9 +2,10 @@
 
 import re
 
-from compare_connector.basket.lists.marks import address_in
-from compare_connector.basket.lists.rows import LONGEST_EXCERPT, Entry, Unreadable, excerpt
+from compare_connector.basket.lists.entries import Entry
 from compare_connector.basket.model import MOST_OF_ONE
+from mcp_core.lists.marks import address_in
+from mcp_core.lists.rows import LONGEST_EXCERPT, Unreadable, excerpt
 from mcp_core.notices import Notice, notice
 
 PIECES = r"\s*(?:шт(?:ук[аи]?)?|pcs)\.?"

@@ -1,20 +1,20 @@
 """From a file to the lines of a basket."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
-from compare_connector.basket.lists.decoding import NOT_A_LIST, SAVE_AGAIN, text_in
+from compare_connector.basket.lists.commas import read_by_commas
+from compare_connector.basket.lists.entries import Entry, Reading
 from compare_connector.basket.lists.lines import line_of
-from compare_connector.basket.lists.rows import Entry, Reading, Unreadable
-from compare_connector.basket.lists.text import read_text
+from compare_connector.basket.lists.plain import read_plain
+from compare_connector.basket.lists.table import is_header, read_table
 from compare_connector.basket.model import MOST_LINES, Line
-from mcp_core import RynokError
-from mcp_core.notices import Notice, counted, notice
+from mcp_core.lists import read_rows, refusing_unreadable
+from mcp_core.lists.problems import ticked_lines
+from mcp_core.lists.rows import Contents, Unreadable
+from mcp_core.notices import Notice, notice
 
-ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".fods", ".numbers")
-OTHER_DOCUMENT = r"""\s*+(?:<[?!a-zA-Z]|%PDF|\{\\rtf|[\[{][\s{]*")"""  # HTML, XML, PDF, RTF, JSON
+LARGEST_KB = 256
 LAYOUT = notice(
     "list.layout", "Write a product on each line as `name; quantity`, or head a table's columns Товар and Количество."
 )
@@ -26,29 +26,17 @@ class ShoppingList(NamedTuple):
 
 
 def read_list(path: Path) -> ShoppingList:
-    try:
-        return _shopping_list(_reading(path))
-    except Unreadable as error:
-        raise RynokError("bad_request", error.problem.about(path.name), next_step=error.next_step or LAYOUT) from None
+    with refusing_unreadable(path, LAYOUT):
+        return _shopping_list(_reading(read_rows(path, is_header, largest_kb=LARGEST_KB)))
 
 
-def _reading(path: Path) -> Reading:
-    suffix = path.suffix.lower()
-    if suffix in OTHER_SPREADSHEETS:
-        raise Unreadable(notice("list.format", "Rynok does not read {suffix} files.", suffix=suffix), SAVE_AGAIN)
-    with path.open("rb") as file:
-        start = file.peek()
-        if start.startswith(OLD_OFFICE):
-            problem = notice("list.old_office", "The file is in an old Office format, or has a password.")
-            raise Unreadable(problem, SAVE_AGAIN)
-        if start.startswith(ZIP):
-            from compare_connector.basket.lists.workbook import read_workbook
-
-            yield from read_workbook(file)
-        elif re.match(OTHER_DOCUMENT, content := text_in(file)):
-            raise Unreadable(NOT_A_LIST, SAVE_AGAIN)
-        else:
-            yield from read_text(content, is_csv=suffix == ".csv")
+def _reading(contents: Contents) -> Reading:
+    yield from contents.warnings
+    if contents.header is not None:
+        yield from read_table(contents.rows, contents.header)
+    else:
+        by_commas = contents.unsplit and read_by_commas(contents.unsplit, is_csv=contents.from_spreadsheet)
+        yield from by_commas or read_plain(contents.rows, from_spreadsheet=contents.from_spreadsheet)
 
 
 def _shopping_list(reading: Reading) -> ShoppingList:
@@ -56,7 +44,7 @@ def _shopping_list(reading: Reading) -> ShoppingList:
     entries = [each for each in found if isinstance(each, Entry)]
     warnings = list(dict.fromkeys(each for each in found if isinstance(each, Notice)))
     if ticked := [entry.number for entry in entries if entry.ticked]:
-        warnings.append(_ticked(ticked))
+        warnings.append(ticked_lines(ticked))
     lines = [line_of(entry) for entry in entries if not entry.ticked]
     if not lines:
         raise Unreadable(notice("list.empty", "The list has nothing to buy.").then(*warnings))
@@ -66,13 +54,3 @@ def _shopping_list(reading: Reading) -> ShoppingList:
         )
         raise Unreadable(problem, notice("list.split", "Split the list into several files."))
     return ShoppingList(lines, warnings)
-
-
-def _ticked(lines: list[int]) -> Notice:
-    return counted(
-        "list.ticked",
-        "Line {lines} of the file is ticked or struck out, so it was skipped.",
-        "Lines {lines} of the file are ticked or struck out, so they were skipped.",
-        count=len(lines),
-        lines=lines,
-    )

@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from compare_connector.basket.lists.entries import Entry, Reading
 from compare_connector.basket.lists.headings import MEASURE, NAME_PARTS, NAMING, PACKS, Column, Role, column_of, is_word
-from compare_connector.basket.lists.lines import names_no_product, refuse_lost_values
-from compare_connector.basket.lists.marks import TICK, address_in, is_ticked, label, unmarked
+from compare_connector.basket.lists.lines import names_no_product
 from compare_connector.basket.lists.names import LEFT_OPEN, full_name
 from compare_connector.basket.lists.quantities import is_count
-from compare_connector.basket.lists.rows import Entry, Reading, Row, Unreadable, excerpt
-from mcp_core.notices import Notice, counted, notice
+from mcp_core.lists.damage import refuse_lost_values
+from mcp_core.lists.marks import TICK, address_in, is_ticked, label, unmarked
+from mcp_core.lists.problems import extra_cells, outside_table, skipped_columns
+from mcp_core.lists.rows import Row, Unreadable, excerpt
+from mcp_core.notices import Notice, notice
 
-ROWS_ABOVE_HEADER = 10
 YES = rf"да|yes|true|истина|куплено|done|[1+xхv]|{TICK}"
 VARIANT_PARTS = (Role.RAM, Role.MEMORY, Role.SIZE, Role.COLOUR)
 
@@ -25,10 +27,6 @@ def is_header(row: Row, *, surely_columns: bool) -> bool:
     return any(role in NAMING for role in roles) and (len(roles) > 1 or surely_columns)
 
 
-def header_among(rows: Sequence[Row]) -> int | None:
-    return next((n for n, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if is_header(row, surely_columns=True)), None)
-
-
 def read_table(rows: Sequence[Row], header: int) -> Reading:
     for row in rows[:header]:
         _refuse_product(row)
@@ -39,13 +37,7 @@ def read_table(rows: Sequence[Row], header: int) -> Reading:
         else:
             yield from tables[-1].read(row)
     if headings := list(dict.fromkeys(heading for table in tables for heading in table.skipped())):
-        yield counted(
-            "list.skipped_columns",
-            "The column {headings} was skipped.",
-            "The columns {headings} were skipped.",
-            count=len(headings),
-            headings=headings,
-        )
+        yield skipped_columns(headings)
 
 
 @dataclass
@@ -62,8 +54,7 @@ class Table:
             yield Entry(row.number, "", ticked=True)
             return
         if any(row.cells[len(self.columns) :]):
-            problem = notice("list.extra_cells", "Line {line} has more cells than the header.", line=row.number)
-            raise Unreadable(problem, notice("list.quote_it", "Put a name that has a separator in quotes."))
+            raise extra_cells(row)
         self.filled |= {n for n, cell in enumerate(row.cells) if cell}
         address = next(filter(None, (address_in(row.number, cell) for cell in titles)), None)
         if not address:
@@ -134,13 +125,6 @@ def _refuse_product(above_header: Row) -> None:
     listed = re.match(r"[-*•]\s+\S", name) or (len(rest) == 1 and is_count(rest[0]))
     if listed and not names_no_product(unmarked(name), alone=True):
         raise outside_table(above_header)
-
-
-def outside_table(row: Row) -> Unreadable:
-    return Unreadable(
-        notice("list.outside_table", "Line {line} may be a product, but it is outside the table.", line=row.number),
-        notice("list.outside_table_fix", "Move it into the table, or remove it."),
-    )
 
 
 def _link_alone(line: int, headings: list[str]) -> Notice:

@@ -10,21 +10,19 @@ from zipfile import ZipFile
 from openpyxl import load_workbook  # type: ignore[import-untyped]
 from openpyxl.worksheet.cell_range import CellRange  # type: ignore[import-untyped]
 
-from compare_connector.basket.lists.decoding import NOT_A_LIST, SAVE_AGAIN
-from compare_connector.basket.lists.plain import read_plain
-from compare_connector.basket.lists.rows import Reading, Row, Unreadable
-from compare_connector.basket.lists.table import header_among, read_table
+from mcp_core.lists.decoding import NOT_A_LIST, SAVE_AGAIN
+from mcp_core.lists.rows import Contents, HeaderTest, Row, Unreadable, header_among
 from mcp_core.notices import Notice, counted, notice
 from mcp_core.parsing import text
 
 MOST_UNPACKED = 32 * 2**20
-MOST_WITHOUT_PICTURES = 2 * 2**20
+MARKUP_TO_TEXT = 8  # how much larger a list is as the XML of a workbook
 MOST_CELLS = 200_000
 # openpyxl makes an object of each cell in these ranges.
 RANGES = rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]*?\bref=["']([^"'<>]+)"""
 LINK_FORMULA = r'(?i)=HYPERLINK\(\s*"(https?://[^"]+)"\s*[,)]'
 
-TOO_LARGE = notice("list.large_workbook", "The workbook is too large for a shopping list.")
+TOO_LARGE = notice("list.large_workbook", "The workbook is too large for a list.")
 COPY_OUT = notice("list.copy_out", "Copy the list into a new workbook.")
 
 
@@ -35,31 +33,31 @@ class Sheet(NamedTuple):
     is_open: bool
 
 
-def read_workbook(file: BinaryIO) -> Reading:
+def read_workbook(file: BinaryIO, is_header: HeaderTest, largest_kb: int) -> Contents:
     try:
-        _check_size(ZipFile(file))
+        _check_size(ZipFile(file), largest_kb * 1024 * MARKUP_TO_TEXT)
         sheets = [sheet for sheet in _visible_sheets(file) if sheet.rows or sheet.hidden]
     except Unreadable:
         raise
     except Exception as error:  # a damaged archive fails with whatever the parser met
         raise Unreadable(NOT_A_LIST, SAVE_AGAIN) from error
     if not sheets:
-        return
-    sheet = max(sheets, key=lambda each: (header_among(each.rows) is not None, each.is_open))
+        return Contents([])
+    sheet = max(sheets, key=lambda each: (header_among(each.rows, is_header) is not None, each.is_open))
+    skipped = []
     if others := [f"«{each.title}»" for each in sheets if each is not sheet]:
-        yield notice(
-            "list.one_sheet", "Only the sheet «{read}» was read, not {others}.", read=sheet.title, others=others
+        skipped.append(
+            notice("list.one_sheet", "Only the sheet «{read}» was read, not {others}.", read=sheet.title, others=others)
         )
     if sheet.hidden:
-        yield _hidden(sheet.hidden)
-    header = header_among(sheet.rows)
-    yield from read_plain(sheet.rows, from_spreadsheet=True) if header is None else read_table(sheet.rows, header)
+        skipped.append(_hidden(sheet.hidden))
+    return Contents(sheet.rows, header_among(sheet.rows, is_header), from_spreadsheet=True, warnings=skipped)
 
 
-def _check_size(archive: ZipFile) -> None:
+def _check_size(archive: ZipFile, most_markup: int) -> None:
     parts = archive.infolist()
     markup = [part for part in parts if not part.filename.startswith("xl/media/")]
-    for some, most in ((parts, MOST_UNPACKED), (markup, MOST_WITHOUT_PICTURES)):
+    for some, most in ((parts, MOST_UNPACKED), (markup, most_markup)):
         if sum(part.file_size for part in some) > most:
             raise Unreadable(TOO_LARGE, COPY_OUT)
     ranges = (CellRange(found.decode()) for part in markup for found in re.findall(RANGES, archive.read(part)))

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from compare_connector.watches.channels import DESKTOP, deliver
+from mcp_core.alerts.channels import DESKTOP, deliver
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import re
 
-from compare_connector.basket.lists.rows import Unreadable
 from mcp_core import RynokError
 from mcp_core.links import link_host, link_in
+from mcp_core.lists.rows import Unreadable
 from mcp_core.notices import notice
 
 BULLET = r"(?:[-–—*+]|\d{1,2}[.)])(?:\s+|$|(?=\[))|[•·◦▪●]\s*"

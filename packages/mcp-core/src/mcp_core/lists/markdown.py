@@ -3,11 +3,10 @@
 import re
 from itertools import pairwise
 
-from compare_connector.basket.lists.lines import names_no_product
-from compare_connector.basket.lists.marks import unmarked
-from compare_connector.basket.lists.plain import read_plain, unknown_header
-from compare_connector.basket.lists.rows import Reading, Row
-from compare_connector.basket.lists.table import is_header, outside_table, read_table
+from mcp_core.lists.marks import unmarked
+from mcp_core.lists.problems import outside_table, unknown_header
+from mcp_core.lists.remarks import is_remark
+from mcp_core.lists.rows import Contents, HeaderTest, Row
 from mcp_core.parsing import text
 
 BORDER = r"(?<!\\)\|"
@@ -17,7 +16,7 @@ def has_markdown_table(lines: list[str]) -> bool:
     return any(map(_is_rule, lines[1:]))
 
 
-def read_markdown(lines: list[str]) -> Reading:
+def read_markdown(lines: list[str], is_header: HeaderTest) -> Contents:
     rows: list[Row] = []
     header = None
     for number, (line, below) in enumerate(pairwise([*lines, ""]), 1):
@@ -28,10 +27,10 @@ def read_markdown(lines: list[str]) -> Reading:
             if not is_header(row, surely_columns=True):
                 raise unknown_header(row)
             header = len(rows) if header is None else header
-        elif header is not None and "|" not in line and not names_no_product(unmarked(row.cells[0]), alone=True):
+        elif header is not None and "|" not in line and not is_remark(unmarked(row.cells[0]), alone=True):
             raise outside_table(row)
         rows.append(row)
-    return read_plain(rows, from_spreadsheet=False) if header is None else read_table(rows, header)
+    return Contents(rows, header)
 
 
 def cells_of(line: str) -> list[str]:
