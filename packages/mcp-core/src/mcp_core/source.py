@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
 
 from mcp_core.exchange import Response, Road
 from mcp_core.models import Result
@@ -40,6 +41,10 @@ class Home:
     cookie: str | None = None  # set by the site once the check is passed
     settle: float = 0  # seconds to leave the page alone after that
     storage_headers: Mapping[str, str] = field(default_factory=dict)  # header -> the localStorage key with its value
+    regional: str = ""  # pattern of the hosts to which it may redirect, where the tab can stay as well
+
+    def is_on(self, host: str) -> bool:
+        return host == urlsplit(self.url).hostname or bool(self.regional and fnmatchcase(host, self.regional))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -65,6 +70,7 @@ class Source:
     shop: Shop | None = None
     settings: type[SourceSettings] = SourceSettings
     routes: Mapping[str, Route] = field(default_factory=dict)  # HTTP path -> query to a plain page; open to anyone
+    files: str | None = None  # the folder in RYNOK_HOME with the files that its tools write for the caller
     operations: list[Operation[Any]] = field(default_factory=list)
 
     def __post_init__(self) -> None:

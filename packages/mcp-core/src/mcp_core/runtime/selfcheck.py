@@ -77,7 +77,7 @@ async def _probe(
                 result = await call.runtime.run(operation, arguments, inner)
         except RynokError as error:
             return _failed(operation, probe, error, seen), None
-    if "query" in arguments and getattr(result, "items", None) == []:
+    if ("query" in arguments or operation.name.endswith("_search")) and getattr(result, "items", None) == []:
         nothing = RynokError("not_found", notice("probe_empty", "A query that always has results found none."))
         return _failed(operation, probe, nothing, seen), None
     return Step(
