@@ -84,6 +84,7 @@ async def test_the_four_steps_carry_the_city_the_category_and_the_filters(mega, 
 
 async def test_the_category_is_named_from_the_answer(mega, sites):
     tree = [{"name": "Дом", "childCollections": [{"name": "Термопоты", "isSelected": True}]}]
+    sites.on(r"/catalog/\?q=", Reply("<title>Термопоты</title>", url="https://megamarket.ru/catalog/termopoty/"))
     sites.on("url/parse", {"params": {"collection": {"collectionId": "78"}}})
     sites.on("catalog/search", found(row(), collectionSelector={"collections": tree}))
     assert "«Термопоты»" in (await mega.call("megamarket_search", query="термопот"))["warnings"][1]
@@ -102,7 +103,7 @@ async def test_paging_uses_the_answers_limit_and_stops_at_sold_out_rows(mega, si
     assert [item.get("price") for item in result["items"]] == [3000, 3000, 3000, None]
     assert sent(sites, "catalog/search", 1)["offset"] == 2
     assert "next_cursor" not in result
-    assert len(sites.asked("suggest")) == len(sites.asked("url/parse")) == 1
+    assert len(sites.asked("suggest")) == len(sites.asked(r"/catalog/\?q=")) == 1
 
 
 async def test_an_empty_list_is_a_failure_or_comes_with_a_warning(mega, sites):
@@ -114,7 +115,31 @@ async def test_an_empty_list_is_a_failure_or_comes_with_a_warning(mega, sites):
     assert kinds(empty["warnings"]) == ["megamarket.maybe_refused"]
 
 
+@pytest.mark.parametrize(("by_text", "tries"), [(found(), 2), (found(total=40), 1)])
+async def test_a_text_that_finds_nothing_is_asked_again_with_its_category(mega, sites, by_text, tries):
+    sites.on("url/parse", {"params": {"collection": KETTLES}})
+    sites.on('search.*"collectionId": ?null', by_text)
+    for query in ("чайник", "чайник белый"):
+        assert [item["id"] for item in (await mega.call("megamarket_search", query=query))["items"]] == [ID]
+    assert len(sites.asked('search.*"collectionId": ?null')) == tries
+
+
+async def test_a_text_that_finds_goods_or_has_no_category_is_asked_once(mega, sites):
+    sites.on("search.*редкость", found())
+    await mega.call("megamarket_search", query="чайник")
+    assert not sites.asked("url/parse")
+    await mega.call("megamarket_search", query="редкость")
+    assert (len(sites.asked("url/parse")), len(sites.asked("catalog/search"))) == (1, 2)
+
+
+async def test_every_request_waits_for_the_gap(mega, sites):
+    await mega.call("megamarket_search", query="чайник")
+    await mega.call("megamarket_card", product=ID)
+    assert [request.follow_up for request in sites.requests] == [False] * 5
+
+
 async def test_a_query_that_names_one_product_gives_its_row(mega, sites):
+    sites.on(r"/catalog/\?q=", Reply("<title>Чайник</title>", url=URL))
     sites.on("url/parse", {"type": "TYPE_PRODUCT_CARD", "params": {"goods": {"goodsId": ID}}})
     items = (await mega.call("megamarket_search", query="K-700"))["items"]
     assert [(item["id"], item["price"]) for item in items] == [(ID, 2400)]
@@ -132,6 +157,7 @@ async def test_a_query_that_names_one_product_gives_its_row(mega, sites):
     ],
 )
 async def test_refusals_are_errors_that_quote_nothing(mega, sites, answer, code, reason):
+    sites.on("catalog/search", found())
     sites.on("url/parse", answer)
     error = await mega.error("megamarket_search", query="чайник")
     assert (error["code"], error.get("reason")) == (code, reason)
@@ -231,7 +257,7 @@ async def test_a_watchs_search_and_card_ask_for_no_lookup_twice(mega, sites):
         await call.invoke(SOURCE["megamarket_search"], query="чайник")
         card = await call.invoke(SOURCE["megamarket_card"], product=ID)
     assert (card.title, card.url, card.price) == ("Чайник K-700", URL, 2400)
-    steps = "address/suggest", "url/parse", "MainInfo", "catalog/search", "productOffers"
+    steps = "address/suggest", r"/catalog/\?q=", "MainInfo", "catalog/search", "productOffers"
     assert [len(sites.asked(step)) for step in steps] == [1, 1, 0, 2, 2]
 
 

@@ -1,6 +1,8 @@
-"""Search. Text alone can come back empty, so the site is first asked what it makes of the query."""
+"""Search. The site may take a query for a category or a product, and text alone can come back empty."""
 
 import math
+import re
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
@@ -13,12 +15,16 @@ from megamarket_connector.site import SITE, SOURCE, Place, api, place_of
 
 PAGE_SIZE = 44
 MEANING_TTL = 3600
+TEXT_FAILS = "text fails"  # kept once the site has counted goods for a text, yet listed none
 SORTS = {"popular": 0, "price_asc": 1, "price_desc": 2, "rating": 3, "newest": 5}
 BOUNDS = {"EXACT_VALUE": 0, "LEFT_BOUND": 1, "RIGHT_BOUND": 2}
 PRICE_FILTER = "88C83F68482F447C9F4E401955196697"
 ONE_SELLER = notice("megamarket.one_seller", "Each price is one seller's; a product's card has the cheapest.")
 ONE_PRODUCT = notice("megamarket.one_product", "The site took the query for this one product.")
 MAYBE_REFUSED = notice("megamarket.maybe_refused", "An empty list can also be a refusal. Signing in may help.")
+
+Meaning = dict[str, Any]
+Answer = dict[str, Any]
 
 
 class SearchOffer(Offer):
@@ -45,33 +51,51 @@ async def search(
 
     async def read(offset: int) -> Page[Offer]:
         async with fetch.action():
-            return await ask(offset)
+            place = await place_of(fetch, options.city)
 
-    async def ask(offset: int) -> Page[Offer]:
-        place = await place_of(fetch, options.city)
-        meaning = await fetch.remember(("meaning", query), lambda: _meaning(fetch, query, place), MEANING_TTL)
-        if goods_id := _id(dig(meaning, "goods.goodsId")):
-            return _only_row(await card(fetch, goods_id, options.city), place)
-        body = _question(query, meaning, _price_filters(options.price_min, options.price_max))
-        body |= {"offset": offset, "sorting": SORTS[options.sort], "addressId": place.address_id}
-        data = await api(fetch, "catalogService/catalog/search", body, place)
-        page = _page(data, offset, meaning, place)
-        note_listed(fetch, page.rows)
-        return page
+            async def ask(meaning: Meaning) -> Answer:
+                body = _question(query, meaning, _price_filters(options.price_min, options.price_max))
+                body |= {"offset": offset, "sorting": SORTS[options.sort], "addressId": place.address_id}
+                return await api(fetch, "catalogService/catalog/search", body, place)
+
+            meaning, data = await _meaning(fetch, query, place, ask)
+            if goods_id := _id(dig(meaning, "goods.goodsId")):
+                return _only_row(await card(fetch, goods_id, options.city), place)
+            page = _page(data or await ask(meaning), offset, meaning, place)
+            note_listed(fetch, page.rows)
+            return page
 
     return await options.listing(fetch, read, first=0)
 
 
-async def _meaning(fetch: Fetch, query: str, place: Place) -> dict[str, Any]:
-    """A common query redirects to a category or a product, and the site reads its own address back for us."""
+async def _meaning(
+    fetch: Fetch, query: str, place: Place, ask: Callable[[Meaning], Awaitable[Answer]]
+) -> tuple[Meaning, Answer | None]:
+    """What the site makes of the query, and its rows if they came on the way.
+
+    A common query redirects to a category or a product, and the site reads that address back for us. Any other is
+    tried as text first, which saves a request whenever it finds goods.
+    """
+    if (known := fetch.recall(("meaning", query))) is not None:
+        return known, None
     landing = await fetch.get(f"{SITE}/catalog/", {"q": query}, follow=True)
-    params = (await api(fetch, "urlService/url/parse", {"url": landing.url}, place)).get("params")
+    stayed = re.fullmatch(r"[^?]*/catalog/\?q=[^&#]*", landing.url)
+    by_text = await ask({}) if stayed and not fetch.recall(TEXT_FAILS) else None
+    meaning = {} if rows(by_text, "items") else await _explained(fetch, landing.url, place)
+    fetch.keep(("meaning", query), meaning, MEANING_TTL)
+    if count(dig(by_text, "total")) and not rows(by_text, "items"):
+        fetch.keep(TEXT_FAILS, True, MEANING_TTL)
+    return meaning, by_text if _question(query, meaning, []) == _question(query, {}, []) else None
+
+
+async def _explained(fetch: Fetch, url: str, place: Place) -> Meaning:
+    params = (await api(fetch, "urlService/url/parse", {"url": url}, place)).get("params")
     if not isinstance(params, dict):
         raise drift(notice("megamarket.no_meaning", "The site no longer explains its own search address."), ["params"])
     return params
 
 
-def _question(query: str, meaning: dict[str, Any], price_filters: list[dict[str, Any]]) -> dict[str, Any]:
+def _question(query: str, meaning: Meaning, price_filters: list[dict[str, Any]]) -> dict[str, Any]:
     collection_id = _id(dig(_collection(meaning), "collectionId"))
     filters = [
         chosen | {"type": BOUNDS.get(chosen.get("type", ""), chosen.get("type"))}
@@ -99,7 +123,7 @@ def _price_filters(lowest: float | None, highest: float | None) -> list[dict[str
     return [{"filterId": PRICE_FILTER, "type": BOUNDS[end], "value": str(at)} for end, at in ends.items() if at]
 
 
-def _page(data: dict[str, Any], offset: int, meaning: dict[str, Any], place: Place) -> Page[Offer]:
+def _page(data: Answer, offset: int, meaning: Meaning, place: Place) -> Page[Offer]:
     found = SearchAnswer.read(data)
     if not found.items:
         if offset == 0 and (found.total or found.listing_size):
@@ -136,7 +160,7 @@ def _only_row(product: Offer, place: Place) -> Page[Offer]:
     return Page([row], total=1, region=place.name, warnings=[ONE_PRODUCT])
 
 
-def _collection(meaning: dict[str, Any]) -> Any:
+def _collection(meaning: Meaning) -> Any:
     known = (dig(meaning, path) for path in ("collection", "menuNode.collection"))
     return next((collection for collection in known if _id(dig(collection, "collectionId"))), None)
 

@@ -38,7 +38,7 @@ SOURCE = Source(
     title="Megamarket",
     hosts={"megamarket.ru": (Road.BROWSER,)},
     domains=(*DOMAINS, "servicepipe.ru", "servicepipe.tech"),
-    gap=2,
+    gap=2,  # between all requests, even those of one search: the site refuses a faster pace
     jitter=0.5,
     rest=1200,
     judge=judge,
@@ -57,7 +57,7 @@ SOURCE = Source(
 async def api(fetch: Fetch, path: str, body: dict[str, Any], place: Place = MOSCOW) -> dict[str, Any]:
     auth = {"locationId": place.region_id, "appPlatform": "WEB", "appVersion": 0, "os": "UNKNOWN_OS"}
     url, headers = f"{SITE}/api/mobile/v1/{path}", {"Accept": "application/json"}
-    data = (await fetch.post(url, json=body | {"auth": auth}, headers=headers, follow_up=True)).json()
+    data = (await fetch.post(url, json=body | {"auth": auth}, headers=headers)).json()
     if not isinstance(data, dict):
         raise drift(notice("megamarket.not_an_object", "The site's answer is no longer an object."))
     if data.get("success") is False:
