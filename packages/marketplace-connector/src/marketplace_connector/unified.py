@@ -40,7 +40,7 @@ def unified_runtime(sources: str | None = None, *, demo: bool = False) -> Runtim
     if demo:
         from mcp_core.demo import demo_sites, demo_sources
 
-        installed = discover({*demo_sources(), "compare"}.__contains__)
+        installed = discover({*demo_sources(), "compare", "report"}.__contains__)
         return Runtime([*installed.sources, SOURCE], transport=demo_sites(), demo=True)
     installed = _mount(chosen_sources(sources))
     return Runtime([*installed.sources, SOURCE], dropped=installed.dropped)

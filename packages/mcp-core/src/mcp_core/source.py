@@ -70,6 +70,7 @@ class Source:
     shop: Shop | None = None
     settings: type[SourceSettings] = SourceSettings
     routes: Mapping[str, Route] = field(default_factory=dict)  # HTTP path -> query to a plain page; open to anyone
+    uses: tuple[str, ...] = ()  # the sources, other than shops, whose operations it invokes
     files: str | None = None  # the folder in RYNOK_HOME with the files that its tools write for the caller
     operations: list[Operation[Any]] = field(default_factory=list)
 

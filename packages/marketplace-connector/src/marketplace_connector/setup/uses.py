@@ -14,13 +14,13 @@ from mcp_core.runtime.registry import installed_names
 
 USES = {
     "shopping": notice("setup.use.shopping", "Shopping: finding the lowest price, and watching it."),
-    "selling": notice("setup.use.selling", "Selling on marketplaces: competitors, reviews and MPStats."),
+    "selling": notice("setup.use.selling", "Selling on marketplaces: reports on positions, prices and reviews, and MPStats."),
     "jobs": notice("setup.use.jobs", "Jobs and hiring on hh.ru."),
     "research": notice("setup.use.research", "Research: searching the web and reading pages."),
 }
 # Shopping takes every source that is not for one of these alone, so a new shop needs no entry.
-ONLY_FOR = {"selling": {"mpstats"}, "jobs": {"hh"}, "research": {"research"}}
-SELLERS_ALSO_NEED = {"wb", "ozon", "yandex", "compare"}
+ONLY_FOR = {"selling": {"mpstats", "report"}, "jobs": {"hh"}, "research": {"research"}}
+SELLERS_ALSO_NEED = {"wb", "ozon", "yandex", "shop", "compare"}
 
 
 def read_uses(typed: str) -> list[str]:

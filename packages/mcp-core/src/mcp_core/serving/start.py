@@ -23,7 +23,8 @@ def single_offering(connector: Connector, *, with_shops: bool = False) -> Offeri
     source = load(connector)
     if with_shops:
         others = discover(lambda name: name != source.name)
-        runtime = Runtime([source, *(other for other in others.sources if other.shop)], dropped=others.dropped)
+        needed = (other for other in others.sources if other.shop or other.name in source.uses)
+        runtime = Runtime([source, *needed], dropped=others.dropped)
     else:
         runtime = Runtime([source])
     checks = [selfcheck_operation(source)] if any(operation.probe for operation in source.operations) else []
