@@ -364,3 +364,24 @@ async def test_the_kind_and_the_group_are_kept_for_the_matcher_alone(wb, sites, 
     sites.on("/detail", {"products": [item(subjectId=12, matchId=match_id)]})
     card = await wb.runtime.call(SOURCE["wb_card"], {"product": LINK})
     assert (card.identity, "identity" in card.as_dict()) == (Identity(category="12", cluster=cluster), False)
+
+
+def hours(first, second):
+    return {"time1": first, "time2": second}
+
+
+@pytest.mark.parametrize(
+    ("goods", "days"),
+    [
+        (hours(4, 20), 1),
+        (hours(4, 45), 3),
+        (hours(4, None), None),
+        (hours(0, 0), None),
+        (hours(4, 20) | {"sizes": [size()], "totalQuantity": 0}, None),
+        (hours(4, 20) | {"sizes": [size(300, "M") | hours(4, 20), size(200, "L") | hours(8, 100)]}, 5),
+        (hours(4, 20) | {"sizes": [size(300, "M") | hours(4, 20), size(200, "L")]}, None),
+    ],
+)
+async def test_delivery_is_that_of_the_priced_size_in_days_rounded_up(wb, sites, goods, days):
+    sites.on("/search", {"products": [item(**goods)], "total": 1})
+    assert (await wb.call("wb_search", query="чайник"))["items"][0].get("delivery_days") == days

@@ -1,10 +1,10 @@
 """Wildberries."""
 
 from mcp_core import serve
-from wb_connector import card, catalogue, feedback, offers, seller
+from wb_connector import assortment, card, catalogue, feedback, offers, seller
 from wb_connector.site import SOURCE
 
-__all__ = ["SOURCE", "card", "catalogue", "feedback", "main", "offers", "seller"]
+__all__ = ["SOURCE", "assortment", "card", "catalogue", "feedback", "main", "offers", "seller"]
 
 
 def main() -> None:

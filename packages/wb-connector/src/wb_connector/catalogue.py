@@ -6,21 +6,18 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, Result, bad_request, not_found, notice, supporting
+from mcp_core import Fetch, Listing, Offer, Page, Probe, Result, bad_request, not_found, notice
 from mcp_core.arguments import LONGEST_LINK, Query, Words
 from mcp_core.links import parse_link
-from mcp_core.parsing import Shape, count
-from mcp_core.transport.paging import LazyRows
+from mcp_core.parsing import Shape
 from wb_connector.extras import read_extras
-from wb_connector.products import Items, offer_of
+from wb_connector.lists import Options, ended_early, list_params, page_of
+from wb_connector.products import Items
 from wb_connector.site import DOMAINS, SOURCE, STATIC, WbSettings, internal, region_of
 
-PAGE_SIZE, LAST_PAGE = 100, 60
+LAST_PAGE = 60
 MENU_TTL = 3600
-ENDED_EARLY = notice("wb.ended_early", "The site counted more goods than it sent, so this list may not be whole.")
-SORTS = {"popular": "popular", "price_asc": "priceup", "price_desc": "pricedown", "rating": "rate", "newest": "newly"}
 
-Options = Annotated[ListOptions, supporting(sorts=SORTS, price_range=True, city=True)]
 CategoryId = Field(description="An id from wb_categories, or a link to the category", max_length=LONGEST_LINK)
 
 
@@ -53,17 +50,8 @@ async def search(fetch: Fetch, query: Query, options: Options) -> Listing:
     is cheapest use compare_prices. The wallet price is an estimate. A card's price is fresher than a row's."""
     region = region_of(options.city)
     path = f"u-search/exactmatch/ru/common/{fetch.settings(WbSettings).search_version}/search"
-    params = {
-        "locale": "ru",
-        "query": query,
-        "resultset": "catalog",
-        "sort": SORTS[options.sort],
-        "suppressSpellcheck": False,
-    }
-    if options.price_min or options.price_max:  # with one end only, the page comes back empty
-        params["priceU"] = (
-            f"{round((options.price_min or 0.01) * 100)};{round((options.price_max or 999_999_999) * 100)}"
-        )
+    params = {"locale": "ru", "query": query, "resultset": "catalog", "suppressSpellcheck": False}
+    params |= list_params(options)
 
     async def read(number: int) -> Page[Offer]:
         async def ask() -> Any:
@@ -72,15 +60,9 @@ async def search(fetch: Fetch, query: Query, options: Options) -> Listing:
         data, extras = await asyncio.gather(ask(), read_extras(fetch))
         if _found_nothing(data):  # throttling can look the same
             data = await ask()
-        if _found_nothing(data) and number > 1:
-            return Page([], region=region, warnings=[ENDED_EARLY])
         if _found_nothing(data):
-            return Page([], total=0, region=region)
-        found = Items.read(data)
-        total = count(found.total)
-        more = found.products and number < LAST_PAGE and (total or 0) > number * PAGE_SIZE
-        offers = LazyRows(found.products, lambda item: offer_of(item, extras))
-        return Page(offers, number + 1 if more else None, total, region)
+            return ended_early(region) if number > 1 else Page([], total=0, region=region)
+        return page_of(Items.read(data), number, LAST_PAGE, region, extras)
 
     return await options.listing(fetch, read, first=1)
 

@@ -1,5 +1,6 @@
 """The product object, which is the same in search and in cards."""
 
+import math
 from typing import Any
 
 from pydantic import StrictInt
@@ -22,7 +23,17 @@ class Price(Shape):
     logistics: Any = None
 
 
-class Size(Shape):
+class Deliverable(Shape):
+    time1: Any = None  # the two add up to the hours until delivery
+    time2: Any = None
+
+    @property
+    def delivery_days(self) -> int | None:
+        first, second = count(self.time1), count(self.time2)
+        return None if first is None or second is None else math.ceil((first + second) / 24) or None
+
+
+class Size(Deliverable):
     price: Price | None = None  # absent when that size is sold out
     name: Any = None
     orig_name: Any = None
@@ -43,7 +54,7 @@ class Size(Shape):
         return Variant(id=text(self.option_id), title=self.label, price=price, in_stock=not self.sold_out)
 
 
-class Item(Shape):
+class Item(Deliverable):
     id: int
     name: str
     sizes: list[Size]
@@ -67,8 +78,8 @@ class Items(Shape):
 
 def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
     """The first size may be unpriced while another sells, so the price is that of the cheapest size on sale."""
-    prices = [size.price for size in item.sizes if size.price and size.price.product > 0]
-    lowest = min(prices, key=lambda price: price.product, default=None)
+    priced = [(size.price, size) for size in item.sizes if size.price and size.price.product > 0]
+    lowest, size = min(priced, key=lambda pair: pair[0].product, default=(None, None))
     price = money(lowest.product, minor=True) if lowest else None
     wallet_price = extras.wallet_price(price)
     reviews, folder = count(item.feedbacks), folder_of(item.id, extras.file_hosts)
@@ -87,7 +98,9 @@ def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
         "rating": rating(item.review_rating) if reviews else None,
         "review_count": reviews,
         "seller": text(item.supplier),
-        "note": BY_SIZE if len({p.product for p in prices}) > 1 else None,
+        # The product's own time may be another size's.
+        "delivery_days": size and (size.delivery_days or (None if size.label else item.delivery_days)),
+        "note": BY_SIZE if len({each.product for each, _ in priced}) > 1 else None,
         "colour": joined(*(colour.get("name") for colour in rows(item.colors)), by=", ") if item.colors else None,
         "image": folder and f"{folder}/images/big/1.webp",
         "identity": Identity(category=text(item.subject_id), cluster=text(count(item.match_id) or None)),  # 0 is none

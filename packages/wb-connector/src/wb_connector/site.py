@@ -47,7 +47,8 @@ class WbSettings(SourceSettings):
 
 def judge(response: Response) -> Sign | None:
     if not response.is_html:
-        is_decoy = b'"data"' in response.body and "/search" in response.path and "data" in response.json()
+        is_list = response.path.endswith(("/search", "/catalog"))
+        is_decoy = is_list and b'"data"' in response.body and "data" in response.json()
         return Sign.PASSING if is_decoy else None
     page = response.text
     if response.status != 498 and "Wildberries" in response.title:
