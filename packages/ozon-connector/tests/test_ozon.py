@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 
@@ -7,6 +8,7 @@ from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 from ozon_connector import SOURCE
+from ozon_connector.delivery import days_until
 
 RESULTS, SHELF = "catalog.searchResultsV2", "shelf.infiniteScroll"
 PRICE = {"isAvailable": True, "price": "2\u2009100\u2009₽", "cardPrice": "1\xa0999,50 ₽"}
@@ -85,7 +87,7 @@ async def test_a_tile_has_only_the_card_price_and_its_labels_are_not_facts(serve
     found = await (await serve(SOURCE, mode=era)).call("ozon_search", query="чайник")
     row = {"source": "ozon", "id": "11", "title": 'Чайник "Уют"', "url": "https://www.ozon.ru/product/11/"}
     row |= {"conditional_price": 1500, "price_condition": "card", "old_price": 4000, "currency": "RUB"}
-    row |= {"in_stock": True, "rating": 4.8, "review_count": 1204}
+    row |= {"in_stock": True, "rating": 4.8, "review_count": 1204, "original": True}
     assert found == {"items": [row], "region": "Омск", "warnings": []}
 
 
@@ -289,6 +291,7 @@ async def test_other_sellers_have_card_prices(ozon, sites):
     sites.on("product_id=13", page(("webSellerList", {})))
     [row] = (await ozon.call("ozon_offers", product="11"))["items"]
     assert (row["id"], row.get("price"), row["conditional_price"], row["delivery"]) == ("12", None, 900, "Завтра")
+    assert row["delivery_days"] == 1
     assert (await ozon.call("ozon_offers", product="13"))["items"] == []
 
 
@@ -342,3 +345,43 @@ async def test_a_card_says_when_its_condition_was_not_read(ozon, sites, brief):
     sites.on("layout_page_index", page(("webCharacteristics", {"characteristics": [{"short": [spec]}]})))
     card = await ozon.runtime.begin().child(brief=brief).invoke(SOURCE["ozon_card"], product="11")
     assert card.identity == (Identity(condition_unread=True) if brief else Identity(category="Чайник"))
+
+
+@pytest.mark.parametrize(
+    ("label", "days"),
+    [
+        ("Сегодня", 0),
+        ("Послезавтра", 2),
+        ("Доставим завтра, 31 декабря", 1),
+        ("30 декабря", 0),
+        ("Доставим 4\xa0января", 5),
+        ("1 марта", 61),
+        ("29 декабря", None),
+        ("31 февраля", None),
+        ("с 4 января", None),
+        ("В корзину", None),
+        (None, None),
+    ],
+)
+def test_a_delivery_date_in_words(label, days):
+    assert days_until(label, date(2026, 12, 30)) == days
+
+
+async def test_a_tile_tells_its_free_delivery_and_an_advert_but_not_its_token(ozon, sites):
+    buttons = {"ozonButton": {"addToCart": {"actionButton": {"title": "Послезавтра"}}}}
+    buttons["expressButton"] = {"addToCart": {"actionButton": {"title": "Сегодня"}}}
+    paid = tile(1, multiButton=buttons, trackingInfo={"click": {"custom": {"advertLite": "opaque-token"}}})
+    sites.on("/search/", page(grid(paid, tile(2, trackingInfo={"click": {}}))))
+    found = await ozon.call("ozon_search", query="чайник")
+    told = [(row.get("delivery_days"), row.get("sponsored"), row.get("original")) for row in found["items"]]
+    assert (told, "opaque-token" in str(found), len(sites.requests)) == ([(2, True, None), (None,) * 3], False, 1)
+
+
+@pytest.mark.parametrize(
+    ("label", "logo", "brand"),
+    [("Уют", True, "Уют"), ("Уют", False, None), ("24 ₽ / шт", True, None), ("Бренд проверен", True, None)],
+)
+async def test_a_label_is_the_brand_only_beside_its_logo(ozon, sites, label, logo, brand):
+    labels = {"items": [{"text": {"text": label}}], "testInfo": {"automatizationId": "tile-list-labels"}}
+    sites.on("/search/", page(grid(tile(atoms=[{"labelListV2": labels}], brandLogo={"logo": "x"} if logo else None))))
+    assert (await ozon.call("ozon_search", query="чайник"))["items"][0].get("brand") == brand

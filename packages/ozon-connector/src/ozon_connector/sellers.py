@@ -1,6 +1,7 @@
 """Who sells a product: the seller on its card, and the others."""
 
 import re
+from datetime import date
 from typing import Any
 
 from pydantic import Field
@@ -8,7 +9,8 @@ from pydantic import Field
 from mcp_core import Fetch, Offer, Offers, notice
 from mcp_core.arguments import Product
 from mcp_core.parsing import Shape, count, dig, https_url, rating, rows, text
-from ozon_connector.site import SOURCE, roubles, sku_of, url_of
+from ozon_connector.delivery import days_until
+from ozon_connector.site import ORIGINAL, SOURCE, roubles, sku_of, url_of
 from ozon_connector.widgets import WidgetPage, open_page, rich_text
 
 
@@ -45,7 +47,7 @@ async def offers(fetch: Fetch, product: Product) -> Offers:
     if not states:
         raise page.unreadable("sellers")
     sellers = [seller for state in states if state != {} for seller in Sellers.read(state).sellers]
-    return Offers(items=[_offer(seller) for seller in sellers], region=page.region)
+    return Offers(items=[_offer(seller, page.today) for seller in sellers], region=page.region)
 
 
 def seller_fields(page: WidgetPage) -> dict[str, Any]:
@@ -64,8 +66,15 @@ def seller_fields(page: WidgetPage) -> dict[str, Any]:
     }
 
 
-def _offer(seller: Seller) -> SellerOffer:
-    delivery = next((row for row in rows(seller.advantages) if row.get("key") == "delivery"), None)
+def is_original(page: WidgetPage) -> bool | None:
+    """The badge as the card shows it. The widget's `params` have the word too, but they are only settings."""
+    caption = rich_text(page.widget("webBrand"), "content.description.content.text") or ""
+    return True if ORIGINAL in caption.split() else None
+
+
+def _offer(seller: Seller, today: date) -> SellerOffer:
+    terms = next((row for row in rows(seller.advantages) if row.get("key") == "delivery"), None)
+    delivery = rich_text(terms, "contentRs.headRs")
     return SellerOffer(
         source="ozon",
         id=seller.sku,
@@ -78,6 +87,7 @@ def _offer(seller: Seller) -> SellerOffer:
         seller=text(seller.name),
         seller_id=text(seller.id),
         seller_legal_name=text(dig(seller.credentials, "0")),
-        delivery=rich_text(delivery, "contentRs.headRs"),
+        delivery=delivery,
+        delivery_days=days_until(delivery, today),
         image=https_url(seller.cover_image),
     )

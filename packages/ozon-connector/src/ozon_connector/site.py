@@ -12,6 +12,7 @@ DOMAINS = ("ozon.ru",)
 SKU = r"[1-9]\d{0,11}"
 PRODUCT_PATH = rf"/(?:product|context/detail/id)/(?:[^/]*-)?({SKU})(?:/[a-z]+)?/?$"  # slugs hold model numbers too
 SHARE_PATH = r"/[tT]/([A-Za-z0-9_-]{1,40})/?"
+ORIGINAL = "Оригинал"  # the badge of genuine goods
 WALL_TITLES = {
     "Antibot Challenge": Sign.CHECK,
     "Antibot Captcha": Sign.CAPTCHA,

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date, datetime, timedelta, timezone
 from typing import Any
 from urllib.parse import unquote
 
 from mcp_core import Fetch, Notice, RynokError, drift, notice
 from mcp_core.exchange import with_query
-from mcp_core.parsing import Shape, dig, joined, load_json, objects_in, rows, text
+from mcp_core.parsing import MOSCOW, Shape, dig, joined, load_json, objects_in, rows, text
 from mcp_core.transport.refusals import redirected
 from ozon_connector.site import SITE
 
 API = f"{SITE}/api/composer-api.bx/page/json/v2"
 # The same endpoint serves the user's account pages, so a redirect is followed only within the catalogue.
-CATALOGUE_LINK = r"(?:https://(?:www\.)?ozon\.ru)?(/(?:product|search|category|brand)/\S*)"
+CATALOGUE_LINK = r"(?:https://(?:www\.)?ozon\.ru)?(/(?:product|search|category|brand|seller)/\S*)"
 MOST_REDIRECTS = 2
 
 
@@ -28,6 +29,16 @@ class WidgetPage(Shape):
     @property
     def region(self) -> str | None:
         return text(dig(self.location, "current.city"))
+
+    @property
+    def time_zone(self) -> timezone:
+        found = re.fullmatch(r"UTC\+(1?\d)", str(dig(self.location, "current.timeZoneUtcname")))
+        return timezone(timedelta(hours=int(found[1]))) if found else MOSCOW
+
+    @property
+    def today(self) -> date:
+        """In the buyer's city, from which the page counts its delivery dates."""
+        return datetime.now(self.time_zone).date()
 
     def states(self, name: str) -> dict[str, Any]:
         """By state id. The name is matched whole: `webPrice` is also the start of other widgets' names."""
