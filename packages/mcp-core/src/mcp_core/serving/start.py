@@ -4,7 +4,10 @@ import argparse
 import asyncio
 import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from pydantic import BaseModel
 
 from mcp_core.catalogues import translate_argparse
 from mcp_core.errors import StartError
@@ -54,10 +57,11 @@ def run_server(offer: Callable[[], Offering], transport: str) -> None:
     try:
         offering = offer()
         log_to_stderr(offering.runtime.settings.log_level)
-        if transport == "http":
-            from mcp_core.serving.http import serve_http as run
-        else:
-            from mcp_core.serving.stdio import serve_stdio as run
+        with _models_built_on_first_use():
+            if transport == "http":
+                from mcp_core.serving.http import serve_http as run
+            else:
+                from mcp_core.serving.stdio import serve_stdio as run
         gc.freeze()
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
@@ -66,3 +70,13 @@ def run_server(offer: Callable[[], Offering], transport: str) -> None:
         sys.exit(phrase("Cannot start. {cause}", cause=error.message))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+@contextmanager
+def _models_built_on_first_use() -> Iterator[None]:
+    """The SDK defines hundreds of pydantic models, of which a server uses a few dozen."""
+    BaseModel.model_config["defer_build"] = True
+    try:
+        yield
+    finally:
+        del BaseModel.model_config["defer_build"]
