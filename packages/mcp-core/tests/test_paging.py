@@ -67,3 +67,10 @@ async def test_a_failed_later_page_is_an_error_when_there_is_no_row_to_show(serv
     sites.on("page=2", Reply(status=500))
     error = await (await serve(toy_shop())).error("toy_search", query="tea", price_min=10)
     assert error["code"] == "transport_down"
+
+
+async def test_a_list_whose_pages_repeat_ends_and_says_that_it_is_not_whole(serve, sites):
+    sites.on("/search", goods(1, 2, more=True))
+    found = await (await serve(toy_shop())).call("toy_search", query="tea")
+    assert (ids(found), found["cut_short"], kinds(found["warnings"])) == (["1", "2"], True, ["pages_repeat"])
+    assert "next_cursor" not in found

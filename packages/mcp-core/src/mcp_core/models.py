@@ -9,7 +9,9 @@ from mcp_core.notices import Notice, Reader, Warnings
 
 Money = int | float
 Currency = Literal["RUB", "CNY"]
-PriceCondition = Literal["card", "wallet", "club", "promo_code", "online_payment", "bonus", "subsidy"]
+PriceCondition = Literal[
+    "card", "wallet", "club", "promo_code", "coupon", "order_size", "online_payment", "bonus", "subsidy"
+]
 Condition = Literal["new", "used"]
 
 
@@ -125,6 +127,7 @@ class Offers(Regional):
 class Listing(Offers):
     total: int | None = None
     next_cursor: str | None = None
+    cut_short: bool | None = None  # the list ends here, though the site has more rows
 
 
 class Review(Result):

@@ -4,7 +4,8 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MOSCOW = timezone(timedelta(hours=3))
 LONGEST_DESCRIPTION = 3000
+LONGEST_DELIVERY = 365  # days; a later date is a placeholder
 LARGEST_AMOUNT = 10**13
 NOT_JSON = notice("drift.not_json", "The site's data is not the JSON that it used to be.")
 
@@ -164,6 +166,17 @@ def iso_date(value: object, zone: tzinfo = MOSCOW) -> str | None:
     except (ValueError, OverflowError, OSError):
         pass
     return None
+
+
+def days_until(value: object) -> int | None:
+    """From today to an ISO date or time, or Unix seconds, by Moscow's calendar. None for a day that has passed."""
+    if isinstance(value, str):
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(value)
+            value = moment.astimezone(MOSCOW).isoformat() if moment.tzinfo else value
+    day = iso_date(value)
+    days = (date.fromisoformat(day) - datetime.now(MOSCOW).date()).days if day else -1
+    return days if 0 <= days <= LONGEST_DELIVERY else None
 
 
 def https_url(value: object) -> str | None:

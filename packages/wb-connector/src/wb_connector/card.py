@@ -8,7 +8,7 @@ from pydantic import Field
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Probe, Variant, drift, notice
 from mcp_core.arguments import City, Product
 from mcp_core.models import PricePoint, PriceSeries
-from mcp_core.parsing import description, dig, iso_date, money, rating, rows, spec_table, text
+from mcp_core.parsing import description, dig, iso_date, money, rows, spec_table, text
 from mcp_core.shop import Cards
 from wb_connector.extras import read_extras
 from wb_connector.file_hosts import details_of, find_folder
@@ -42,7 +42,6 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> WbCard:
         warnings=warnings,
         lacks_chosen=lacks_size(item, size_id),
         seller_id=text(item.supplier_id),
-        seller_rating=rating(item.supplier_rating),
         description=description(dig(details, "description")),
         specs=_specs(details) or None,
         sizes=[size.as_variant() for size in item.sizes if size.label] or None,

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from mcp_core.runtime.wrapper import Runtime
 
 TIME_TO_CONFIRM = 300
-INHERITED = ("caller", "city", "fresh", "live", "brief", "most_pages", "identity", "lenient", "ticket")
+INHERITED = ("caller", "city", "fresh", "live", "verbatim", "brief", "most_pages", "identity", "lenient", "ticket")
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Call:
     city: str | None = None
     fresh: bool = False  # bypass the cache
     live: bool = False  # take no price from the cache; lookups such as a city's id still come from it
+    verbatim: bool = False  # a list gives one page of the site as it came, repeats and all; use with `live`
     brief: bool = False  # only the price is wanted, so specs and descriptions cost no request
     most_pages: int = 3  # of a site's list
     identity: str = ""  # the tool and its arguments, less those that only page through the answer

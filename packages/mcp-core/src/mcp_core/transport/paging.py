@@ -24,6 +24,7 @@ MOST_MARKS = 220  # two of any site's pages: the one being read, and the one bef
 MARK = 4
 TIME_FOR_A_PAGE = 3
 NEXT_PAGE_FAILED = notice("next_page_failed", "Could not read the next page.")
+PAGES_REPEAT = notice("pages_repeat", "The site began to repeat its pages, so this list may not be whole.")
 
 
 class Row(Protocol):
@@ -62,6 +63,7 @@ class Page(Generic[R]):
     total: int | None = None
     region: str | None = None
     warnings: Sequence[Notice] = ()
+    cut_short: bool = False  # it is the last that can be read, though the site has more rows
     extra: dict[str, Any] = field(default_factory=dict)  # whatever else the first page tells the operation
 
 
@@ -105,6 +107,8 @@ async def paginate(
     token: K | None
     token, given = _decode(cursor, identity, first)
     opening: Page[R] = await load(token)
+    if fetch.call.verbatim:
+        return replace(opening, next=None if opening.next is None else _encode(opening.next, [], identity))
     page: Page[R] = opening
     rows: list[R] = []
     warnings: list[Notice] = []
@@ -119,7 +123,10 @@ async def paginate(
                 fetch.keep((identity, token), page)
             break
         repeats_itself: bool = number > 1 and bool(page.rows) and not unseen
-        token = None if repeats_itself else page.next
+        if repeats_itself and page.next is not None:
+            page = replace(page, next=None, cut_short=True)
+            warnings.append(PAGES_REPEAT)
+        token = page.next
         may_go_on = number < fetch.call.most_pages and fetch.call.remaining > TIME_FOR_A_PAGE
         if token is None or len(rows) == limit or not may_go_on:
             break
@@ -129,7 +136,8 @@ async def paginate(
             break
         page = following
     onward = None if token is None else _encode(token, given[-MOST_MARKS:], identity)
-    return replace(opening, rows=rows, next=onward, warnings=list(dict.fromkeys(warnings)))
+    cut_short = token is None and page.cut_short
+    return replace(opening, rows=rows, next=onward, cut_short=cut_short, warnings=list(dict.fromkeys(warnings)))
 
 
 async def listing(
@@ -157,8 +165,14 @@ async def listing(
         return replace(page, rows=_ordered(rows, sort))
 
     page: Page[Offer] = await paginate(fetch, checked, first=first, limit=limit, cursor=cursor)
-    items = list(_ordered(page.rows, sort))
-    return Listing(items=items, total=page.total, next_cursor=page.next, region=page.region, warnings=[*page.warnings])
+    return Listing(
+        items=list(_ordered(page.rows, sort)),
+        total=page.total,
+        next_cursor=page.next,
+        cut_short=page.cut_short or None,
+        region=page.region,
+        warnings=[*page.warnings],
+    )
 
 
 async def review_list(
