@@ -5,9 +5,14 @@ from html import escape
 from typing import Any
 
 from mcp_core import Request
-from mcp_core.demo.goods import CITY, COFFEE, GRAPHICS_CARDS, PHONES, Good, Goods
+from mcp_core.demo.goods import CITY, COFFEE, GRAPHICS_CARDS, PHONES, SOUND_SELLER, VACUUMS, Good, Goods
+from mcp_core.demo.vacuums import Vacuums
 from mcp_core.transport.scripted import Reply, ScriptedSites
 
+vacuum = Vacuums(
+    "Робот-пылесос {brand} {name}, {colour}",
+    ("Мощность всасывания, Па: {}", "Время работы: {} мин", "Влажная уборка: {}", "Система навигации: {}"),
+).good
 GOODS = Goods(
     {
         PHONES: [
@@ -21,6 +26,10 @@ GOODS = Goods(
         ],
         COFFEE: [
             Good(900000000025, "Lavazza", "Кофе в зернах Lavazza Qualita Oro, 2 шт по 1 кг", 4180, 4.9, 760, 4096),
+        ],
+        VACUUMS: [
+            vacuum(900000000121, "Domio R5", "белый", 14990, 4.8, 460, 14690, days=2),
+            vacuum(900000000122, "Lumo E10", "белый", 9490, 4.5, 720, 9300, seller=SOUND_SELLER),
         ],
     }
 )
@@ -55,7 +64,8 @@ def _card(request: Request) -> Any:
     return _page(
         f'<script type="application/ld+json">{json.dumps(listed)}</script>',
         productCardMeta={"1": {"title": good.title, "vendorName": good.brand, "rating": good.rating}},
-        shopInfo={"1": {"osku": good.id}},
+        shopInfo={"1": {"osku": good.id, "name": good.seller.name, "rating": good.seller.rating}},
+        fullSpecs={"1": {"specItems": [{"name": name, "value": value} for name, value in good.specs.items()]}},
         price={"1": prices},
     )
 
@@ -67,7 +77,8 @@ def _snippet(good: Good) -> dict[str, Any]:
         "oskuId": good.id,
         "title": good.title,
         "isAvailable": True,
-        "rating": {"rating": good.rating},
+        "rating": {"rating": good.rating, "gradesCount": good.reviews},
+        "signals": [{"type": "shop", "title": good.seller.name}],
         "additionalPrices": [{"priceType": kind, "priceValue": value} for kind, value in prices.items()],
     }
 
