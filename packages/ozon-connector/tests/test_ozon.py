@@ -8,7 +8,7 @@ from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 from ozon_connector import SOURCE
-from ozon_connector.delivery import days_until
+from ozon_connector.delivery import days_promised
 
 RESULTS, SHELF = "catalog.searchResultsV2", "shelf.infiniteScroll"
 PRICE = {"isAvailable": True, "price": "2\u2009100\u2009₽", "cardPrice": "1\xa0999,50 ₽"}
@@ -364,7 +364,7 @@ async def test_a_card_says_when_its_condition_was_not_read(ozon, sites, brief):
     ],
 )
 def test_a_delivery_date_in_words(label, days):
-    assert days_until(label, date(2026, 12, 30)) == days
+    assert days_promised(label, date(2026, 12, 30)) == days
 
 
 async def test_a_tile_tells_its_free_delivery_and_an_advert_but_not_its_token(ozon, sites):

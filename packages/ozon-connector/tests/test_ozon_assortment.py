@@ -122,3 +122,9 @@ async def test_a_strange_later_page_is_not_the_end(ozon, sites, answer):
 )
 async def test_other_links_are_refused_before_any_request(ozon, sites, link):
     assert ((await ozon.error("ozon_assortment", seller=link))["code"], sites.requests) == ("bad_request", [])
+
+
+async def test_a_page_of_nothing_but_repeats_does_not_pass_for_the_end(ozon, sites):
+    sites.on("/seller/", page(own(1, 1, 2)), page(own(2, 2, 1)), page(own(3, 3)))
+    found = await ozon.call("ozon_assortment", seller=LINK)
+    assert (found["cut_short"], kinds(found["warnings"])) == (True, ["pages_repeat"])

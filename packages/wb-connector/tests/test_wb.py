@@ -385,3 +385,19 @@ def hours(first, second):
 async def test_delivery_is_that_of_the_priced_size_in_days_rounded_up(wb, sites, goods, days):
     sites.on("/search", {"products": [item(**goods)], "total": 1})
     assert (await wb.call("wb_search", query="чайник"))["items"][0].get("delivery_days") == days
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("wb_search", {"query": "чайник"}),
+        ("wb_category", {"category": 2}),
+        ("wb_cards", {"products": [2]}),
+        ("wb_offers", {"product": 1234567}),
+    ],
+)
+async def test_every_row_has_delivery_and_the_sellers_rating_but_no_advert_flag(wb, sites, tool, arguments):
+    row = item(2, supplierRating=4.6, viewFlags=64, logs="x" * 100, **hours(3, 40))
+    sites.on("/__internal/", {"products": [row, item(matchId=43)], "total": 2})
+    first = (await wb.call(tool, **arguments))["items"][0]
+    assert (first["delivery_days"], first["seller_rating"], first.get("sponsored")) == (2, 4.6, None)

@@ -127,13 +127,14 @@ async def test_a_list_says_when_it_stops_at_the_sites_last_page(wb, sites, tool,
     sites.on("/__internal/", shop_of(total, rows=1))
     ids, last = await walk(wb, tool, **arguments)
     assert (len(ids), len(sites.asked("/__internal/")), kinds(last["warnings"])) == (pages, pages, warnings)
+    assert last.get("cut_short", False) is bool(warnings)
 
 
 @pytest.mark.parametrize(("total", "warnings"), [(208, ["wb.ended_early"]), (0, ["wb.ended_early"]), (100, [])])
 async def test_an_empty_page_ends_the_list_and_says_if_more_was_counted(wb, sites, total, warnings):
     sites.on("/catalog", shop_of(208), {"products": [], "total": total})
     ids, last = await walk(wb, "wb_assortment", seller=5)
-    assert (len(ids), kinds(last["warnings"])) == (100, warnings)
+    assert (len(ids), kinds(last["warnings"]), last.get("cut_short", False)) == (100, warnings, bool(warnings))
 
 
 async def test_without_a_total_a_full_page_is_not_the_last(wb, sites):

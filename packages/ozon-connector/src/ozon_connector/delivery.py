@@ -11,7 +11,7 @@ PROMISE = re.compile(rf"(?:доставим )?(?:({'|'.join(NEAR_DAYS)})(?:, .*)
 FURTHEST = 120  # days; no year is given, so a date that has just passed would seem most of a year away
 
 
-def days_until(label: object, today: date) -> int | None:
+def days_promised(label: object, today: date) -> int | None:
     """From «Завтра», «4 октября» or «Доставим 23 октября». Any other words, such as «В корзину», give None."""
     found = PROMISE.fullmatch((text(label) or "").lower())
     if not found:

@@ -9,7 +9,7 @@ from pydantic import Field
 from mcp_core import Fetch, Offer, Offers, notice
 from mcp_core.arguments import Product
 from mcp_core.parsing import Shape, count, dig, https_url, rating, rows, text
-from ozon_connector.delivery import days_until
+from ozon_connector.delivery import days_promised
 from ozon_connector.site import ORIGINAL, SOURCE, roubles, sku_of, url_of
 from ozon_connector.widgets import WidgetPage, open_page, rich_text
 
@@ -88,6 +88,6 @@ def _offer(seller: Seller, today: date) -> SellerOffer:
         seller_id=text(seller.id),
         seller_legal_name=text(dig(seller.credentials, "0")),
         delivery=delivery,
-        delivery_days=days_until(delivery, today),
+        delivery_days=days_promised(delivery, today),
         image=https_url(seller.cover_image),
     )

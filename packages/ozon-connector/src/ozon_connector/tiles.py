@@ -8,7 +8,7 @@ from typing import Any
 
 from mcp_core import Offer, notice
 from mcp_core.parsing import count, dig, https_url, rating, rows, text
-from ozon_connector.delivery import days_until
+from ozon_connector.delivery import days_promised
 from ozon_connector.site import ORIGINAL, roubles, url_of
 from ozon_connector.widgets import WidgetPage
 
@@ -41,7 +41,7 @@ def _offer(tile: dict[str, Any], today: date) -> Offer:
         in_stock=True if cart else None,
         rating=rating(_label_after("star", atoms)),
         review_count=count(_label_after("dialog", atoms)),
-        delivery_days=days_until(dig(cart, "actionButton.title"), today),
+        delivery_days=days_promised(dig(cart, "actionButton.title"), today),
         sponsored=True if dig(tile, "trackingInfo.click.custom.advertLite") else None,
         original=True if _label_after("confirmed", atoms) == ORIGINAL else None,
         condition="used" if re.search(USED_BADGE, str(dig(tile, "tileImage.leftBottomBadgeV2.text"))) else None,

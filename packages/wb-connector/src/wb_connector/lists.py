@@ -38,9 +38,9 @@ def page_of(found: Items, number: int, last: int, region: str, extras: Extras) -
             "The site shows only the first {rows} rows of a list. Narrow the price range to see the rest.",
             rows=last * PAGE_SIZE,
         )
-        return Page(offers, None, total, region, [ceiling])
+        return Page(offers, None, total, region, [ceiling], cut_short=True)
     return Page(offers, number + 1 if more else None, total, region)
 
 
 def ended_early(region: str, total: int | None = None) -> Page[Offer]:
-    return Page([], None, total, region, [ENDED_EARLY])
+    return Page([], None, total, region, [ENDED_EARLY], cut_short=True)

@@ -98,6 +98,7 @@ def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
         "rating": rating(item.review_rating) if reviews else None,
         "review_count": reviews,
         "seller": text(item.supplier),
+        "seller_rating": rating(item.supplier_rating),
         # The product's own time may be another size's.
         "delivery_days": size and (size.delivery_days or (None if size.label else item.delivery_days)),
         "note": BY_SIZE if len({each.product for each, _ in priced}) > 1 else None,
