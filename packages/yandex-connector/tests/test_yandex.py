@@ -268,7 +268,8 @@ async def test_reviews_take_their_year_from_json_ld_and_stop_when_pages_repeat(y
     found = await yandex.call("yandex_reviews", product="11")
     first = {"rating": 4, "text": "Греет", "pros": "Тихий", "date": "2024-05-01", "variant": "product 12, белый"}
     items = [first, {"rating": 4, "date": "2026-05-02"}, {"rating": 4}]
-    assert found == {"items": items, "total": 40, "rating": 4.5, "stars": {"5": 30, "1": 0}, "warnings": []}
+    assert kinds(found.pop("warnings")) == ["pages_repeat"]
+    assert found == {"items": items, "total": 40, "rating": 4.5, "stars": {"5": 30, "1": 0}}
     assert len(sites.requests) == 2
 
 

@@ -57,7 +57,7 @@ async def card(fetch: Fetch, product: Product) -> AvitoCard:
         **standing(ad.get("rating")),
         seller=profile.name,
         condition=_condition(specs.get("Состояние")),
-        image=https_url(dig(item, "imageUrls.0.1280x960", "imageUrls.0.640x480")),
+        gallery=[dig(sizes, "1280x960", "640x480") for sizes in rows(item, "imageUrls")],
         region=text(dig(item, "location.name")),
         description=without_phones(description(dig(item, "descriptionHtml", "description"))),
         specs=specs or None,

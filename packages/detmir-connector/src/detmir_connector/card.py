@@ -10,7 +10,7 @@ from detmir_connector.site import DOMAINS, SOURCE, api
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Probe, Result, Variant, drift, notice
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
-from mcp_core.parsing import Shape, description, dig, joined, rows, spec_table, text
+from mcp_core.parsing import Shape, description, dig, joined, list_at, rows, spec_table, text
 
 ID = r"[1-9]\d{0,11}"
 LEVELS = ("HIGH", "MEDIUM", "LOW", "LAST")
@@ -66,6 +66,7 @@ async def card(
         store_count=len(codes) if isinstance(codes, list) else None,
         stores=shops and shops[:MOST_STORES],
         description=description(item.get("description")),
+        gallery=[picture.get("web") for picture in rows(item, "pictures")],
         specs=_specs(item) or None,
         variants=_variants(item) or None,
         region=region,
@@ -103,10 +104,6 @@ def _variants(item: Any) -> list[Variant]:
     choices = [choice for axis in rows(item, "group.matrix") for choice in rows(axis, "values")]
 
     def label(sibling: Any) -> str | None:
-        return joined(*(c.get("label") for c in choices if sibling in _list(c.get("includedProductIds"))), by=", ")
+        return joined(*(c.get("label") for c in choices if sibling in list_at(c, "includedProductIds")), by=", ")
 
-    return [Variant(id=text(sibling), title=label(sibling)) for sibling in _list(dig(item, "group.products"))]
-
-
-def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
+    return [Variant(id=text(sibling), title=label(sibling)) for sibling in list_at(item, "group.products")]

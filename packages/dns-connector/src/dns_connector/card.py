@@ -14,7 +14,7 @@ from mcp_core.parsing import (
     count,
     description,
     dig,
-    https_url,
+    list_at,
     rating,
     rows,
     spec_table,
@@ -46,7 +46,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> DnsCard:
         "brand": text(dig(summary, "brand.name")),
         "in_stock": schema_stock(summary) if offer.in_stock is None else offer.in_stock,
         "review_count": offer.review_count or count(dig(summary, "aggregateRating.reviewCount")),
-        "image": https_url(dig(summary, "image.0")),
+        "gallery": list_at(summary, "image"),
     }
     return DnsCard(
         **dict(offer) | added,

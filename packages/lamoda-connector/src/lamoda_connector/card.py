@@ -9,7 +9,20 @@ from mcp_core import FIRST_HIT, Card, Fetch, Probe, Variant, drift, notice
 from mcp_core.arguments import Product
 from mcp_core.links import find_id, parse_link
 from mcp_core.notices import quoted, sentences
-from mcp_core.parsing import Shape, count, description, dig, flag, joined, money, rating, rows, spec_table, text
+from mcp_core.parsing import (
+    Shape,
+    count,
+    description,
+    dig,
+    flag,
+    joined,
+    list_at,
+    money,
+    rating,
+    rows,
+    spec_table,
+    text,
+)
 
 
 class LamodaCard(Card):
@@ -66,7 +79,7 @@ def _card(sku: str, goods: dict[str, Any]) -> LamodaCard:
         rating=rating(goods.get("average_rating")),
         review_count=count(dig(goods, "counters.reviews")),
         seller=text(dig(goods, "seller.title")),
-        image=photo_url(dig(goods, "gallery.0")),
+        gallery=[photo_url(path) for path in list_at(goods, "gallery")],
         description=description(goods.get("description")),
         specs=spec_table(specs) or None,
         colour=joined(*(colour.get("title") for colour in rows(goods, "colors")), by=", "),

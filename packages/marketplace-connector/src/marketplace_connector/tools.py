@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from mcp_core import FIRST_HIT, Call, ListOptions, Notice, Result, Source, bad_request, notice
-from mcp_core.arguments import City, Cursor, Limit, Product, Query
+from mcp_core.arguments import City, Cursor, Limit, Photos, Product, Query
 from mcp_core.operation import Operation, R
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import source_names
@@ -99,11 +99,17 @@ async def search(call: Call, source: ShopName, query: Query, options: ListOption
 
 
 @SOURCE.operation(cache=False)
-async def card(call: Call, product: Product, source: ShopOfId = None, city: City = None) -> Result:
+async def card(
+    call: Call, product: Product, source: ShopOfId = None, city: City = None, photos: Photos = None
+) -> Result:
     """One product on any marketplace: price, stock, specs, variants and seller. `price` is what anyone pays;
-    `conditional_price` needs a card, wallet or club."""
+    `conditional_price` needs a card, wallet or club. `photos` adds that many images to look at."""
     shop = call.runtime.shops.of_product(product, source)
-    return await _pass_on(call, shop, shop.card, product=product)
+    if not photos or (shop.card and shop.card.gives_photos):
+        return await _pass_on(call, shop, shop.card, product=product, photos=photos or None)
+    found = await _pass_on(call, shop, shop.card, product=product)
+    unable = notice("photos.unable", "Rynok cannot get photos from this shop.")
+    return found.model_copy(update={"warnings": [*found.warnings, unable]})
 
 
 @SOURCE.operation(cache=False)

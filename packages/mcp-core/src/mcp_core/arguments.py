@@ -12,6 +12,7 @@ from mcp_core.parsing import text
 
 LONGEST_QUERY = 300
 LONGEST_LINK = 4000
+MOST_PHOTOS = 5
 HIGHEST_PRICE = 99_999_999  # also the open end of a range, for sites that want both ends
 
 
@@ -50,6 +51,7 @@ Limit = Annotated[int, Field(description="Most rows to return", ge=1, le=100)]
 Cursor = Annotated[
     str | None, Field(description="next_cursor of the previous result", max_length=2000), AfterValidator(_cursor)
 ]
+Photos = Annotated[int | None, Field(ge=0, le=MOST_PHOTOS)]
 PriceMin = Annotated[float | None, Field(description="Lowest price", ge=0, le=HIGHEST_PRICE)]
 PriceMax = Annotated[float | None, Field(description="Highest price", ge=1, le=HIGHEST_PRICE)]
 Sort = Literal["popular", "price_asc", "price_desc", "rating", "newest"]

@@ -1,11 +1,13 @@
 """What tools return. A missing value is None and is left out of the JSON; it is never 0."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SerializeAsAny, model_serializer, model_validator
 
 from mcp_core.notices import Notice, Reader, Warnings
+from mcp_core.parsing import https_url
 
 Money = int | float
 Currency = Literal["RUB", "CNY"]
@@ -110,6 +112,22 @@ class Regional(Result):
     warnings: Warnings = Field(default_factory=list)
 
 
+class Photo(Result):
+    """The JSON holds only its address. A server sends the image itself beside the JSON."""
+
+    url: str
+    mime_type: str
+    data: bytes = Field(repr=False)
+
+    @model_serializer
+    def _address(self) -> str:
+        return self.url
+
+
+def _safe_addresses(values: Iterable[object]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(https_url, values))))
+
+
 class Card(Regional, Offer):
     colour: str | None = None
     image: str | None = None
@@ -118,6 +136,15 @@ class Card(Regional, Offer):
     specs: dict[str, str] | None = None
     variants: list[Variant] | None = None
     lacks_chosen: bool = Field(default=False, exclude=True)  # the link's size is not listed, so this is of the others
+    # The addresses of all its photos, as the site gives them. The first is the `image`.
+    gallery: Annotated[list[Any], BeforeValidator(_safe_addresses)] = Field(default_factory=list, exclude=True)
+    photos: list[Photo] | None = None  # those that the call asked for; the wrapper adds them
+
+    @model_validator(mode="after")
+    def _share_first_photo(self) -> Self:
+        self.image = self.image or next(iter(self.gallery), None)
+        self.gallery = self.gallery or _safe_addresses([self.image])
+        return self
 
 
 class Offers(Regional):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from mcp_core.arguments import Photos
 from mcp_core.inputs import Inputs
 from mcp_core.models import Result
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Result)
 
 FIRST_HIT = "<the first row of the search probe>"  # a fixed id would be delisted one day
+PHOTOS = inspect.Parameter("photos", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Photos)
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,15 @@ class Operation(Generic[R]):
         kind: type = self._parameters[0].annotation
         return kind
 
+    @property
+    def gives_photos(self) -> bool:
+        """The card of a shop with image hosts takes `photos`, which the wrapper serves."""
+        shop = self.source.shop
+        return bool(shop and shop.card is self and shop.image_hosts)
+
     @cached_property
     def inputs(self) -> Inputs:
-        return Inputs(self._parameters[1:])
+        return Inputs([*self._parameters[1:], *[PHOTOS] * self.gives_photos])
 
     @cached_property
     def _parameters(self) -> list[inspect.Parameter]:

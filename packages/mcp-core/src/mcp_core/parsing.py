@@ -12,12 +12,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from mcp_core.errors import drift
-from mcp_core.models import Money
 from mcp_core.notices import notice
 from mcp_core.signatures import observe
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+    from mcp_core.models import Money
 
 MOSCOW = timezone(timedelta(hours=3))
 LONGEST_DESCRIPTION = 3000
@@ -72,10 +73,15 @@ def dig(data: Any, *paths: str) -> Any:
     return None
 
 
-def rows(data: Any, path: str = "") -> list[dict[str, Any]]:
-    """The objects in the list at `path`; none if it is no list."""
+def list_at(data: Any, path: str = "") -> list[Any]:
+    """The list at `path`; an empty one if it is no list."""
     value = dig(data, path) if path else data
-    return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
+    return value if isinstance(value, list) else []
+
+
+def rows(data: Any, path: str = "") -> list[dict[str, Any]]:
+    """The objects in the list at `path`."""
+    return [row for row in list_at(data, path) if isinstance(row, dict)]
 
 
 def objects_in(tree: Any) -> Iterator[dict[str, Any]]:
@@ -94,7 +100,7 @@ def spec_table(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:
     return {name.rstrip(": "): value for name, value in cleaned if name and value}
 
 
-def money(value: object, *, minor: bool = False) -> Money | None:
+def money(value: object, *, minor: bool = False) -> "Money | None":
     """One positive amount, or None: never a guess at "1.2K", a range, a sign or "from 500".
 
     `minor` says that the amount is in kopecks or fen.

@@ -12,7 +12,6 @@ from mcp_core.parsing import (
     description,
     dig,
     flag,
-    https_url,
     joined,
     objects_in,
     rating,
@@ -66,7 +65,7 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
         rating=rating(score.get("totalScore", dig(listed, "aggregateRating.ratingValue"))) if review_count else None,
         review_count=review_count,
         category=joined(*(crumb.get("text") for crumb in crumbs), by=" / "),
-        image=https_url(dig(page.widget("webGallery"), "images.0.src") or listed.get("image")),
+        gallery=[image.get("src") for image in rows(page.widget("webGallery"), "images")] or [listed.get("image")],
         description=details.get("description") or description(listed.get("description")),
         specs=specs or None,
         condition="used" if specs.get(REFURBISHED, "").lower() == "да" else None,  # «Нет» may still be marked down

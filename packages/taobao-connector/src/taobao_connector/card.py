@@ -16,6 +16,7 @@ from mcp_core.parsing import (
     iso_date,
     joined,
     json_after,
+    list_at,
     rating,
     rows,
     spec_table,
@@ -149,7 +150,7 @@ def _details(state: Any) -> dict[str, Any]:
     ]
     return {
         "title": text(dig(state, "item.title")),
-        "image": https_url(dig(state, "item.images.0")),
+        "gallery": list_at(state, "item.images"),
         "sold": text(dig(state, "item.vagueSellCount")),
         "seller": text(dig(state, "seller.shopName")),
         "seller_url": https_url(dig(state, "seller.pcShopUrl")),

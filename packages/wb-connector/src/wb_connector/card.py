@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Probe, Variant, drift, notice
-from mcp_core.arguments import City, Product
+from mcp_core.arguments import MOST_PHOTOS, City, Product
 from mcp_core.models import PricePoint, PriceSeries
-from mcp_core.parsing import description, dig, iso_date, money, rows, spec_table, text
+from mcp_core.parsing import count, description, dig, iso_date, money, rows, spec_table, text
 from mcp_core.shop import Cards
 from wb_connector.extras import read_extras
-from wb_connector.file_hosts import details_of, find_folder
+from wb_connector.file_hosts import details_of, find_folder, folder_of
 from wb_connector.products import lacks_size, linked_fields, live_item, live_items
 from wb_connector.site import SOURCE, product_of, region_of
 
@@ -43,6 +43,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> WbCard:
         lacks_chosen=lacks_size(item, size_id),
         seller_id=text(item.supplier_id),
         description=description(dig(details, "description")),
+        gallery=_gallery(folder_of(article, extras.file_hosts), details),
         specs=_specs(details) or None,
         sizes=[size.as_variant() for size in item.sizes if size.label] or None,
         other_articles=[str(other) for other in related if other != article] if isinstance(related, list) else None,
@@ -87,6 +88,11 @@ async def history(fetch: Fetch, product: Product) -> PriceSeries:
         problem = notice("wb.unreadable_history", "The site's price history has no readable point.")
         raise drift(problem, ["[].dt", "[].price.RUB"])
     return PriceSeries(items=items, warnings=[ONE_HISTORY] if size_id else [])
+
+
+def _gallery(folder: str | None, details: Any) -> list[str]:
+    last = min(count(dig(details, "media.photo_count")) or 0, MOST_PHOTOS)
+    return [f"{folder}/images/big/{number}.webp" for number in range(1, last + 1)] if folder else []
 
 
 def _specs(details: Any) -> dict[str, str]:

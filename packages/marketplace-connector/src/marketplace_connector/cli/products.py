@@ -45,7 +45,9 @@ def register(commands: Commands) -> None:
     examples = "card https://www.ozon.ru/product/1185261285/", "card 498414394 --source wb"
     showing = add_command(commands, "card", card, phrase("Show one product."), *examples)
     showing.add_argument("product", help=phrase("a link, or an id with --source"))
-    add_inputs(showing, CARD, source=phrase("the shop, such as wb; a link needs none"), city=city)
+    add_inputs(
+        showing, CARD, source=phrase("the shop, such as wb; a link needs none"), city=city, photos=argparse.SUPPRESS
+    )
 
     for parser in (searching, showing):
         parser.add_argument("--demo", action="store_true", help=phrase("use the fictional catalogue"))

@@ -17,7 +17,7 @@ from mcp_core.cities import city_name, other_region
 from mcp_core.errors import SEND_REPORT, Reason, RynokError, bad_request
 from mcp_core.links import link_host, link_in, on_domain
 from mcp_core.logs import log
-from mcp_core.models import Regional, Result, offers_in
+from mcp_core.models import Card, Regional, Result, offers_in
 from mcp_core.notices import Notice, notice, remarks
 from mcp_core.operation import Operation, R
 from mcp_core.parsing import error_paths
@@ -26,6 +26,7 @@ from mcp_core.runtime.cache import Cache
 from mcp_core.runtime.call import AwaitingPerson, Call, Caller
 from mcp_core.runtime.errands import Errands
 from mcp_core.runtime.jobs import Jobs
+from mcp_core.runtime.photos import with_photos
 from mcp_core.runtime.shared_calls import SharedCalls
 from mcp_core.settings import ChromeSettings, RynokSettings, SourceSettings, load_settings
 from mcp_core.shop import Cards, Shop, Shops
@@ -139,6 +140,15 @@ class Runtime:
     async def run(self, operation: Operation[R], arguments: Mapping[str, Any], parent: Call) -> R:
         """validate -> cache -> one deadline -> run -> check -> error mapping"""
         values = operation.inputs.validate(arguments)
+        photos = values.pop("photos") if operation.gives_photos else None
+        if not photos:
+            return await self._answer(operation, values, parent)
+        source = operation.source
+        async with parent.child().deadline(self.settings_of(source).timeout, source.title) as call:
+            card = cast(Card, await self._answer(operation, values, call))
+            return cast(R, await with_photos(card, photos, source, call))
+
+    async def _answer(self, operation: Operation[R], values: dict[str, Any], parent: Call) -> R:
         city = values.get("city") or parent.city
         if "city" in values:
             values["city"] = city

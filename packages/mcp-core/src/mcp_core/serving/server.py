@@ -1,6 +1,7 @@
 """Operations as MCP tools. The SDK's low-level server is used because the wrapper does the validating."""
 
 import json
+from base64 import b64encode
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
 from mcp_core.catalogues import in_each_language
 from mcp_core.errors import RynokError
+from mcp_core.models import Card, Result
 from mcp_core.notices import Reader
 from mcp_core.operation import Operation
 from mcp_core.runtime.call import Caller
@@ -97,7 +99,8 @@ class _Handlers:
             meta = {VIEW_DATA: in_each_language(partial(error.as_dict, Reader.PERSON))} if view else None
             return types.CallToolResult(content=_text(said), is_error=True, _meta=meta)
         meta = {VIEW_DATA: in_each_language(partial(view.data, result))} if view else None
-        return types.CallToolResult(content=_text(result.as_json()), structured_content=result.as_dict(), _meta=meta)
+        content = _text(result.as_json()) + _images(result)
+        return types.CallToolResult(content=content, structured_content=result.as_dict(), _meta=meta)
 
     async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
         prompts = [
@@ -145,3 +148,8 @@ class _Handlers:
 
 def _text(text: str) -> list[types.ContentBlock]:
     return [types.TextContent(text=text)]
+
+
+def _images(result: Result) -> list[types.ContentBlock]:
+    photos = result.photos if isinstance(result, Card) else None
+    return [types.ImageContent(data=b64encode(each.data).decode(), mime_type=each.mime_type) for each in photos or ()]
