@@ -6,6 +6,7 @@ import pytest
 from hh_connector import source
 from mcp_core.exchange import ConnectionFault
 from mcp_core.testing import kind as kind_of
+from mcp_core.testing import kinds_in
 from mcp_core.transport.scripted import Reply
 
 NOW = {"Retry-After": "0"}
@@ -42,7 +43,8 @@ async def test_anonymous_search_says_how_to_get_a_token_and_a_firewall_does_not(
     tools = await hh(token="")
     error = await tools.error("hh_vacancy_search")
     assert error["code"] == "auth_missing"
-    assert (kind_of(error["message"]), kind_of(error["next_step"])) == ("hh.no_token", "hh.next.register")
+    assert (kind_of(error["message"]), kind_of(error["next_step"])) == ("hh.no_token", "hh.next.who")
+    assert "hh.next.register" in kinds_in(error["next_step"])
     assert (await tools.error("hh_vacancy_search"))["reason"] == "blocked"
 
 

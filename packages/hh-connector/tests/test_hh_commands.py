@@ -102,7 +102,7 @@ async def test_the_csv_has_a_russian_heading_for_every_field(russian, run, sampl
     await run("export повар -o jobs.csv")
     (row,) = csv.DictReader(io.StringIO(Path("jobs.csv").read_text("utf-8-sig")), delimiter=";")
     assert (row["Зарплата от"], row["До вычета налогов"], row["Опыт"]) == ("1500", "нет", "лет: 1-3")
-    assert len(row) == len({*Posting.model_fields} - {"pay", "archived"}) + len(Pay.model_fields)
+    assert len(row) == len({*Posting.model_fields} - {"pay", "archived", "published_at"}) + len(Pay.model_fields)
 
 
 @pytest.mark.parametrize(("option", "expected"), [("", 5003), ("--days 20", 3457)])

@@ -170,11 +170,13 @@ async def test_every_tools_request_is_valid(api, sites, operations, validate, ar
 async def test_the_default_tools_requests_are_valid(api, sites, validate):
     filters = {"query": "повар", "area": [1, 2], "role": 94, "experience": "6+", "work_format": "remote", "days": 3}
     await api.call("hh_vacancy_search", **filters, employer=7, title_only=True, with_pay=True)
+    await api.call("hh_vacancy_search", since="2026-05-04T10:00Z")
+    await api.error("hh_vacancy_search", employer="Столовая")
     await api.call("hh_employer_search", query="стол", area=1)
     await api.call("hh_auth_status")
     for kind in api.schemas["hh_lookup"]["properties"]["kind"]["enum"]:
         await api.client.call_tool("hh_lookup", {"kind": kind, "query": "аб"})
-    assert len(sites.requests) == 15
+    assert len(sites.requests) == 17
     for request in sites.requests:
         validate(request, f"GET {request.path}")
 

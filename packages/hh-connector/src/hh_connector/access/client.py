@@ -16,7 +16,7 @@ from hh_connector.access.tokens import application_token, refreshed_token
 from hh_connector.settings import ONE_WORD, HhSettings
 from mcp_core import Fetch, Reason, Request, Response, RynokError, bad_request, notice
 from mcp_core.exchange import with_query
-from mcp_core.transport.paging import Page, R, paginate
+from mcp_core.transport.paging import K, Page, R, paginate
 
 T = TypeVar("T")
 
@@ -45,9 +45,11 @@ class Client:
     async def remember(self, key: Hashable, make: Callable[[], Awaitable[T]], ttl: float | None = None) -> T:
         return await self.fetch.remember((self.credential.fingerprint, key), make, ttl)
 
-    async def paginate(self, read: Callable[[int], Awaitable[Page[R]]], limit: int, cursor: str | None) -> Page[R]:
+    async def paginate(
+        self, read: Callable[[K], Awaitable[Page[R]]], limit: int, cursor: str | None, *, first: K
+    ) -> Page[R]:
         """Kept here for each token, since these tools stay out of the result cache."""
-        make = partial(paginate, self.fetch, read, first=0, limit=limit, cursor=cursor)
+        make = partial(paginate, self.fetch, read, first=first, limit=limit, cursor=cursor)
         return await self.remember((self.fetch.call.identity, limit, cursor), make)
 
     async def send(self, request: Request) -> Response:

@@ -44,11 +44,11 @@ class Status(Result):
 async def login(
     fetch: Fetch,
     address: Annotated[
-        str | None, Field(description="The address that the browser ended on after the login", max_length=4000)
+        str | None, Field(description="Where the browser ended after the login", max_length=4000)
     ] = None,
 ) -> Login:
-    """Log an employer in to hh.ru. Without `address`, gives a link for the person to open; then, unless the page says
-    that they are logged in, call again with the address it ended on. Vacancy search needs no login, only a token."""
+    """Log an employer in to hh.ru. Gives a link for the person to open. Unless the page then says they are logged in,
+    call again with `address`. Search needs only a token."""
     profile = profile_of(fetch.call.caller)
     if profile is None:
         message = notice("hh.no_logins", "This server cannot tell its callers apart, so it keeps no logins.")
@@ -62,7 +62,7 @@ async def login(
 
 
 async def auth_status(fetch: Fetch) -> Status:
-    """Which hh.ru token is in use and whose it is. Gives the employer_id and manager_id that employers' tools need."""
+    """Whose hh.ru token is in use, with the employer_id and manager_id that employers' tools need."""
     client = await Client.open(fetch)
     me = await client.get("/me") if client.credential.token else None
     role = _role(me)

@@ -33,10 +33,18 @@ class Meaning(NamedTuple):
 LOG_IN = notice("hh.next.call_login", "Call hh_login.").for_assistant(
     notice("hh.next.run_login", "Run `marketplace-mcp hh login`.")
 )
-GET_A_TOKEN = notice(
-    "hh.next.register",
-    "Register an application at https://dev.hh.ru, then set HH_CLIENT_ID and HH_CLIENT_SECRET (or HH_APP_TOKEN) and "
-    "restart the server. That opens vacancy search; an employer's own data also needs a login.",
+WHO_GETS_A_TOKEN = notice(
+    "hh.next.who",
+    "hh.ru is reported to give tokens only for employers' uses, after a review of up to 15 working days. "
+    "It no longer offers them to job seekers, who can search on its site instead.",
+)
+GET_A_TOKEN = WHO_GETS_A_TOKEN.then(
+    notice(
+        "hh.next.register",
+        "If you work for an employer, register an application at https://dev.hh.ru, then set HH_CLIENT_ID and "
+        "HH_CLIENT_SECRET (or HH_APP_TOKEN) and restart the server. That opens vacancy search; an employer's own data "
+        "also needs a login.",
+    )
 )
 COPY_TOKEN = notice("hh.next.copy_token", "Copy the current token from https://dev.hh.ru/admin to HH_APP_TOKEN.")
 RENEW = {

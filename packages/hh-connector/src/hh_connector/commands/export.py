@@ -16,7 +16,7 @@ from mcp_core import Page, RynokError, bad_request, notice
 from mcp_core.cli.files import OutputFile, add_overwrite_option
 from mcp_core.cli.terminal import Commands, add_command, patient_caller
 from mcp_core.inputs import Inputs
-from mcp_core.notices import phrase
+from mcp_core.notices import Reader, phrase
 from mcp_core.runtime import Runtime
 
 FILTERS = ("query", "area", "role", "experience", "work_format", "employer", "days", "title_only")
@@ -42,6 +42,8 @@ COLUMNS = {  # in English a heading is the field's name, which programs read
     "address": notice("hh.column.address", "address"),
     "requirements": notice("hh.column.requirements", "requirements"),
     "duties": notice("hh.column.duties", "duties"),
+    "employer_rating": notice("hh.column.employer_rating", "employer_rating"),
+    "employer_reviews": notice("hh.column.employer_reviews", "employer_reviews"),
 }
 
 
@@ -63,7 +65,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--role", help=phrase("professional role, by Russian name or id"))
     parser.add_argument("--experience", choices=list(EXPERIENCE), help=phrase("in years"))
     parser.add_argument("--work-format", choices=get_args(WorkFormat))
-    parser.add_argument("--employer", help=phrase("an employer's id or link"))
+    parser.add_argument("--employer", help=phrase("an employer's name, id or link"))
     parser.add_argument("--days", type=int, metavar="N", help=phrase("published in the last N days"))
     parser.add_argument("--title-only", action="store_true", help=phrase("look for the words in titles only"))
     parser.add_argument("--with-pay", action="store_true", help=phrase("only vacancies that state pay"))
@@ -104,9 +106,11 @@ async def _search_of(args: argparse.Namespace, runtime: Runtime) -> FullSearch:
     rules = Inputs([inspect.signature(vacancy_search).parameters[name] for name in FILTERS])
     async with step(runtime) as fetch:
         search = await compose(fetch, **rules.validate({name: getattr(args, name) for name in FILTERS}))
-    for name in ("area", "role"):
+    for name in ("area", "role", "employer"):
         if meant := search.understood.get(name):
             say(f"{name}: {'; '.join(meant) if isinstance(meant, list) else meant}")
+    for doubt in search.warnings:
+        say(doubt.words(Reader.PERSON), "yellow")
 
     async def read(parameters: Mapping[str, Any], number: int) -> Page[Posting]:
         async with step(runtime) as fetch:

@@ -50,13 +50,13 @@ class _Row(Shape):
 
 async def employer_search(
     fetch: Fetch,
-    query: Annotated[Name, Field(description="Words of the company's name or description")],
-    area: Annotated[Name | None, Field(description="Where it is based: a name or an id")] = None,
+    query: Annotated[Name, Field(description="Words of its name or description")],
+    area: Annotated[Name | None, Field(description="Where it is based: name or id")] = None,
     hiring_only: bool = False,
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> Employers:
-    """Find employers on hh.ru, those with the most open vacancies first. Pass an id to hh_vacancy_search."""
+    """Find employers on hh.ru, most open vacancies first."""
     area_id, area_name = await resolve(fetch, "area", area) if area else (None, None)
     parameters = {"text": query, "area": area_id, "only_with_vacancies": hiring_only, "sort_by": "by_vacancies_open"}
     client = await Client.open(fetch)
@@ -64,7 +64,7 @@ async def employer_search(
     async def read(number: int) -> Page[Employer]:
         return await read_page(client, "/employers", parameters, _row, number=number, size=PAGE_SIZE, depth=DEPTH)
 
-    page = await client.paginate(read, limit, cursor)
+    page = await client.paginate(read, limit, cursor, first=0)
     return Employers(
         items=list(page.rows),
         total=page.total,
@@ -75,7 +75,7 @@ async def employer_search(
 
 
 async def employer(fetch: Fetch, employer: Reference) -> WholeEmployer:
-    """One employer's page on hh.ru. `trusted` means that hh.ru has checked the company; it is no rating."""
+    """One employer on hh.ru. `trusted` means checked by hh.ru; it is no rating."""
     number = id_in(employer, "employer")
     client = await Client.open(fetch)
 

@@ -2,18 +2,15 @@
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from hh_connector.market.search import VACANCY_DEPTH
 from hh_connector.market.vacancies import Posting
+from hh_connector.market.window import BEFORE_ANY_VACANCY, GRAIN, api_time
 from mcp_core import Page
-from mcp_core.parsing import MOSCOW
 
-GRAIN = 300  # hh.ru rounds a time to five minutes
 DAY = 86_400
 RECENT = 16 * DAY  # about half of a vacancy's life
-BEFORE_ANY_VACANCY = 946_684_800  # the year 2000
 
 Read = Callable[[Mapping[str, Any], int], Awaitable[Page[Posting]]]
 
@@ -24,8 +21,7 @@ class _Span(NamedTuple):
 
     @property
     def parameters(self) -> dict[str, str | None]:
-        start, end = (datetime.fromtimestamp(moment, MOSCOW).strftime("%Y-%m-%dT%H:%M:%S%z") for moment in self)
-        return {"date_from": start, "date_to": end, "period": None}
+        return {"date_from": api_time(self.start), "date_to": api_time(self.end), "period": None}
 
 
 class FullSearch:

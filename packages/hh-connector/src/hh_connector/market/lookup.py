@@ -1,7 +1,7 @@
 """hh.ru's dictionaries and suggests, and names turned into its ids."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -48,6 +48,8 @@ class Entry(Result):
     name: str
     parent: str | None = None
     per_rouble: float | None = None  # of a currency
+    open_vacancies: int | None = None  # of an employer, as is `url`
+    url: str | None = None
 
 
 class Entries(Result):
@@ -64,11 +66,10 @@ async def lookup(
     fetch: Fetch,
     kind: Kind,
     query: Annotated[
-        str | None, Field(description="Part of a name, in Russian; for a dictionary, its key", max_length=200)
+        str | None, Field(description="Part of a Russian name, or a dictionary's key", max_length=200)
     ] = None,
 ) -> Entries:
-    """Find hh.ru's ids and spellings. kind "dictionary" lists the allowed values of a field (currency, vacancy_label),
-    or without `query` the dictionaries themselves. Needs no token."""
+    """Find hh.ru's ids and spellings, with no token. Without `query`, kind dictionary lists its keys."""
     if kind in SUGGESTS:
         found = await _suggested(fetch, kind, query or "")
     elif kind in TREES:
@@ -85,28 +86,34 @@ async def resolve(fetch: Fetch, kind: Literal["area", "role"], typed: str) -> tu
         return typed, f"id {typed}"
     name = city_name(typed) if kind == "area" else typed
     offered = await _suggested(fetch, kind, re.sub(r"\s*\(.*", "", name), argument=kind)
+    fits = fitting(name, offered)
+    if len(fits) == 1 and fits[0].id:
+        return fits[0].id, fits[0].name
+    advice = notice("hh.next.russian_name", "Try its Russian name, or find its id with hh_lookup.")
+    raise unclear(kind, typed, fits, offered, advice)
+
+
+def fitting(name: str, offered: list[Entry], plain: Callable[[str], str] = str) -> list[Entry]:
+    """The entries with exactly this name, or else those that have its words. `plain` strips what does not count."""
     words = re.compile(rf"(?<!\w){re.escape(_fold(name))}(?!\w)")
-    exact = [entry for entry in offered if _fold(entry.name) == _fold(name)]
-    fitting = exact or [entry for entry in offered if words.search(_fold(entry.name.partition("(")[0]))]
-    if len(fitting) == 1 and fitting[0].id:
-        return fitting[0].id, fitting[0].name
-    candidates = (fitting or offered)[:MOST_CANDIDATES]
+    exact = [entry for entry in offered if _fold(plain(entry.name)) == _fold(name)]
+    return exact or [entry for entry in offered if words.search(_fold(plain(entry.name).partition("(")[0]))]
+
+
+def unclear(argument: str, typed: str, fits: list[Entry], offered: list[Entry], advice: Notice) -> RynokError:
+    """The question to ask about a name. `advice` is for when there is nothing to choose from."""
+    candidates = (fits or offered)[:MOST_CANDIDATES]
     several = notice("hh.ambiguous", "{name!r} may mean several things.", name=typed)
-    problem = several if fitting else notice("hh.unknown_name", "hh.ru does not know the name {name!r}.", name=typed)
-    raise RynokError(
-        "bad_request",
-        problem.about(kind),
-        next_step=_choice_among(candidates),
-        candidates=[entry.as_dict() for entry in candidates] or None,
-    )
-
-
-def _choice_among(candidates: list[Entry]) -> Notice:
-    if not candidates:
-        return notice("hh.next.russian_name", "Try its Russian name, or find its id with hh_lookup.")
+    problem = several if fits else notice("hh.unknown_name", "hh.ru does not know the name {name!r}.", name=typed)
     listed = [f"{entry.name} = {entry.id}" for entry in candidates]
-    return notice("hh.next.candidate", "Pass the id of one of `candidates`.").for_assistant(
+    choice = notice("hh.next.candidate", "Pass the id of one of `candidates`.").for_assistant(
         notice("hh.next.listed_id", "Give the id of one of these: {candidates}.", candidates=listed)
+    )
+    return RynokError(
+        "bad_request",
+        problem.about(argument),
+        next_step=choice if candidates else advice,
+        candidates=[entry.as_dict() for entry in candidates] or None,
     )
 
 

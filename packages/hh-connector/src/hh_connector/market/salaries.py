@@ -85,13 +85,11 @@ async def salary_stats(
     work_format: WorkFormat | None = None,
     days: Days = None,
     title_only: bool = True,
-    tax_percent: Annotated[
-        float | None, Field(description="Deduct this from gross pay and pool it with net", ge=0, le=60)
-    ] = None,
-    sample: Annotated[int, Field(description="Most vacancies to read, newest first", ge=100, le=VACANCY_DEPTH)] = 1000,
+    tax_percent: Annotated[float | None, Field(description="Deduct from gross and pool with net", ge=0, le=60)] = None,
+    sample: Annotated[int, Field(description="Newest vacancies to read", ge=100, le=VACANCY_DEPTH)] = 1000,
 ) -> SalaryStats:
-    """Median and quartiles of the monthly pay offered on hh.ru for a job, split by years of experience. `net` (after
-    tax) and `gross` (before) are separate sets of vacancies. Quote the counts with the figures."""
+    """Median and quartiles of a job's monthly pay on hh.ru, by years of experience. `net` (after tax) and `gross` are
+    separate sets of vacancies. Quote the counts too."""
     require_subject(query, role)
     search = await compose(
         fetch,

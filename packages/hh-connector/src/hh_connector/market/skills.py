@@ -60,9 +60,9 @@ async def skills(
     role: Role = None,
     experience: Experience = None,
     title_only: bool = True,
-    sample: Annotated[int, Field(description="Vacancies to read, at one request each", ge=1, le=100)] = 20,
+    sample: Annotated[int, Field(description="Vacancies to read, a request each", ge=1, le=100)] = 20,
 ) -> Skills:
-    """The skills most asked for in hh.ru vacancies for a job. Counts come from a small sample: quote its size."""
+    """The skills most asked for in a job, from a small sample of hh.ru vacancies. Quote its size."""
     require_subject(query, role)
     search = await compose(fetch, query=query, area=area, role=role, experience=experience, title_only=title_only)
     client, warnings = await Client.open(fetch), list[Notice]()

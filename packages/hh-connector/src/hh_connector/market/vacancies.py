@@ -1,5 +1,9 @@
 """Vacancies: search rows and whole descriptions."""
 
+import re
+import time
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -8,6 +12,7 @@ from hh_connector.access.client import Client
 from hh_connector.market.markup import markdown, snippet
 from hh_connector.market.search import (
     EXPERIENCE_OF_ID,
+    VACANCY_DEPTH,
     Areas,
     Days,
     Experience,
@@ -19,15 +24,20 @@ from hh_connector.market.search import (
     id_in,
     read_page,
 )
-from mcp_core import Fetch, Page, Result
-from mcp_core.arguments import Cursor, Limit
+from hh_connector.market.window import GRAIN, Since, Window, date_from, end_after, iso_time, seconds_of
+from mcp_core import Fetch, Page, Result, bad_request, drift, notice
+from mcp_core.arguments import Cursor, Limit, Words
 from mcp_core.models import Money
 from mcp_core.notices import Warnings
-from mcp_core.parsing import Shape, dig, flag, https_url, iso_date, money, rows, text
+from mcp_core.parsing import Shape, count, dig, flag, https_url, iso_date, money, rating, rows, text
 
 PAGE_SIZE = 50
 ISO_CURRENCIES = {"RUR": "RUB", "BYR": "BYN"}  # hh.ru keeps the codes from before the redenominations
 ORDERS = {"relevance": "relevance", "newest": "publication_time", "salary": "salary_desc"}
+TOO_MANY_NEW = notice(
+    "hh.too_many_new", "More vacancies are new than hh.ru can show, so there is no next_since. Narrow the search."
+)
+FUTURE = notice("hh.future", "`since` is in the future. A time without an offset is read as Moscow time.")
 
 
 class Pay(Result):
@@ -43,11 +53,14 @@ class Vacancy(Result):
     title: str | None
     employer: str | None
     employer_id: str | None
+    employer_rating: float | None  # 0 to 5
+    employer_reviews: int | None
     area: str | None
     pay: Pay | None
     experience: str | None
     work_format: list[str] | None
     published: str | None
+    published_at: int | None = Field(exclude=True)  # Unix seconds
     url: str | None
     archived: bool | None
 
@@ -74,6 +87,7 @@ class Vacancies(Result):
     items: list[Vacancy]
     total: int | None
     next_cursor: str | None
+    next_since: str | None
     filters: dict[str, Any] | None
     warnings: Warnings
 
@@ -94,16 +108,18 @@ async def vacancy_search(
     role: Role = None,
     experience: Experience = None,
     work_format: WorkFormat | None = None,
-    employer: Annotated[str | None, Field(description="Employer's id or link", max_length=4000)] = None,
+    employer: Annotated[str | None, Field(description="Name, id or link", max_length=4000), Words] = None,
     days: Days = None,
+    since: Since = None,
     title_only: bool = False,
     with_pay: bool = False,
     sort: Literal["relevance", "newest", "salary"] = "relevance",
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> Vacancies:
-    """Search jobs on hh.ru. Experience is in years. `pay` is for one `per` (month, shift, hour), before tax if
-    `gross`."""
+    """Search jobs on hh.ru. Experience is in years. `pay` is for one `per`, before tax if `gross`."""
+    if since and days:
+        raise bad_request("since", notice("hh.since_or_days", "Give either `since` or `days`, not both."))
     search = await compose(
         fetch,
         query=query,
@@ -115,24 +131,43 @@ async def vacancy_search(
         days=days,
         title_only=title_only,
     )
-    parameters = search.parameters | {"label": "with_salary" if with_pay else None, "order_by": ORDERS[sort]}
+    start, order = seconds_of(since), "newest" if since and sort == "relevance" else sort
+    parameters = search.parameters | {
+        "label": "with_salary" if with_pay else None,
+        "order_by": ORDERS[order],
+        "date_from": start and date_from(start),
+    }
     client = await Client.open(fetch)
-
-    async def read(number: int) -> Page[Vacancy]:
-        return await read_page(client, "/vacancies", parameters, vacancy_of, number=number, size=PAGE_SIZE)
-
-    page = await client.paginate(read, limit, cursor)
+    page = await client.paginate(partial(_read, client, parameters, start), limit, cursor, first="0")
+    out_of_reach = since and (page.total or 0) > VACANCY_DEPTH
+    doubts = [TOO_MANY_NEW if out_of_reach else None, FUTURE if start and start > time.time() + GRAIN else None]
     return Vacancies(
         items=list(page.rows),
-        total=page.total,
+        total=len(page.rows) if since and not (cursor or page.next or out_of_reach) else page.total,
         next_cursor=page.next,
-        filters=search.understood or None,
-        warnings=list(page.warnings),
+        next_since=None if out_of_reach else iso_time(page.extra["end"]),
+        filters=search.understood | ({"since": since} if since else {}) or None,
+        warnings=[*search.warnings, *page.warnings, *filter(None, doubts)],
     )
 
 
+async def _read(client: Client, parameters: dict[str, Any], start: int | None, token: str) -> Page[Vacancy]:
+    """A token is a page's number and the end of the window, which the first page sets for all the others."""
+    if not re.fullmatch(r"0|\d{1,2} \d{1,11}", token, re.ASCII):
+        raise bad_request("cursor", notice("hh.bad_cursor", "It is not a cursor of this search."))
+    number, *carried = map(int, token.split())
+    page = await read_page(client, "/vacancies", parameters, vacancy_of, number=number, size=PAGE_SIZE)
+    published = [row.published_at for row in page.rows]
+    if start and None in published:
+        raise drift(notice("hh.drift.times", "hh.ru lists vacancies without times."), ["items[].published_at"])
+    has_newest = parameters["order_by"] == ORDERS["newest"] or page.next is None
+    window = Window(start, carried[0] if carried else end_after(start, published, has_newest=has_newest))
+    within = [row for row in page.rows if window.holds(row.published_at)]
+    return replace(page, rows=within, next=page.next and f"{page.next} {window.end}", extra={"end": window.end})
+
+
 async def vacancy(fetch: Fetch, vacancy: Reference) -> WholeVacancy:
-    """One hh.ru vacancy in full: pay, skills, and the description as Markdown."""
+    """One hh.ru vacancy in full, with its skills and description."""
     number = id_in(vacancy, "vacancy")
     client = await Client.open(fetch)
 
@@ -158,11 +193,14 @@ def vacancy_of(item: dict[str, Any]) -> Vacancy:
         title=text(named.name),
         employer=text(dig(item, "employer.name")),
         employer_id=text(dig(item, "employer.id")),
+        employer_rating=rating(dig(item, "employer.employer_rating.total_rating")),
+        employer_reviews=count(dig(item, "employer.employer_rating.reviews_count")) or None,
         area=text(dig(item, "area.name")),
         pay=_pay(item),
         experience=EXPERIENCE_OF_ID.get(text(dig(item, "experience.id")) or "") or text(dig(item, "experience.name")),
         work_format=formats or (["remote"] if dig(item, "schedule.id") == "remote" else None),
         published=iso_date(item.get("published_at")),
+        published_at=seconds_of(item.get("published_at")),
         url=https_url(item.get("alternate_url")),
         archived=flag(item.get("archived")) or None,
     )
