@@ -229,7 +229,7 @@ async def test_paging_ends_where_the_site_does_and_says_so(search, sites):
     result = {"next_cursor": ""}
     while "next_cursor" in result:
         result = await search(numbered, cursor=result["next_cursor"])
-    assert (len(sites.requests), kinds(result["warnings"])) == (54, ["cian.cut"])
+    assert (len(sites.requests), result["cut_short"], kinds(result["warnings"])) == (54, True, ["cian.cut"])
 
 
 async def test_the_total_is_what_can_be_paged_through(search):

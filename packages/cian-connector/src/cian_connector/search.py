@@ -107,15 +107,16 @@ def _page(found: Found, number: int, place: Place, fits: Callable[[Flat], bool])
     flats = [Flat(**fields_of(ad, ad.get("user"), ad.get("fullUrl"))) for ad in ads]
     require_prices(flats)
     fitting, more = list(filter(fits, flats)), bool(ads) and number * PAGE_SIZE < total
+    cut_short = more and number == LAST_PAGE
     region, elsewhere = _region(ads, place)
     warnings = [
         elsewhere,
         OTHER_ADS if len(fitting) < len(flats) else None,
         FOLDED if (found.offer_count or 0) > total else None,
-        CUT if more and number == LAST_PAGE else None,
+        CUT if cut_short else None,
     ]
-    following = number + 1 if more and number < LAST_PAGE else None
-    return Page(fitting, following, total, region, list(filter(None, warnings)))
+    following = number + 1 if more and not cut_short else None
+    return Page(fitting, following, total, region, list(filter(None, warnings)), cut_short)
 
 
 def _region(ads: list[dict[str, Any]], place: Place) -> tuple[str | None, Notice | None]:
