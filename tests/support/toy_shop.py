@@ -57,6 +57,7 @@ def toy_shop(*roads, **options):
             "home": Home("https://shop.test/", wait=4, storage_headers={"x-device": "device"}),
             "shop": Shop(("shop.test",)),
             "max_bytes": 2**20,
+            "files": "receipts",
         }
         | options
     )

@@ -4,13 +4,19 @@ import asyncio
 import json
 import os
 import sys
+from base64 import b64decode
+from hashlib import sha256
 
 import httpx
+import httpx2
 import pytest
 import toy_shop
 from loopback_web import eventually, free_port
-from mcp import Client
+from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
+
+from mcp_core.environment.home import state_folder
+from mcp_core.state.files import Files
 
 KEY = "a-key-of-the-first-team"
 LIST = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
@@ -46,6 +52,29 @@ async def test_a_request_of_thousands_of_long_cyrillic_titles_is_read(http):
     assert (await http.post("/mcp", content=body, headers=headers, timeout=60)).status_code == 200
 
 
+async def test_a_file_is_a_resource_of_its_own_key_alone(http):
+    home = state_folder()
+    owner, local = Files(home, "receipts", sha256(KEY.encode()).hexdigest()), Files(home, "receipts", None)
+    owner.folder.mkdir(parents=True)
+    for path in (owner.folder / "чек 1.csv", owner.folder / ".unfinished", local.folder / "own.csv"):
+        path.write_bytes(b"\xef\xbb\xbf1;2")
+    uri = owner.address(owner.folder / "чек 1.csv")
+
+    for key, own in ((KEY, [uri]), (KEY[::-1], [])):
+        async with (
+            httpx2.AsyncClient(headers={"Authorization": f"Bearer {key}"}, trust_env=False) as sender,
+            Client(streamable_http_client(f"{http.base_url}/mcp", http_client=sender)) as client,
+        ):
+            listed = await client.list_resources()
+            assert ([each.uri for each in listed.resources], listed.cache_scope) == (own, "private")
+            for each in own:
+                read = await client.read_resource(each)
+                assert (b64decode(read.contents[0].blob), read.cache_scope) == (b"\xef\xbb\xbf1;2", "private")
+            for other in {uri, "rynok://receipts/own.csv", "rynok://receipts/../../own.csv"}.difference(own):
+                with pytest.raises(MCPError, match="Unknown resource"):
+                    await client.read_resource(other)
+
+
 async def test_keys_hosts_and_origins(http):
     async def status(**headers):
         return (await http.post("/mcp", json=LIST, headers=ACCEPT | headers)).status_code
@@ -62,8 +91,6 @@ async def test_keys_hosts_and_origins(http):
 
 
 async def test_a_client_of_either_era_calls_a_tool(http, era):
-    import httpx2
-
     async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {KEY}"}, trust_env=False) as authorised:
         transport = streamable_http_client(f"{http.base_url}/mcp", http_client=authorised)
         async with Client(transport, mode=era) as client:

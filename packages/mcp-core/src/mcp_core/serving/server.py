@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from mcp import MCPError, types
-from mcp.server import Server, ServerRequestContext
-from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
+from mcp.server import Server
+from mcp.server.apps import EXTENSION_ID
 
 from mcp_core.catalogues import in_each_language
 from mcp_core.errors import RynokError
@@ -18,9 +18,8 @@ from mcp_core.runtime.call import Caller
 from mcp_core.runtime.wrapper import Runtime, no_tool
 from mcp_core.serving.dialogue import Heartbeat, Question, asker
 from mcp_core.serving.offering import Offering
+from mcp_core.serving.resources import Context, Resources, key_id_of
 from mcp_core.version import VERSION
-
-Context = ServerRequestContext[Any]
 
 VIEW_DATA = "rynok/view"  # a host gives `_meta` to the view and not to the model, so it is worded for the person
 INSTRUCTIONS = (
@@ -46,7 +45,7 @@ def tool_of(operation: Operation[Any], runtime: Runtime) -> types.Tool:
 
 
 def build_server(offering: Offering) -> Server[Any]:
-    handlers = _Handlers(offering)
+    handlers, resources = _Handlers(offering), Resources(offering)
     server: Server[Any] = Server(
         offering.name,
         version=VERSION,
@@ -56,11 +55,11 @@ def build_server(offering: Offering) -> Server[Any]:
         on_call_tool=handlers.call_tool,
         on_list_prompts=handlers.list_prompts,
         on_get_prompt=handlers.get_prompt,
-        on_list_resources=handlers.list_resources,
-        on_list_resource_templates=handlers.list_resource_templates,
-        on_read_resource=handlers.read_resource,
+        on_list_resources=resources.listed,
+        on_list_resource_templates=resources.templates,
+        on_read_resource=resources.read,
     )
-    if handlers.views:
+    if resources.views:
         server.extensions[EXTENSION_ID] = {}
     return server
 
@@ -70,7 +69,6 @@ class _Handlers:
         self.runtime = offering.runtime
         self.tools = {operation.name: operation for operation in offering.tools}
         self.prompts = {prompt.name: prompt for prompt in offering.prompts}
-        self.views = {operation.view.uri: operation.view for operation in offering.tools if operation.view}
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[tool_of(operation, self.runtime) for operation in self.tools.values()])
@@ -85,7 +83,7 @@ class _Handlers:
                 raise no_tool(params.name)
             with Heartbeat(context) as heartbeat:
                 caller = Caller(
-                    key_id=request.scope.get("rynok.key_id") if request else None,
+                    key_id=key_id_of(context),
                     headers=request.headers if request else {},
                     on_progress=heartbeat.note,
                     ask=asker(context, params),
@@ -124,26 +122,6 @@ class _Handlers:
             raise MCPError(types.INVALID_PARAMS, f"Missing arguments: {', '.join(missing)}")
         message = types.PromptMessage(role="user", content=types.TextContent(text=prompt.template.format_map(given)))
         return types.GetPromptResult(description=prompt.description, messages=[message])
-
-    async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
-        views = [types.Resource(uri=uri, name=uri, mime_type=APP_MIME_TYPE) for uri in self.views]
-        return types.ListResourcesResult(resources=views)
-
-    async def list_resource_templates(self, context: Context, params: object) -> types.ListResourceTemplatesResult:
-        return types.ListResourceTemplatesResult(resource_templates=[])
-
-    async def read_resource(
-        self, context: Context, params: types.ReadResourceRequestParams
-    ) -> types.ReadResourceResult:
-        if params.uri not in self.views:
-            raise MCPError(types.INVALID_PARAMS, "Unknown resource", {"uri": params.uri})
-        shops = self.runtime.shops.values()
-        policy = {"resourceDomains": [f"https://{host}" for shop in shops for host in shop.image_hosts]}
-        html = self.views[params.uri].html(self.runtime)
-        view = types.TextResourceContents(
-            uri=params.uri, mime_type=APP_MIME_TYPE, text=html, _meta={"ui": {"csp": policy}}
-        )
-        return types.ReadResourceResult(contents=[view])
 
 
 def _text(text: str) -> list[types.ContentBlock]:
