@@ -38,7 +38,8 @@ def standing(block: Any) -> dict[str, Any]:
     summary = text(dig(block, "summary")) or ""
     if "о модели" in summary:
         return {}
-    return {"rating": rating(dig(block, "scoreFloat", "score")), "review_count": count(summary)}
+    score = rating(dig(block, "scoreFloat", "score"))
+    return {"rating": score, "seller_rating": score, "review_count": count(summary)}
 
 
 def without_phones(prose: str | None) -> str | None:

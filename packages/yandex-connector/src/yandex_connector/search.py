@@ -10,7 +10,7 @@ from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, not
 from mcp_core.arguments import Query
 from mcp_core.markup import schema_stock
 from mcp_core.models import Identity
-from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, text
+from mcp_core.parsing import count, days_until, dig, flag, https_url, money, rating, rows, text
 from yandex_connector.page_data import PageData, is_marked_down, open_page
 from yandex_connector.site import SITE, SOURCE, url_of
 
@@ -93,12 +93,20 @@ def _offer(snippet: dict[str, Any], item: Any) -> Offer:
         rating=rating(dig(snippet, "rating.rating")),
         rating_count=count(dig(snippet, "rating.gradesCount")),
         seller=next((text(row.get("title")) for row in rows(snippet, "signals") if row.get("type") == "shop"), None),
+        delivery_days=_delivery_days(snippet),
+        original=any(row.get("badgeType") == "Original" for row in rows(snippet, "featureBadges")) or None,
         sponsored=flag(snippet.get("sponsored")) or None,
         cross_border=flag(snippet.get("isCrossBorder")) or None,
         condition="used" if is_marked_down(snippet.get("featureBadges")) else None,
         image=https_url(dig(item, "image")),
         identity=Identity(category=text(snippet.get("hid")), cluster=text(snippet.get("marketSku"))),
     )
+
+
+def _delivery_days(snippet: dict[str, Any]) -> int | None:
+    """Of the fastest way. Each has a span of dates, and only its end is a promise."""
+    ends = (days_until(way.get("dateTo")) for way in rows(snippet, "availableDelivery"))
+    return min((days for days in ends if days is not None), default=None)
 
 
 def _prices(snippet: dict[str, Any]) -> dict[str, Any]:

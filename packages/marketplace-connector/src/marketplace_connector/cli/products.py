@@ -6,6 +6,7 @@ from typing import Any, cast
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from marketplace_connector.tools import SOURCE, search_abilities
 from mcp_core import Card, Listing, Offer, Operation, Result
@@ -16,6 +17,7 @@ from mcp_core.cli.terminal import (
     amount,
     conditional,
     console,
+    delivery,
     link,
     patient_caller,
     plain,
@@ -23,7 +25,8 @@ from mcp_core.cli.terminal import (
     warn,
     write_json,
 )
-from mcp_core.notices import phrase
+from mcp_core.notices import decimal, phrase
+from mcp_core.parsing import joined
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import discover
 
@@ -45,9 +48,8 @@ def register(commands: Commands) -> None:
     examples = "card https://www.ozon.ru/product/1185261285/", "card 498414394 --source wb"
     showing = add_command(commands, "card", card, phrase("Show one product."), *examples)
     showing.add_argument("product", help=phrase("a link, or an id with --source"))
-    add_inputs(
-        showing, CARD, source=phrase("the shop, such as wb; a link needs none"), city=city, photos=argparse.SUPPRESS
-    )
+    photos = phrase("print links to this many photos, up to 5")
+    add_inputs(showing, CARD, source=phrase("the shop, such as wb; a link needs none"), city=city, photos=photos)
 
     for parser in (searching, showing):
         parser.add_argument("--demo", action="store_true", help=phrase("use the fictional catalogue"))
@@ -64,7 +66,8 @@ async def search(args: argparse.Namespace, runtime: Runtime) -> int:
     for column in table.columns[:3]:
         column.no_wrap, column.justify = True, "right"
     for offer in found.items:
-        table.add_row(plain(offer.id), plain(_price(offer)), _perk(offer), link(offer.title, offer.url), stars(offer))
+        about = Text("\n").join(filter(None, [link(offer.title, offer.url), plain(_terms(offer), "dim")]))
+        table.add_row(plain(offer.id), plain(_price(offer)), _perk(offer), about, stars(offer))
     screen = console()
     screen.print(table if found.items else phrase("Nothing found."))
     _footnotes(screen, found)
@@ -76,19 +79,20 @@ async def card(args: argparse.Namespace, runtime: Runtime) -> int:
     if args.json:
         write_json(product.as_dict())
         return 0
+    stock = {True: phrase("in stock"), False: phrase("sold out"), None: phrase("unknown")}
     facts = {
         phrase("Price"): _price(product),
         phrase("With a perk"): _perk(product),
         phrase("Struck out"): amount(product.old_price, product.currency),
         phrase("Customs duty"): amount(product.customs_duty),
         phrase("Minimum order"): product.min_order,
-        phrase("Stock"): {True: phrase("in stock"), False: phrase("sold out"), None: phrase("unknown")}[
-            product.in_stock
-        ],
+        phrase("Stock"): joined(stock[product.in_stock], delivery(product.delivery_days), by=", "),
         phrase("Condition"): product.condition,
         phrase("Brand"): product.brand,
         phrase("Rating"): stars(product),
         phrase("Seller"): product.seller,
+        phrase("Seller's rating"): product.seller_rating and decimal(f"{product.seller_rating:g}"),
+        phrase("The site's labels"): joined(*_labels(product), by=", "),
         phrase("Note"): product.note,
     }
     grid = Table.grid(padding=(0, 2))
@@ -99,6 +103,8 @@ async def card(args: argparse.Namespace, runtime: Runtime) -> int:
     screen.print(plain(product.title, "bold"))
     screen.print(link(product.url, product.url), soft_wrap=True)
     screen.print(grid)
+    for photo in product.photos or ():
+        screen.print(link(photo.url, photo.url), soft_wrap=True)
     _footnotes(screen, product)
     return 0
 
@@ -121,6 +127,16 @@ def _price(offer: Offer) -> object:
 
 def _perk(offer: Offer) -> str:
     return conditional(offer.conditional_price, offer.price_condition, offer.currency)
+
+
+def _terms(offer: Offer) -> str | None:
+    seller = offer.seller_rating and phrase("seller rated {rating:g}", rating=offer.seller_rating)
+    return joined(delivery(offer.delivery_days), seller, *_labels(offer), by=", ")
+
+
+def _labels(offer: Offer) -> list[str]:
+    labels = {phrase("marked as original"): offer.original, phrase("advert"): offer.sponsored}
+    return [label for label, shown in labels.items() if shown]
 
 
 def _footnotes(screen: Console, result: Listing | Card) -> None:

@@ -14,7 +14,7 @@ from rich.style import Style
 from rich.text import Text
 
 from mcp_core.models import Money, Offer
-from mcp_core.notices import Notice, Reader, decimal, phrase, worded, words_for
+from mcp_core.notices import Notice, Reader, counted, decimal, phrase, worded, words_for
 from mcp_core.parsing import https_url, text
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller, Progress
@@ -82,6 +82,13 @@ def conditional(value: Money | None, condition: str | None, currency: str = "RUB
 def stars(offer: Offer) -> str:
     reviews = f" ({offer.review_count})" if offer.review_count else ""
     return decimal(f"{offer.rating:g}") + reviews if offer.rating else ""
+
+
+def delivery(days: int | None) -> str:
+    if days is None:
+        return ""
+    later = counted("delivery.days", "delivery in {count} day", "delivery in {count} days", count=days)
+    return {0: phrase("delivery today"), 1: phrase("delivery tomorrow")}.get(days) or later.words(Reader.PERSON)
 
 
 def when(moment: str | None) -> str:
