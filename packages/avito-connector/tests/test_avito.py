@@ -92,6 +92,7 @@ async def test_search_covers_all_russia_by_default(avito, sites):
             "in_stock": True,
             "rating": 4.9,
             "review_count": 1204,
+            "seller_rating": 4.9,
             "place": "Тверь",
             "date": "2026-01-01",
         }
@@ -291,6 +292,14 @@ async def test_a_seller_is_reached_through_an_ad(avito, sites):
     second = await avito.call("avito_seller", seller=f"avito.ru{PATH}", sort="worst", cursor=first["next_cursor"])
     assert second["items"] == [{"text": "Хорошо", "reviewed_as": "buyer"}]
     assert sites.requests[-1].params["sortRating"] == "score_asc"
+
+
+async def test_a_sellers_reviews_take_stars_and_give_a_canned_answer_once(avito, sites):
+    answer = {"text": "Очень жаль, что так вышло с этой покупкой. Напишите нам в чат, и мы всё исправим."}
+    sites.on(str(NUMBER), ad())
+    sites.on("/ratings", {"entries": [review(number, score=number % 2 + 1, answer=answer) for number in range(4)]})
+    found = await avito.call("avito_seller", seller=NUMBER, stars=1)
+    assert ([row.get("same_answer_as") for row in found["items"]], found["read"]) == ([None, 1], 4)
 
 
 async def test_a_day_without_a_year_is_never_in_the_future(avito, sites):

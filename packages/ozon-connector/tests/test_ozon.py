@@ -279,6 +279,13 @@ async def test_an_ignored_sort_and_a_strange_next_link_are_warnings(ozon, sites)
     assert paths(sites) == ["/product/11/reviews/?sort=score_asc"]
 
 
+async def test_low_stars_are_looked_for_from_the_worst_review_up(ozon, sites):
+    sites.on("/reviews/", page(review_list(1, 2)))
+    found = await ozon.call("ozon_reviews", product="12", stars=[1, 2])
+    assert (found["items"], found["read"], found["variant_share"]) == ([], 2, 1)
+    assert paths(sites) == ["/product/12/reviews/?sort=score_asc"]
+
+
 async def test_a_product_without_reviews(ozon, sites):
     sites.on("/reviews/", page(("webReviewProductScore", {"reviewsCount": 0})))
     assert await ozon.call("ozon_reviews", product="11") == {"items": [], "total": 0, "warnings": []}

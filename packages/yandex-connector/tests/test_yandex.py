@@ -1,12 +1,13 @@
 import html
 import json
 import time
+from datetime import datetime, timedelta
 
 import pytest
 
 from mcp_core import Response, Road
 from mcp_core.models import Identity
-from mcp_core.parsing import parse_html
+from mcp_core.parsing import MOSCOW, parse_html
 from mcp_core.testing import kinds
 from mcp_core.transport.scripted import Reply
 from yandex_connector import SOURCE
@@ -102,6 +103,17 @@ async def test_a_snippets_own_price_counts_only_without_any_discount(yandex, sit
     sites.on("/search", results(snippet(additionalPrices=others, featureBadges=badges)))
     [row] = (await yandex.call("yandex_search", query="чайник"))["items"]
     assert (row.get("price"), row["conditional_price"], row.get("old_price")) == (price, 1900, None)
+
+
+@pytest.mark.parametrize(("spans", "days"), [([(2, 7), (3, 4)], 4), ([(0, 0)], 0), ([(-3, -1)], None), ([], None)])
+async def test_delivery_is_the_last_day_of_the_fastest_way(yandex, sites, spans, days):
+    def day(ahead):
+        return f"{datetime.now(MOSCOW) + timedelta(ahead):%Y-%m-%d} 16:15:00"
+
+    ways = [{"dateFrom": day(first), "dateTo": day(last)} for first, last in spans]
+    sites.on("/search", results(snippet(availableDelivery=ways, featureBadges=[{"badgeType": "Original"}])))
+    [row] = (await yandex.call("yandex_search", query="чайник"))["items"]
+    assert (row.get("delivery_days"), row["original"]) == (days, True)
 
 
 async def test_two_sellers_of_one_product_are_two_rows(yandex, sites):
@@ -269,7 +281,14 @@ async def test_reviews_take_their_year_from_json_ld_and_stop_when_pages_repeat(y
     first = {"rating": 4, "text": "Греет", "pros": "Тихий", "date": "2024-05-01", "variant": "product 12, белый"}
     items = [first, {"rating": 4, "date": "2026-05-02"}, {"rating": 4}]
     assert kinds(found.pop("warnings")) == ["pages_repeat"]
-    assert found == {"items": items, "total": 40, "rating": 4.5, "stars": {"5": 30, "1": 0}}
+    assert found == {
+        "items": items,
+        "total": 40,
+        "read": 3,
+        "variant_share": 0,
+        "rating": 4.5,
+        "stars": {"5": 30, "1": 0},
+    }
     assert len(sites.requests) == 2
 
 

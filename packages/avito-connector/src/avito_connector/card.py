@@ -42,7 +42,7 @@ class AvitoCard(Card):
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("buyerItem.item.title", "item.formattedPrice.string")))
 async def card(fetch: Fetch, product: Product) -> AvitoCard:
     """One Avito ad: price, condition, description, attributes and seller. `region` is where the item is and
-    `rating` is the seller's. A reserved or closed ad is not in stock. Phones and addresses are left out."""
+    `rating` is the seller's. A reserved or closed ad is not in stock."""
     number = ad_id(product)
     ad = await _read_ad(fetch, number)
     item, specs, profile = ad["item"], _specs(ad), _profile(ad)

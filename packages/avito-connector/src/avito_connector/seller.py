@@ -8,10 +8,11 @@ from pydantic import Field
 from avito_connector.card import AvitoCard, Profile
 from avito_connector.free_text import day_of, without_phones
 from avito_connector.site import AS_JSON, DOMAINS, SITE, SOURCE, Identified, ad_id
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Response, Review, drift, notice, paginate
-from mcp_core.arguments import LONGEST_LINK, Cursor, Limit, Words
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Response, Review, ReviewOptions, drift, notice
+from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.exchange import Render
 from mcp_core.links import parse_link
+from mcp_core.models import ReviewItems
 from mcp_core.notices import Warnings
 from mcp_core.parsing import count, dig, joined, rating, rows, text, text_at
 
@@ -33,7 +34,8 @@ class Seller(Profile):
     rating: float | None = None
     review_count: int | None = None
     stars: dict[str, int] | None = None
-    items: list[SellerReview] | None = None
+    items: ReviewItems | None = None
+    read: int | None = None
     next_cursor: str | None = None
     warnings: Warnings = Field(default_factory=list)
 
@@ -42,8 +44,7 @@ class Seller(Profile):
 async def seller(
     fetch: Fetch,
     seller: Annotated[str, SellerId, Words],
-    limit: Limit = 20,
-    cursor: Cursor = None,
+    options: ReviewOptions,
     sort: Literal["newest", "oldest", "best", "worst"] = "newest",
 ) -> Seller:
     """An Avito seller's rating, tenure, badges and reviews (`items`), some of which rate them as a buyer: see
@@ -58,12 +59,12 @@ async def seller(
     if not re.fullmatch(r"[0-9a-f]{64}", key or ""):
         return Seller(**known, warnings=[notice("avito.no_reviews", "The ad does not lead to its seller's reviews.")])
 
-    async def read(offset: int) -> Page[SellerReview]:
+    async def read(offset: int) -> Page[Review]:
         params = {"sortRating": SORTS[sort], "photoOnly": False, "offset": offset}
         return _page((await fetch.get(f"{SITE}/web/7/user/{key}/ratings", params, headers=AS_JSON)).json(), offset)
 
-    page = await paginate(fetch, read, first=0, limit=limit, cursor=cursor)
-    return Seller(**known | page.extra, items=[*page.rows], next_cursor=page.next, warnings=[*page.warnings])
+    found = {name: value for name, value in await options.reviews(fetch, read, first=0) if value is not None}
+    return Seller(**known | {"review_count": found.pop("total", ad.review_count)} | found)
 
 
 def _profile_path(link: str) -> str | None:
@@ -88,7 +89,7 @@ async def _from_profile(fetch: Fetch, url: str) -> Seller:
     )
 
 
-def _page(data: Any, offset: int) -> Page[SellerReview]:
+def _page(data: Any, offset: int) -> Page[Review]:
     entries = rows(data, "entries")
     reviews = [_review(entry.get("value")) for entry in entries if entry.get("type") == "rating"]
     if not reviews and not offset:  # only a seller with reviews has a key, and a wrong key gets an empty answer
@@ -97,11 +98,10 @@ def _page(data: Any, offset: int) -> Page[SellerReview]:
     stars = ((text(row.get("score")), count(row.get("count"))) for row in rows(score, "ratingStat"))
     summary = {
         "rating": rating(dig(score, "scoreFloat")),
-        "review_count": count(dig(score, "reviewCount")),
         "stars": {star: number for star, number in stars if star and number is not None} or None,
     }
     following = offset + PAGE_SIZE if data.get("nextPage") else None
-    return Page(reviews, following, extra={name: value for name, value in summary.items() if value is not None})
+    return Page(reviews, following, count(dig(score, "reviewCount")), extra=summary)
 
 
 def _review(review: Any) -> SellerReview:

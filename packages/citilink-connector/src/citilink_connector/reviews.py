@@ -4,8 +4,8 @@ from typing import Any
 
 from citilink_connector.graphql import ask, product_from
 from citilink_connector.site import SOURCE, product_of
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, review_list
-from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, ReviewOptions, Reviews
+from mcp_core.arguments import Product
 from mcp_core.parsing import Shape, dig, iso_date, rating, text
 
 PAGE_SIZE = 10
@@ -30,9 +30,8 @@ class Opinions(Shape):
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("payload.totalOpinionsForProduct", "payload.items")))
-async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cursor = None) -> Reviews:
-    """Buyers' reviews of one Citilink product, in the site's order. `rating` and `total` are this variant's own,
-    so they can differ from the card's, which cover the whole line."""
+async def reviews(fetch: Fetch, product: Product, options: ReviewOptions) -> Reviews:
+    """Buyers' reviews of one Citilink product, in the site's order. The card's rating is the whole line's."""
     number, _ = product_of(product)
 
     async def read(page: int) -> Page[Review]:
@@ -42,7 +41,7 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
         following = page + 1 if rows and page * PAGE_SIZE < total else None
         return Page(rows, following, total, extra={"rating": rating(dig(found.summary, "rating"))})
 
-    return await review_list(fetch, read, first=1, limit=limit, cursor=cursor)
+    return await options.reviews(fetch, read, first=1)
 
 
 def _review(row: Opinion) -> Review:
@@ -53,4 +52,5 @@ def _review(row: Opinion) -> Review:
         pros=text(row.pros),
         cons=text(row.cons),
         date=iso_date(row.displayed_date),
+        this_variant=True,
     )

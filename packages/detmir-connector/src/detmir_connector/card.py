@@ -44,8 +44,8 @@ async def card(
     city: City = None,
     stores: Annotated[bool, Field(description="Also list the shops that have it, with addresses")] = False,
 ) -> DetmirCard:
-    """One Detsky Mir product: price, specs, variants, and stock online and in shops. `store_count` is the number
-    of shops that have it in the city's whole province. `conditional_price` needs the promo code in `note`."""
+    """One Detsky Mir product: price, specs, variants, and stock online and in shops. `store_count` covers the
+    city's whole province. `conditional_price` needs the promo code in `note`."""
     number, region = find_id(product, DOMAINS, bare=ID, path=rf"/product/index/id/({ID})(?:/|$)"), region_of(city)
     missing = notice("detmir.no_product", "Detsky Mir has no product {id}.", id=number)
     item = dig(await api(fetch, f"v2/products/{number}", {"withregion": CODES[region]}, {}, missing=missing), "item")

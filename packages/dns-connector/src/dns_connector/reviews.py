@@ -5,8 +5,8 @@ from typing import Any
 from dns_connector.card import open_product, product_guid
 from dns_connector.cities import CITIES, city_guid
 from dns_connector.site import SOURCE, product_key
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, drift, notice, review_list
-from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, ReviewOptions, Reviews, drift, notice
+from mcp_core.arguments import Product
 from mcp_core.parsing import Shape, dig, iso_date, rating, text
 
 OPINIONS = "https://restapi.dns-shop.ru/v1/opinion/get-product-opinions"
@@ -31,9 +31,8 @@ class Opinions(Shape):
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("data.totalCount", "opinions[].rating")))
-async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cursor = None) -> Reviews:
-    """Buyers' reviews of one DNS product, in the site's order. They are this product's own, so `rating` and
-    `total` can differ from the card's, which may pool several models."""
+async def reviews(fetch: Fetch, product: Product, options: ReviewOptions) -> Reviews:
+    """Buyers' reviews of one DNS product, in the site's order. The card's rating may pool several models."""
     key = product_key(product)
 
     async def read(offset: int) -> Page[Review]:
@@ -44,7 +43,7 @@ async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cur
         following = offset + len(rows) if rows and offset + len(rows) < found.total_count else None
         return Page(rows, following, found.total_count, extra={"rating": rating(found.average_rating)})
 
-    return await review_list(fetch, read, first=0, limit=limit, cursor=cursor)
+    return await options.reviews(fetch, read, first=0)
 
 
 async def _ids(fetch: Fetch, key: str) -> dict[str, str]:
@@ -63,4 +62,5 @@ def _review(row: Opinion) -> Review:
         pros=text(row.plus),
         cons=text(row.minus),
         date=iso_date(row.insert_stamp),
+        this_variant=True,
     )

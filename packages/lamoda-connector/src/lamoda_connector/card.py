@@ -43,7 +43,7 @@ class State(Shape):
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("product.title", "product.prices.original.price")))
 async def card(fetch: Fetch, product: Product) -> LamodaCard:
     """One Lamoda product: price, every size with its stock, composition and seller. `price` includes the running
-    promotion, which ends on `promotion_until`; the Lamoda Club price is conditional."""
+    promotion; the Lamoda Club price is conditional."""
     sku = find_id(product, DOMAINS, bare=r"[a-z0-9]{12}", path=r"/p/([a-z0-9]{8,20})(?:/|$)").upper()
     size_id = parse_link(product, DOMAINS).query.get("sku", sku).upper() if "/" in product else sku
     page = await fetch.get(

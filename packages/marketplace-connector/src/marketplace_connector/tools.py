@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import FIRST_HIT, Call, ListOptions, Notice, Result, Source, bad_request, notice
-from mcp_core.arguments import City, Cursor, Limit, Photos, Product, Query
+from mcp_core import FIRST_HIT, Call, ListOptions, Notice, Result, ReviewOptions, Source, bad_request, notice
+from mcp_core.arguments import City, Photos, Product, Query
 from mcp_core.operation import Operation, R
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import source_names
@@ -105,7 +105,7 @@ async def card(
     """One product on any marketplace: price, stock, specs, variants and seller. `price` is what anyone pays;
     `conditional_price` needs a card, wallet or club. `photos` adds that many images to look at."""
     shop = call.runtime.shops.of_product(product, source)
-    if not photos or (shop.card and shop.card.gives_photos):
+    if not photos or (shop.card and shop.card.photo_hosts):
         return await _pass_on(call, shop, shop.card, product=product, photos=photos or None)
     found = await _pass_on(call, shop, shop.card, product=product)
     unable = notice("photos.unable", "Rynok cannot get photos from this shop.")
@@ -113,13 +113,11 @@ async def card(
 
 
 @SOURCE.operation(cache=False)
-async def reviews(
-    call: Call, product: Product, source: ShopOfId = None, limit: Limit = 20, cursor: Cursor = None
-) -> Result:
+async def reviews(call: Call, product: Product, options: ReviewOptions, source: ShopOfId = None) -> Result:
     """Buyers' reviews of a product on any marketplace that has them. They cover a whole variant line, which may
     mix models: see each `variant`."""
     shop = call.runtime.shops.of_product(product, source)
-    return await _pass_on(call, shop, shop.reviews, product=product, limit=limit, cursor=cursor)
+    return await _pass_on(call, shop, shop.reviews, product=product, **vars(options))
 
 
 async def end_pauses(runtime: Runtime, typed: list[str], argument: str) -> list[Source]:

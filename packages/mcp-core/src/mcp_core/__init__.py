@@ -10,7 +10,8 @@ from mcp_core.serving import serve
 from mcp_core.shop import Shop
 from mcp_core.source import Home, Sign, Source
 from mcp_core.transport.fetch import Fetch
-from mcp_core.transport.paging import ListOptions, Page, listing, paginate, review_list, supporting
+from mcp_core.transport.paging import ListOptions, Page, listing, paginate, supporting
+from mcp_core.transport.reviews import ReviewOptions
 
 __all__ = [
     "FIRST_HIT",
@@ -32,6 +33,7 @@ __all__ = [
     "Response",
     "Result",
     "Review",
+    "ReviewOptions",
     "Reviews",
     "Road",
     "RynokError",
@@ -46,7 +48,6 @@ __all__ = [
     "not_found",
     "notice",
     "paginate",
-    "review_list",
     "serve",
     "supporting",
 ]

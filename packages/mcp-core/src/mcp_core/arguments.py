@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from mcp_core.cities import city_name
 from mcp_core.errors import bad_request
@@ -46,12 +46,15 @@ def _cursor(value: str) -> str | None:
 
 Words = AfterValidator(_words)
 Query = Annotated[str, Field(description="What to look for, as typed into the site", max_length=LONGEST_QUERY), Words]
-Product = Annotated[str, Field(description="The product's id, or any link to it", max_length=LONGEST_LINK), Words]
+Product = Annotated[str, Field(description="The product's id or link", max_length=LONGEST_LINK), Words]
 Limit = Annotated[int, Field(description="Most rows to return", ge=1, le=100)]
-Cursor = Annotated[
-    str | None, Field(description="next_cursor of the previous result", max_length=2000), AfterValidator(_cursor)
-]
+Cursor = Annotated[str | None, Field(description="The last next_cursor", max_length=2000), AfterValidator(_cursor)]
 Photos = Annotated[int | None, Field(ge=0, le=MOST_PHOTOS)]
+Stars = Annotated[
+    list[Annotated[int, Field(ge=1, le=5)]] | None,
+    BeforeValidator(comma_list),
+    AfterValidator(lambda stars: sorted(set(stars or ())) or None),
+]
 PriceMin = Annotated[float | None, Field(description="Lowest price", ge=0, le=HIGHEST_PRICE)]
 PriceMax = Annotated[float | None, Field(description="Highest price", ge=1, le=HIGHEST_PRICE)]
 Sort = Literal["popular", "price_asc", "price_desc", "rating", "newest"]

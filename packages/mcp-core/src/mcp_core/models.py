@@ -4,10 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SerializeAsAny, model_serializer, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    WrapSerializer,
+    model_serializer,
+    model_validator,
+)
 
-from mcp_core.notices import Notice, Reader, Warnings
+from mcp_core.notices import Notice, Reader, Warnings, reader_of
 from mcp_core.parsing import https_url
+from mcp_core.seller_answers import folded
 
 Money = int | float
 Currency = Literal["RUB", "CNY"]
@@ -165,14 +175,25 @@ class Review(Result):
     cons: str | None = None
     date: str | None = None
     variant: str | None = None
+    this_variant: bool | None = Field(default=None, exclude=True)  # whether it is about the very product asked for
     answer: str | None = None
 
 
+# Only their JSON folds the answers that repeat, so code that reads a result sees each one whole.
+ReviewItems = Annotated[
+    list[SerializeAsAny[Review]],
+    WrapSerializer(lambda reviews, dump, info: folded(dump(reviews), reader_of(info)), when_used="json"),
+]
+
+
 class Reviews(Result):
-    items: list[SerializeAsAny[Review]]
+    items: ReviewItems
     total: int | None = None
+    read: int | None = None  # how many were looked at to give these
+    variant_share: float | None = None  # of those, from 0 to 1, that are about the very product asked for
     rating: float | None = None
     stars: dict[str, int] | None = None
+    order: str | None = None  # the site's own name for it, where its default changes from time to time
     next_cursor: str | None = None
     warnings: Warnings = Field(default_factory=list)
 

@@ -51,6 +51,7 @@ class Operation(Generic[R]):
     destructive: bool = False
     open_world: bool = True
     view: View | None = None
+    image_hosts: tuple[str, ...] = ()  # for the card of a source that is no shop
 
     def __post_init__(self) -> None:
         self.description = self.description or " ".join((self.function.__doc__ or "").split())
@@ -65,14 +66,14 @@ class Operation(Generic[R]):
         return kind
 
     @property
-    def gives_photos(self) -> bool:
-        """The card of a shop with image hosts takes `photos`, which the wrapper serves."""
+    def photo_hosts(self) -> tuple[str, ...]:
+        """A card that has any takes `photos`, which the wrapper serves."""
         shop = self.source.shop
-        return bool(shop and shop.card is self and shop.image_hosts)
+        return shop.image_hosts if shop and shop.card is self else self.image_hosts
 
     @cached_property
     def inputs(self) -> Inputs:
-        return Inputs([*self._parameters[1:], *[PHOTOS] * self.gives_photos])
+        return Inputs([*self._parameters[1:], *([PHOTOS] if self.photo_hosts else [])])
 
     @cached_property
     def _parameters(self) -> list[inspect.Parameter]:

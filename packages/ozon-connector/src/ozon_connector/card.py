@@ -19,7 +19,7 @@ from mcp_core.parsing import (
     spec_table,
     text,
 )
-from ozon_connector.sellers import seller_fields
+from ozon_connector.sellers import is_original, seller_fields
 from ozon_connector.site import SOURCE, no_product, roubles, sku_of, url_of
 from ozon_connector.widgets import WidgetPage, decoded, open_page, rich_text
 
@@ -62,6 +62,7 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
         **_prices(page.widget("webPrice")),
         **_customs(page),
         **seller_fields(page),
+        original=is_original(page),
         rating=rating(score.get("totalScore", dig(listed, "aggregateRating.ratingValue"))) if review_count else None,
         review_count=review_count,
         category=joined(*(crumb.get("text") for crumb in crumbs), by=" / "),

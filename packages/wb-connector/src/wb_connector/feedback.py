@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -14,12 +13,12 @@ from mcp_core import (
     Probe,
     Result,
     Review,
+    ReviewOptions,
     Reviews,
     RynokError,
     not_found,
     notice,
     paginate,
-    review_list,
 )
 from mcp_core.arguments import Cursor, Limit, Product
 from mcp_core.notices import Warnings
@@ -29,7 +28,7 @@ from wb_connector.products import known_item
 from wb_connector.site import SOURCE, product_of, region_of
 
 SPARE_HOSTS = ["https://feedbacks1.wb.ru", "https://feedbacks2.wb.ru"]
-REVIEWS_A_PAGE, QUESTIONS_A_PAGE = 50, 30
+QUESTIONS_A_PAGE = 30
 GROUP_TTL = 3600
 
 
@@ -69,6 +68,15 @@ class QuestionPage(Shape):
     count: int
 
 
+class PooledReview(Review):
+    """One pool serves every article of its group."""
+
+    article: str | None = Field(exclude=True)
+
+    def about(self, asked: int) -> Review:
+        return self.model_copy(update={"this_variant": self.article == str(asked)}) if self.article else self
+
+
 class Question(Result):
     id: str = Field(exclude=True)
     text: str | None
@@ -85,25 +93,18 @@ class Questions(Result):
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("feedbackCount", "feedbacks[].productValuation")))
 async def reviews(
-    fetch: Fetch,
-    product: Product,
-    limit: Limit = 20,
-    cursor: Cursor = None,
-    sort: Literal["newest", "best", "worst"] = "newest",
+    fetch: Fetch, product: Product, options: ReviewOptions, sort: Literal["newest", "best", "worst"] = "newest"
 ) -> Reviews:
-    """Reviews of a Wildberries product's whole variant line, which may mix models: see each `variant`. Only about
-    the 1000 newest written ones can be read and sorted; `total` counts bare ratings too."""
-    group = await _group_of(fetch, product)
+    """Reviews of a Wildberries product's whole variant line, which may mix models: see each `variant`. Only the
+    1000 or so newest written ones are read; `total` counts bare ratings too."""
+    (article, _), group = product_of(product), await _group_of(fetch, product)
     pool = await fetch.remember(("reviews", group), lambda: _read_pool(fetch, group))
-    ordered = sorted(pool.rows, key=lambda review: review.date or "", reverse=True)
+    ordered = sorted(
+        (review.about(article) for review in pool.rows), key=lambda review: review.date or "", reverse=True
+    )
     if sort != "newest":
         ordered.sort(key=lambda review: review.rating or 3, reverse=sort == "best")
-
-    async def read(start: int) -> Page[Review]:
-        end = start + REVIEWS_A_PAGE
-        return replace(pool, rows=ordered[start:end], next=end if end < len(ordered) else None)
-
-    return await review_list(fetch, read, first=0, limit=limit, cursor=cursor)
+    return await options.from_pool(fetch, Page(ordered, total=pool.total, extra=pool.extra))
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("count", "questions[].text")))
@@ -146,7 +147,7 @@ async def _group_of(fetch: Fetch, product: str) -> int:
     return await fetch.remember(("group", article), read, GROUP_TTL)
 
 
-async def _read_pool(fetch: Fetch, group: int) -> Page[Review]:
+async def _read_pool(fetch: Fetch, group: int) -> Page[PooledReview]:
     """A host that does not hold the group answers as if it had no reviews, so "none" needs every host's word."""
     pool, failure = None, None
     for host in [*await _named_hosts(fetch, group), *SPARE_HOSTS]:
@@ -172,10 +173,11 @@ async def _named_hosts(fetch: Fetch, group: int) -> list[str]:
     return []
 
 
-def _review(row: ReviewRow) -> Review:
+def _review(row: ReviewRow) -> PooledReview:
     article, size = text(row.nm_id), row.size
-    return Review(
+    return PooledReview(
         id=row.id,
+        article=article,
         rating=rating(row.product_valuation),
         text=text(row.text),
         pros=text(row.pros),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, Reviews, review_list
-from mcp_core.arguments import Cursor, Limit, Product
+from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, ReviewOptions, Reviews
+from mcp_core.arguments import Product
 from mcp_core.parsing import count, dig, iso_date, joined, rating, rows, text
 from yandex_connector.card import unreadable
 from yandex_connector.links import product_of
@@ -15,25 +15,25 @@ REVIEW_PATHS = ("reviewV2.*.rating", "aggregateRating.reviewCount")
 
 
 @SOURCE.operation(probe=Probe({"product": FIRST_HIT, "limit": 5}, REVIEW_PATHS))
-async def reviews(fetch: Fetch, product: Product, limit: Limit = 20, cursor: Cursor = None) -> Reviews:
+async def reviews(fetch: Fetch, product: Product, options: ReviewOptions) -> Reviews:
     """Reviews of a Yandex Market product and its variants, most useful first, up to 30 a call: see each `variant`.
-    `total` counts written reviews; `rating` covers bare ratings too."""
+    `total` counts written ones."""
     osku, _ = await product_of(fetch, product)
 
     async def read(number: int) -> Page[Review]:
         page = await open_page(fetch, f"{url_of(osku)}/reviews", {"page": number}, missing=no_product(osku))
-        return _read_page(page, number)
+        return _read_page(page, number, osku)
 
-    return await review_list(fetch, read, first=1, limit=limit, cursor=cursor)
+    return await options.reviews(fetch, read, first=1)
 
 
-def _read_page(page: PageData, number: int) -> Page[Review]:
+def _read_page(page: PageData, number: int, asked: str) -> Page[Review]:
     listed = page.linked("Product")
     total, dated = count(dig(listed, "aggregateRating.reviewCount")), rows(listed, "review")
     rated = {key: row for key, row in page.collection("reviewV2").items() if rating(dig(row, "rating"))}
     if not rated and (not listed or (number == 1 and (total or dated))):
         raise unreadable(page, *REVIEW_PATHS)
-    found = [_review(key, row, _date(row, place, dated)) for place, (key, row) in enumerate(rated.items())]
+    found = [_review(key, row, _date(row, place, dated), asked) for place, (key, row) in enumerate(rated.items())]
     more = found and (total > number * PAGE_SIZE if total else len(found) >= PAGE_SIZE)
     parts = rows(page.collection("reviews"), "distribution.parts")
     stars = {
@@ -43,7 +43,7 @@ def _read_page(page: PageData, number: int) -> Page[Review]:
     return Page(found, number + 1 if more else None, total, extra=extra)
 
 
-def _review(key: str, row: dict[str, Any], date: str | None) -> Review:
+def _review(key: str, row: dict[str, Any], date: str | None, asked: str) -> Review:
     osku = text(dig(row, "analyticsData.oskuId"))
     traits = (trait.get("value") for trait in rows(row, "liteOffer.jumpTableParams"))
     return Review(
@@ -54,6 +54,7 @@ def _review(key: str, row: dict[str, Any], date: str | None) -> Review:
         cons=text(row.get("contra")),
         date=date,
         variant=joined(osku and f"product {osku}", *traits, by=", "),
+        this_variant=osku == asked if osku else None,
     )
 
 

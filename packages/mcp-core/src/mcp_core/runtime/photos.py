@@ -3,11 +3,13 @@
 import asyncio
 import re
 from dataclasses import replace
+from typing import Any
 
 from mcp_core.errors import RynokError
 from mcp_core.exchange import Road
 from mcp_core.models import Card, Photo
 from mcp_core.notices import Notice, counted, notice
+from mcp_core.operation import Operation
 from mcp_core.runtime.call import Call
 from mcp_core.source import Source
 from mcp_core.transport.fetch import Fetch
@@ -23,9 +25,9 @@ SIGNATURES = {
 NO_PHOTOS = notice("photos.none", "Rynok found no photo of this product.")
 
 
-async def with_photos(card: Card, wanted: int, source: Source, call: Call) -> Card:
+async def with_photos(card: Card, wanted: int, operation: Operation[Any], call: Call) -> Card:
     """A photo that fails is a warning."""
-    fetch, addresses = Fetch(_image_hosts_of(source), call), card.gallery[:wanted]
+    fetch, addresses = Fetch(_image_hosts_of(operation), call), card.gallery[:wanted]
     failures: list[list[Notice]] = [[] for _ in addresses]  # apart, so that they come in the photos' order
     downloads = (
         fetch.optional(_download(fetch, url), notice("photos.failed", "Could not get photo {number}.", number=n), own)
@@ -41,11 +43,11 @@ async def with_photos(card: Card, wanted: int, source: Source, call: Call) -> Ca
     return card.model_copy(update={"photos": photos or None, "warnings": warnings})
 
 
-def _image_hosts_of(source: Source) -> Source:
-    """The same source, for its settings and pauses, but with no host besides those of its photos."""
-    hosts = source.shop.image_hosts if source.shop else ()
+def _image_hosts_of(card: Operation[Any]) -> Source:
+    """The card's source, for its settings and pauses, but with no host besides those of its photos."""
+    hosts = card.photo_hosts
     roads = dict.fromkeys(hosts, (Road.HTTPS,))
-    return replace(source, hosts=roads, unpaced=hosts, max_bytes=LARGEST_PHOTO, admit=None, shop=None)
+    return replace(card.source, hosts=roads, unpaced=hosts, max_bytes=LARGEST_PHOTO, admit=None, shop=None)
 
 
 async def _download(fetch: Fetch, url: str) -> Photo:
@@ -54,4 +56,4 @@ async def _download(fetch: Fetch, url: str) -> Photo:
     for mime_type, signature in SIGNATURES.items():
         if re.match(signature, data):
             return Photo(url=url, mime_type=mime_type, data=data)
-    raise RynokError("parser_drift", notice("photos.not_an_image", "It is not a JPEG, PNG, GIF or WebP image."))
+    raise RynokError("transport_down", notice("photos.not_an_image", "It is not a JPEG, PNG, GIF or WebP image."))

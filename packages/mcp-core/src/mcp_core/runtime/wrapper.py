@@ -140,13 +140,13 @@ class Runtime:
     async def run(self, operation: Operation[R], arguments: Mapping[str, Any], parent: Call) -> R:
         """validate -> cache -> one deadline -> run -> check -> error mapping"""
         values = operation.inputs.validate(arguments)
-        photos = values.pop("photos") if operation.gives_photos else None
+        photos = values.pop("photos") if operation.photo_hosts else None
         if not photos:
             return await self._answer(operation, values, parent)
         source = operation.source
         async with parent.child().deadline(self.settings_of(source).timeout, source.title) as call:
             card = cast(Card, await self._answer(operation, values, call))
-            return cast(R, await with_photos(card, photos, source, call))
+            return cast(R, await with_photos(card, photos, operation, call))
 
     async def _answer(self, operation: Operation[R], values: dict[str, Any], parent: Call) -> R:
         city = values.get("city") or parent.city

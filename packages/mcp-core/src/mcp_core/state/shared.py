@@ -1,4 +1,4 @@
-"""What one user's server processes must agree on: request slots, pauses and browser tabs.
+"""What one user's server processes must agree on: request slots, pauses, browser tabs and cursors' bookmarks.
 
 A damaged file is replaced. One that is only unusable for now is left, with its pauses, and memory stands in for it.
 """

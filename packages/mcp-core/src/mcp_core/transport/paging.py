@@ -1,30 +1,24 @@
-"""A site's pages as `limit` rows and a cursor.
+"""A site's pages as `limit` rows and a cursor."""
 
-A cursor names the page to read and carries short marks of the rows already given. A position in the page
-would skip and repeat rows whenever the site reshuffles it between two calls.
-"""
-
-import base64
 import itertools
-import json
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
 from operator import attrgetter
 from typing import Any, Generic, Literal, Protocol, TypeVar, get_args, overload
 
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Sort, require_ordered_range
 from mcp_core.errors import bad_request, drift
 from mcp_core.inputs import Narrowed
-from mcp_core.models import Listing, Offer, Review, Reviews
+from mcp_core.models import Listing, Offer
 from mcp_core.notices import Notice, notice
+from mcp_core.transport.cursors import MOST_MARKS, Bookmark, Place, digest_of, mark_of
 from mcp_core.transport.fetch import Fetch
 
-MOST_MARKS = 220  # two of any site's pages: the one being read, and the one before, which it may overlap
-MARK = 4
+MOST_PAGES_AGAIN = 10  # that are read only to find a lost place
 TIME_FOR_A_PAGE = 3
 NEXT_PAGE_FAILED = notice("next_page_failed", "Could not read the next page.")
 PAGES_REPEAT = notice("pages_repeat", "The site began to repeat its pages, so this list may not be whole.")
+MAY_REPEAT = notice("rows_may_repeat", "Rynok no longer knows which rows it gave before, so some of them may repeat.")
 
 
 class Row(Protocol):
@@ -65,6 +59,7 @@ class Page(Generic[R]):
     warnings: Sequence[Notice] = ()
     cut_short: bool = False  # it is the last that can be read, though the site has more rows
     extra: dict[str, Any] = field(default_factory=dict)  # whatever else the first page tells the operation
+    examined: Sequence[R] = ()  # set by `paginate`: its rows, and those that it was told not to keep
 
 
 @dataclass(frozen=True)
@@ -91,53 +86,59 @@ def supporting(*, sorts: Collection[str] = (), price_range: bool = False, city: 
 
 
 async def paginate(
-    fetch: Fetch, read: Callable[[K], Awaitable[Page[R]]], *, first: K, limit: int, cursor: str | None
+    fetch: Fetch,
+    read: Callable[[K], Awaitable[Page[R]]],
+    *,
+    first: K,
+    limit: int,
+    cursor: str | None,
+    keep: Callable[[R], bool] = lambda row: True,
 ) -> Page[R]:
     """Up to `limit` rows, with the cursor in `next`.
 
     A token comes back from the client inside the cursor, so `read` must check a string token before using it.
     """
-    identity = fetch.call.identity
+    call = fetch.call
 
     async def load(token: K) -> Page[R]:
         # Reused only to go on from a cursor: a new result made of an old page would outlive the TTL.
-        kept: Page[R] | None = fetch.recall((identity, token)) if cursor and not fetch.call.live else None
+        kept: Page[R] | None = fetch.recall((call.identity, token)) if cursor and not call.live else None
         return kept or await read(token)
 
-    token: K | None
-    token, given = _decode(cursor, identity, first)
-    opening: Page[R] = await load(token)
-    if fetch.call.verbatim:
-        return replace(opening, next=None if opening.next is None else _encode(opening.next, [], identity))
-    page: Page[R] = opening
-    rows: list[R] = []
-    warnings: list[Notice] = []
+    walk: _Walk[R] = await _resume(fetch, cursor, load, first) if cursor else _Walk(await load(first), first)
+    opening, warnings = walk.page, walk.warnings
+    if call.verbatim:
+        walk.turn()
+        return replace(opening, next=await walk.cursor(fetch))
     for number in itertools.count(1):
-        warnings += page.warnings
-        room = limit - len(rows)
-        unseen = _unseen(page.rows, given, most=room + 1)
-        rows += list(unseen.values())[:room]
-        given += list(unseen)[:room]
-        if len(unseen) > room:
-            if fetch.recall((identity, token)) is not page:
-                fetch.keep((identity, token), page)
+        warnings += walk.page.warnings
+        examined = len(walk.examined)
+        if not walk.take(limit, keep):
+            if fetch.recall((call.identity, walk.token)) is not walk.page:
+                fetch.keep((call.identity, walk.token), walk.page)
             break
-        repeats_itself: bool = number > 1 and bool(page.rows) and not unseen
-        if repeats_itself and page.next is not None:
-            page = replace(page, next=None, cut_short=True)
+        repeats_itself = number > 1 and walk.page.rows and len(walk.examined) == examined
+        if repeats_itself and walk.page.next is not None:
+            walk.page = replace(walk.page, next=None, cut_short=True)
             warnings.append(PAGES_REPEAT)
-        token = page.next
-        may_go_on = number < fetch.call.most_pages and fetch.call.remaining > TIME_FOR_A_PAGE
-        if token is None or len(rows) == limit or not may_go_on:
+        walk.turn()
+        may_go_on = number < call.most_pages and call.remaining > TIME_FOR_A_PAGE
+        if walk.token is None or len(walk.rows) == limit or not may_go_on:
             break
         # With no row to show, a failure must not pass for "nothing found".
-        following = await fetch.optional(load(token), NEXT_PAGE_FAILED, warnings) if rows else await load(token)
+        loading = load(walk.token)
+        following = await (fetch.optional(loading, NEXT_PAGE_FAILED, warnings) if walk.rows else loading)
         if following is None:
             break
-        page = following
-    onward = None if token is None else _encode(token, given[-MOST_MARKS:], identity)
-    cut_short = token is None and page.cut_short
-    return replace(opening, rows=rows, next=onward, cut_short=cut_short, warnings=list(dict.fromkeys(warnings)))
+        walk.page = following
+    return replace(
+        opening,
+        rows=walk.rows,
+        examined=walk.examined,
+        next=await walk.cursor(fetch),
+        cut_short=walk.token is None and walk.page.cut_short,
+        warnings=list(dict.fromkeys(warnings)),
+    )
 
 
 async def listing(
@@ -175,14 +176,6 @@ async def listing(
     )
 
 
-async def review_list(
-    fetch: Fetch, read: Callable[[K], Awaitable[Page[Review]]], *, first: K, limit: int, cursor: str | None
-) -> Reviews:
-    """`paginate` for reviews. The first page's `extra` holds the rating and the stars."""
-    page: Page[Review] = await paginate(fetch, read, first=first, limit=limit, cursor=cursor)
-    return Reviews(items=[*page.rows], total=page.total, next_cursor=page.next, warnings=[*page.warnings], **page.extra)
-
-
 def require_prices(offers: Sequence[Offer]) -> None:
     """Goods on sale with no price at all mean that the price has moved, not that there is none."""
     on_sale = any(offer.in_stock is not False and not offer.unpriced for offer in offers)
@@ -197,36 +190,69 @@ def _ordered(offers: Sequence[Offer], sort: str | None) -> Sequence[Offer]:
     return sorted(offers, key=lambda offer: direction * offer.shown_price if offer.shown_price else float("inf"))
 
 
-def _unseen(rows: Sequence[R], given: list[bytes], most: int) -> dict[bytes, R]:
-    seen, unseen = set(given), dict[bytes, R]()
+@dataclass
+class _Walk(Generic[R]):
+    """How far a call has got in a list."""
+
+    page: Page[R]
+    token: Any  # of the page to go on from; None at the end
+    depth: int = 0  # pages before that one
+    given: list[bytes] = field(default_factory=list)  # the marks of the rows done with, in this call and before
+    passed: list[bytes] = field(default_factory=list)  # of those at the top of that page
+    rows: list[R] = field(default_factory=list)
+    examined: list[R] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+
+    def take(self, limit: int, keep: Callable[[R], bool]) -> bool:
+        """Goes through the page's new rows until it has `limit`. Gives whether the page is finished."""
+        seen = set(self.given)
+        for mark, row in _marked(self.page.rows):
+            if mark not in seen:
+                wanted = keep(row)
+                if wanted and len(self.rows) == limit:
+                    return False
+                seen.add(mark)
+                self.given.append(mark)
+                self.examined.append(row)
+                self.rows += [row] * wanted
+            self.passed.append(mark)
+        return True
+
+    def turn(self) -> None:
+        self.token, self.depth, self.passed = self.page.next, self.depth + 1, []
+
+    async def cursor(self, fetch: Fetch) -> str | None:
+        if self.token is None:
+            return None
+        identity, bookmark = fetch.call.identity, Bookmark(self.token, self.given[-MOST_MARKS:])
+        await bookmark.save(fetch.call.runtime.state, identity)
+        place = Place(self.depth, len(self.passed), digest_of(self.passed), bookmark.key(identity), self.token)
+        return place.cursor(identity)
+
+
+async def _resume(fetch: Fetch, cursor: str, load: Callable[[K], Awaitable[Page[R]]], first: K) -> _Walk[R]:
+    """Without the bookmark, rows are left out only if the page still begins with the very ones that were given."""
+    identity = fetch.call.identity
+    place = Place.read(cursor, identity, type(first))
+    if bookmark := await Bookmark.find(fetch.call.runtime.state, place.bookmark):
+        return _Walk(await load(bookmark.token), bookmark.token, place.depth, bookmark.marks)
+    token = await _token_at(place.depth, load, first) if place.token is None else place.token
+    page = await load(token)
+    top = [mark for mark, _ in _marked(page.rows[: place.passed])]
+    given = list(dict.fromkeys(top)) if digest_of(top) == place.passed_digest else []
+    nothing_lost = Bookmark(token, given).key(identity) == place.bookmark
+    return _Walk(page, token, place.depth, given, warnings=[] if nothing_lost else [MAY_REPEAT])
+
+
+async def _token_at(depth: int, load: Callable[[K], Awaitable[Page[R]]], first: K) -> K:
+    token: K | None = first if depth <= MOST_PAGES_AGAIN else None
+    for _ in range(depth):
+        token = None if token is None else (await load(token)).next
+    if token is None:
+        raise bad_request("cursor", notice("old_cursor", "It is too old to go on from. Start again without it."))
+    return token
+
+
+def _marked(rows: Sequence[R]) -> Iterator[tuple[bytes, R]]:
     key_of = attrgetter("key" if rows and hasattr(rows[0], "key") else "id")
-    for row in rows:
-        if (mark := _mark(key_of(row).encode())) not in seen:
-            unseen.setdefault(mark, row)
-        if len(unseen) == most:
-            break
-    return unseen
-
-
-def _mark(data: bytes) -> bytes:
-    return blake2b(data, digest_size=MARK).digest()
-
-
-def _encode(token: int | str, given: list[bytes], identity: str) -> str:
-    body = json.dumps(token).encode() + b"\n" + b"".join(given)
-    return base64.urlsafe_b64encode(_mark(identity.encode() + body) + body).decode().rstrip("=")
-
-
-def _decode(cursor: str | None, identity: str, first: int | str) -> tuple[Any, list[bytes]]:
-    if not cursor:
-        return first, []
-    try:
-        data = base64.urlsafe_b64decode(cursor + "==")
-        check, body = data[:MARK], data[MARK:]
-        head, _, marks = body.partition(b"\n")
-        if check == _mark(identity.encode() + body) and type(token := json.loads(head)) is type(first):
-            return token, [marks[start : start + MARK] for start in range(0, len(marks), MARK)]
-    except ValueError:
-        pass
-    problem = notice("bad_cursor", "It is damaged, or it came from a call with other arguments.")
-    raise bad_request("cursor", problem, notice("next.cursor", "Repeat the earlier arguments, or omit the cursor."))
+    return ((mark_of(key_of(row).encode()), row) for row in rows)
