@@ -293,6 +293,14 @@ async def test_a_card_gives_its_history_oldest_first_by_moscows_days(card):
     assert not {"development", "old_price"} & set(result)
 
 
+async def test_a_card_shows_its_photos_when_asked(tools, sites):
+    addresses = [f"https://images.cdn-cian.ru/images/{number}.jpg" for number in (1, 2, 3)]
+    sites.on(PAGE, page(ad(photos=[{"fullUrl": each} for each in addresses])))
+    sites.on("cdn-cian", b"\xff\xd8\xff\xe0")
+    result = await tools.call("cian_card", product=ID, photos=2)
+    assert (result["image"], result["photos"]) == (addresses[0], addresses[:2])
+
+
 @pytest.mark.parametrize("gone", [{"status": "sold"}, {"flags": {"isArchived": True}}])
 async def test_an_ad_that_is_gone_says_so(card, gone):
     result = await card(ad(**gone))
@@ -364,6 +372,11 @@ async def test_the_self_check_reads_a_search_and_its_first_card(tools, sites):
     passed, failed = await tools.call("cian_selfcheck"), await tools.call("cian_selfcheck")
     assert [step["status"] for step in passed["steps"]] == ["success", "success"]
     assert [step["status"] for step in failed["steps"]] == ["success", "drift_detected"]
+
+
+async def test_a_search_that_always_finds_flats_must_find_some(tools, sites):
+    sites.on(API, found())
+    assert (await tools.call("cian_selfcheck"))["status"] == "inconclusive"
 
 
 async def test_flats_stay_out_of_comparisons_and_the_price_history(sites, monkeypatch):

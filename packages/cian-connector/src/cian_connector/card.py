@@ -36,7 +36,10 @@ class FlatCard(Card, Flat):
     price_history: list[PriceChange] | None = None  # oldest first
 
 
-@SOURCE.operation(probe=Probe({"product": FIRST_HIT}, ("offer.bargainTerms.prices.rur", "priceChanges[].priceData")))
+PROBE = Probe({"product": FIRST_HIT}, ("offer.bargainTerms.prices.rur", "priceChanges[].priceData"))
+
+
+@SOURCE.operation(probe=PROBE, image_hosts=("images.cdn-cian.ru",))
 async def card(fetch: Fetch, product: Product) -> FlatCard:
     """One Cian ad with its price history. `fee_percent` is of a month's rent. Phones and people's names are removed."""
     number = ad_id(product)
@@ -53,6 +56,7 @@ async def card(fetch: Fetch, product: Product) -> FlatCard:
         **fields,
         region=", ".join(locations(ad)) or None,
         description=without_contacts(ad.get("description"), public=public, private=text(dig(agent, "name"))),
+        gallery=[photo.get("fullUrl") for photo in rows(ad, "photos")],
         material=text(dig(ad, "building.materialType")),
         repair=text(ad.get("repairType")),
         pets_allowed=flag(ad.get("petsAllowed")),

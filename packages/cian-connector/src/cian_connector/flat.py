@@ -9,7 +9,7 @@ from cian_connector.terms import Period, price_of, rent_terms
 from mcp_core import Notice, Offer, Result, notice
 from mcp_core.models import Money
 from mcp_core.notices import sentences
-from mcp_core.parsing import Shape, count, dig, flag, https_url, iso_date, joined, money, rows, text
+from mcp_core.parsing import Shape, count, dig, flag, iso_date, joined, money, rows, text
 
 SellerType = Literal["owner", "agent", "agency", "developer"]
 
@@ -101,7 +101,6 @@ def fields_of(ad: dict[str, Any], publisher: Any, url: object) -> dict[str, Any]
         "metro": _stations(ad) or None,
         **_seller(ad, publisher),
         "sponsored": any(dig(ad, place, f"valueAddedServices.{place}") is True for place in PAID_PLACES) or None,
-        "image": https_url(dig(ad, "photos.0.fullUrl")),
         "published": iso_date(ad.get("creationDate")),
         "edited": iso_date(dig(ad, "editDate", "addedTimestamp")),
     }
