@@ -54,6 +54,7 @@ class RequestOptions(TypedDict, total=False):
     retries: int
     reload: bool
     follow_up: bool
+    gaps: float
 
 
 class _Addressed:
@@ -85,6 +86,7 @@ class Request(_Addressed):
     retries: int = 2  # 0 for a request that must never be sent twice
     reload: bool = False  # reload the parked tab first
     follow_up: bool = False  # in `Fetch.action`: the site's own page sends it at once, so it waits for no gap
+    gaps: float = 1  # how many of the source's gaps it takes, for what the site limits harder
     render: Render | None = None
     connect_to: str | None = None  # the address that `Source.admit` checked
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mcp_core.models import Money
-from mcp_core.parsing import count, dig, money, rating, text, text_at
+from mcp_core.parsing import count, dig, https_url, money, rating, text, text_at
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -39,6 +39,8 @@ class MarkedProduct(NamedTuple):
     brand: str | None
     gtin: str | None
     mpn: str | None
+    sku: str | None  # the shop's own code
+    image: str | None
     rating: float | None
     review_count: int | None
     offers: tuple[MarkedOffer, ...]
@@ -79,6 +81,13 @@ def page_product(page: "LexborHTMLParser") -> MarkedProduct | None:
 def marked_products(page: "LexborHTMLParser") -> list[MarkedProduct]:
     """Those of JSON-LD, then those of microdata. Related goods and the rows of a list are left out."""
     return [_product(item) for item in (*_json_ld(page), *_microdata(page)) if _is_product(item)]
+
+
+def page_category(page: "LexborHTMLParser") -> str | None:
+    """The last breadcrumb that is a link."""
+    trails = (item for item in _json_ld(page) if item.get("@type") == "BreadcrumbList")
+    linked = [crumb for trail in trails for crumb in _items(trail.get("itemListElement")) if crumb.get("item")]
+    return _text(linked[-1], "name", "item.name") if linked else None
 
 
 def schema_stock(product: Any) -> bool | None:
@@ -130,6 +139,8 @@ def _product(item: Item) -> MarkedProduct:
         brand=_text(item, "brand") or next((_text(brand, "name") for brand in _items(item.get("brand"))), None),
         gtin=_text(item, "gtin", "gtin13", "gtin14", "gtin12", "gtin8"),
         mpn=_text(item, "mpn"),
+        sku=_text(item, "sku"),
+        image=https_url(dig(item, "image.0.url", "image.url", "image.0", "image")),
         rating=rating(_first(marks, "ratingValue"), out_of=count(_first(marks, "bestRating")) or 5),
         review_count=count(_first(marks, "reviewCount")),
         offers=tuple(_offer(each) for offer in offers for each in _parts(offer)),

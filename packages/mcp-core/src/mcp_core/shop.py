@@ -21,6 +21,13 @@ class Cards(Offers):
     each: list[Card | None] = Field(exclude=True)  # a brief card for each product asked; None if it is gone
 
 
+class Assortment(Listing):
+    """The goods of a seller or a brand. The first page says whose they are."""
+
+    seller_id: str | None = None  # the same for an id and for any link; a brand's is "brand:<id>"
+    seller: str | None = None
+
+
 @dataclass(eq=False)
 class Shop:
     domains: tuple[str, ...]  # of the links that users paste, the main one first
@@ -32,6 +39,8 @@ class Shop:
     perks: Mapping[str, PriceCondition] = field(default_factory=dict)  # "<source>_<word>" -> the price that it unlocks
     classifieds: bool = False  # its ads are often second-hand without saying so
     card_has_cheapest_seller: bool = False  # so `offers` can find nothing cheaper
+    rows_are_final: bool = False  # its card adds nothing to a search row, so a comparison need not read it
+    mixed_variants: bool = False  # the variants of one listing may be different goods
     only_when_named: Notice | None = None  # why a comparison leaves it out by default
     image_hosts: tuple[str, ...] = ()  # where its photos are, for a view's content security policy
 
@@ -40,7 +49,7 @@ class Shop:
     title: str = field(init=False)
     search: Operation[Listing] | None = field(init=False, default=None)
     category: Operation[Listing] | None = field(init=False, default=None)
-    assortment: Operation[Listing] | None = field(init=False, default=None)  # all the goods of a seller or a brand
+    assortment: Operation[Assortment] | None = field(init=False, default=None)
     card: Operation[Card] | None = field(init=False, default=None)
     cards: Operation[Cards] | None = field(init=False, default=None)
     offers: Operation[Offers] | None = field(init=False, default=None)  # the other sellers of a product

@@ -26,6 +26,7 @@ class Channel:
     host: str
     paced: bool = True
     follow_up: bool = False  # the request belongs to an action that has had its turn
+    gaps: float = 1
 
     @property
     def lane(self) -> str:
@@ -44,7 +45,7 @@ class Channel:
 
     async def turn(self) -> None:
         """A transport awaits this just before it sends, so that a slow warm-up cannot bunch requests together."""
-        gap = self.source.gap if self.settings.min_gap is None else self.settings.min_gap
+        gap = self.gaps * (self.source.gap if self.settings.min_gap is None else self.settings.min_gap)
         if not (gap and self.paced and self.source.is_paced(self.host)):
             return
         call, pacer = self.call, self.call.runtime.pacer

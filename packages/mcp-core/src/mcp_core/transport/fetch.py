@@ -159,7 +159,7 @@ class Fetch:
         return request
 
     async def _send_by(self, road: Road, request: Request) -> Response:
-        channel = Channel(self.source, self._settings, self.call, road, request.host)
+        channel = Channel(self.source, self._settings, self.call, road, request.host, gaps=request.gaps)
         request = await self._admitted(request)
         await self.call.runtime.pacer.check(self.source, channel.lane)
         had_turn = self._action_began not in (None, self.call.requests)

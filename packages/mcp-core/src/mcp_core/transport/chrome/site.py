@@ -105,7 +105,7 @@ class Site:
         if sign := sign_of(source, page):
             await self._hand_over_if_wall(tab, sign, page)
             raise await channel.pause(refusal(source, sign, page))
-        if page.host != Request(home.url).host:
+        if not home.is_on(page.host):
             raise sent_abroad(source, page.host)
         if page.status >= 400:
             cause = notice("chrome.home_failed", "its home page answered HTTP {status}", status=page.status)
@@ -117,7 +117,8 @@ class Site:
 
     async def _load_home(self, tab: Tab, url: str) -> Response:
         def passed(page: Response) -> bool:
-            return page.host == Request(url).host and bool(page.title) and sign_of(self._source, page) is None
+            arrived = page.host == Request(url).host or (url == self._home.url and self._home.is_on(page.host))
+            return arrived and bool(page.title) and sign_of(self._source, page) is None
 
         return await load(tab, self._source, url, Render(passed, self._home.wait), self._home)
 
@@ -146,7 +147,7 @@ class Site:
         if sign or not page.body:  # left open, a check or Chrome's error page would keep reloading itself
             self._close_tab()
         else:
-            self._parked = page.host == Request(self._home.url).host
+            self._parked = self._home.is_on(page.host)
             await self._records.note(tab.target, self._source.name, f"https://{page.host}/")
         return page
 
