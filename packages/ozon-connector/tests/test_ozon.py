@@ -1,5 +1,4 @@
 import json
-from datetime import date
 
 import pytest
 
@@ -8,7 +7,6 @@ from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 from ozon_connector import SOURCE
-from ozon_connector.delivery import days_promised
 
 RESULTS, SHELF = "catalog.searchResultsV2", "shelf.infiniteScroll"
 PRICE = {"isAvailable": True, "price": "2\u2009100\u2009₽", "cardPrice": "1\xa0999,50 ₽"}
@@ -354,26 +352,6 @@ async def test_a_card_says_when_its_condition_was_not_read(ozon, sites, brief):
     assert card.identity == (Identity(condition_unread=True) if brief else Identity(category="Чайник"))
 
 
-@pytest.mark.parametrize(
-    ("label", "days"),
-    [
-        ("Сегодня", 0),
-        ("Послезавтра", 2),
-        ("Доставим завтра, 31 декабря", 1),
-        ("30 декабря", 0),
-        ("Доставим 4\xa0января", 5),
-        ("1 марта", 61),
-        ("29 декабря", None),
-        ("31 февраля", None),
-        ("с 4 января", None),
-        ("В корзину", None),
-        (None, None),
-    ],
-)
-def test_a_delivery_date_in_words(label, days):
-    assert days_promised(label, date(2026, 12, 30)) == days
-
-
 async def test_a_tile_tells_its_free_delivery_and_an_advert_but_not_its_token(ozon, sites):
     buttons = {"ozonButton": {"addToCart": {"actionButton": {"title": "Послезавтра"}}}}
     buttons["expressButton"] = {"addToCart": {"actionButton": {"title": "Сегодня"}}}
@@ -392,3 +370,10 @@ async def test_a_label_is_the_brand_only_beside_its_logo(ozon, sites, label, log
     labels = {"items": [{"text": {"text": label}}], "testInfo": {"automatizationId": "tile-list-labels"}}
     sites.on("/search/", page(grid(tile(atoms=[{"labelListV2": labels}], brandLogo={"logo": "x"} if logo else None))))
     assert (await ozon.call("ozon_search", query="чайник"))["items"][0].get("brand") == brand
+
+
+@pytest.mark.parametrize(("caption", "original"), [("Бренд • Оригинал", True), ("Бренд", None)])
+async def test_a_card_has_the_badge_only_when_it_shows_it(ozon, sites, caption, original):
+    brand = {"content": {"description": {"content": {"text": [{"content": caption}]}}}, "params": {"title": "Оригинал"}}
+    sites.on("/product/", product(("webBrand", brand)))
+    assert (await ozon.call("ozon_card", product="11")).get("original") is original

@@ -48,6 +48,7 @@ async def test_the_list_has_only_the_sellers_goods_once_each_and_ends_at_no_data
     found = await ozon.call("ozon_assortment", seller=LINK)
     assert [row["id"] for row in found["items"]] == ["1", "2", "3"]
     assert (found.get("next_cursor"), found.get("total"), found["warnings"]) == (None, None, [])
+    assert (found["seller_id"], found["seller"]) == ("5", "Лавка")
     row = found["items"][0]
     assert (row["title"], row["conditional_price"], row["seller"], row["seller_rating"]) == (
         "Кружка",

@@ -46,7 +46,9 @@ async def test_a_seller_is_named_by_id_link_or_product(wb, sites, seller):
     sites.on("/detail", {"products": [item(77)]})
     sites.on("sellers/v4/catalog.*supplier=5&", {"products": [item(1)], "total": 1})
     sites.on("suppliers/5", KNOWN)
-    [row] = (await wb.call("wb_assortment", seller=seller))["items"]
+    found = await wb.call("wb_assortment", seller=seller)
+    [row] = found["items"]
+    assert (found["seller_id"], found["seller"]) == ("5", "Лавка")
     assert (row["seller"], row["brand"], row["price"]) == ("Лавка", "Уют", 500)
     assert (await wb.call("wb_seller", seller=seller))["id"] == "5"
 
@@ -61,7 +63,9 @@ async def test_a_product_without_a_seller_is_drift(wb, sites):
 async def test_a_brand_is_asked_by_its_id_and_has_many_sellers(wb, sites, link):
     sites.on("/brands/uyut.json", {"id": 14, "siteId": 24, "name": "Уют"})
     sites.on("brands/v4/catalog.*brand=14&", {"products": [item(1), item(2, supplier="Склад")], "total": 2})
-    assert [row["seller"] for row in (await wb.call("wb_assortment", seller=link))["items"]] == ["Лавка", "Склад"]
+    found = await wb.call("wb_assortment", seller=link)
+    assert [row["seller"] for row in found["items"]] == ["Лавка", "Склад"]
+    assert (found["seller_id"], found["seller"]) == ("brand:14", "Уют")
 
 
 @pytest.mark.parametrize("answer", [Reply(status=404), {"id": 0}])
@@ -135,6 +139,13 @@ async def test_an_empty_page_ends_the_list_and_says_if_more_was_counted(wb, site
     sites.on("/catalog", shop_of(208), {"products": [], "total": total})
     ids, last = await walk(wb, "wb_assortment", seller=5)
     assert (len(ids), kinds(last["warnings"]), last.get("cut_short", False)) == (100, warnings, bool(warnings))
+
+
+async def test_pages_are_asked_for_more_slowly_than_the_pace_that_drew_a_429(wb, sites):
+    sites.on("/catalog", shop_of(300, rows=1))
+    await wb.call("wb_assortment", seller=5)
+    gaps = [0 if request.follow_up else SOURCE.gap * request.gaps for request in sites.asked("/catalog")]
+    assert (len(gaps), min(gaps) > 40 / 12) == (3, True)
 
 
 async def test_without_a_total_a_full_page_is_not_the_last(wb, sites):

@@ -5,15 +5,17 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from mcp_core import Fetch, Listing, ListOptions, Notice, Offer, Page, not_found, notice, supporting
+from mcp_core import Fetch, ListOptions, Notice, Offer, Page, not_found, notice, supporting
 from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.links import find_id
 from mcp_core.parsing import count, dig, rating, rows, text
+from mcp_core.shop import Assortment
 from ozon_connector.site import DOMAINS, SOURCE
 from ozon_connector.tiles import GRID, offers_in_grids
 from ozon_connector.widgets import WidgetPage, open_page
 
 SELLER_PATH = r"/seller/([a-z0-9][\w-]{0,199})(?:[/?]|$)"
+SELLER_ID = "analyticsInfo.sellerId"
 PAST_THE_END = {"error": "no data"}
 PATH_TTL = 3600
 
@@ -23,20 +25,24 @@ async def assortment(
     fetch: Fetch,
     seller: Annotated[str, Field(description="A seller's id or link", max_length=LONGEST_LINK), Words],
     options: Annotated[ListOptions, supporting()],
-) -> Listing:
+) -> Assortment:
     """List an Ozon seller's goods, at Ozon-card prices. Pages may repeat a row."""
     name = find_id(seller, DOMAINS, bare=r"\d{1,12}", path=SELLER_PATH, argument="seller").lower()
     path = f"/seller/{name}/products/"
     if name.isdecimal():
         path = await fetch.remember(("seller", name), lambda: _path_by_id(fetch, name), PATH_TTL)
+    owner: dict[str, Any] = {}  # stays empty when a cursor is served from a page already read
 
     async def read(number: int) -> Page[Offer]:
         page = await _open(fetch, path, name, number)
-        offers = _own_goods(page, number)
+        offers, about = _own_goods(page, number), _about_seller(page.widget("sellerTransparency"))
+        owner.update(seller_id=text(dig(page.page_info, SELLER_ID)), seller=about["seller"])
+        offers = [offer.model_copy(update=about) for offer in offers]
         # Every page links a next one, so only the page past the end tells where the list stops.
         return Page(offers, number + 1 if offers else None, region=page.region)
 
-    return await options.listing(fetch, read, first=1)
+    listed = await options.listing(fetch, read, first=1)
+    return Assortment(**dict(listed), **owner)
 
 
 async def _path_by_id(fetch: Fetch, number: str) -> str:
@@ -51,7 +57,7 @@ async def _open(fetch: Fetch, path: str, name: str, number: int) -> WidgetPage:
     """What an unknown seller gets is not known, so the page must prove to be this seller's."""
     missing = _no_seller(name) if number == 1 else None
     page = await open_page(fetch, path, {"page": number}, missing=missing)
-    kind, served = text(dig(page.page_info, "pageType")), text(dig(page.page_info, "analyticsInfo.sellerId"))
+    kind, served = text(dig(page.page_info, "pageType")), text(dig(page.page_info, SELLER_ID))
     if kind == "seller" and not (served and name.isdecimal() and int(name) != count(served)):
         return page
     if missing and kind and not page.states("userAdultModal"):
@@ -64,10 +70,7 @@ def _own_goods(page: WidgetPage, number: int) -> list[Offer]:
     shelves = {key for key, role in page.roles(GRID).items() if str(role).startswith("shelf.")}
     grids = [grid for key, grid in page.states(GRID).items() if key not in shelves and not dig(grid, "header")]
     own = [grid for grid in grids if dig(grid, "page") == number]
-    if not own and PAST_THE_END in grids:
-        return []
-    about = _about_seller(page.widget("sellerTransparency"))
-    return [offer.model_copy(update=about) for offer in offers_in_grids(page, own)]
+    return [] if not own and PAST_THE_END in grids else offers_in_grids(page, own)
 
 
 def _about_seller(widget: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from mcp_core import Request
+from mcp_core.delivery import MONTHS
 from mcp_core.demo.goods import (
     CHEAP_SELLER,
     CITY,
@@ -24,7 +25,6 @@ from mcp_core.demo.vacuums import Vacuums
 from mcp_core.parsing import MOSCOW
 from mcp_core.transport.scripted import Reply, ScriptedSites
 from ozon_connector.assortment import PAST_THE_END
-from ozon_connector.delivery import MONTHS
 from ozon_connector.site import ORIGINAL
 
 TILES_A_PAGE = 8

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from mcp_core import Fetch, Offer, Offers, notice
 from mcp_core.arguments import Product
+from mcp_core.delivery import days_promised
 from mcp_core.parsing import Shape, count, dig, https_url, rating, rows, text
-from ozon_connector.delivery import days_promised
 from ozon_connector.site import ORIGINAL, SOURCE, roubles, sku_of, url_of
 from ozon_connector.widgets import WidgetPage, open_page, rich_text
 

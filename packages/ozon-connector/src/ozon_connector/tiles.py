@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from mcp_core import Offer, notice
+from mcp_core.delivery import days_promised
 from mcp_core.parsing import count, dig, https_url, rating, rows, text
-from ozon_connector.delivery import days_promised
 from ozon_connector.site import ORIGINAL, roubles, url_of
 from ozon_connector.widgets import WidgetPage
 

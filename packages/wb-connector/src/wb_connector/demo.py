@@ -110,7 +110,7 @@ def add_pages(sites: ScriptedSites) -> None:
     sites.on(r"wildberries\.ru/__internal/u-catalog/", _assortment)
     sites.on(r"wildberries\.ru/api/v1/suppliers/", _standing)
     sites.on(r"wb\.ru/feedbacks/v2/", _reviews)
-    sites.on(r"wbbasket\.ru/.*/brands/", lambda request: {"id": BRANDS.get(_file_name(request), 0)})
+    sites.on(r"wbbasket\.ru/.*/brands/", _brand)
     sites.on(r"wbbasket\.ru/.*/supplier-by-id/", _legal_record)
     sites.on(r"wbbasket\.ru/.*/main-menu", MENU)
     sites.on(r"wbbasket\.ru/.*/card\.json", _details)
@@ -145,6 +145,10 @@ def _other_sellers(request: Request) -> Any:
     good = GOODS.by_id(request.params["anchor_id"])
     goods = [good, *GOODS.from_other_sellers(good)] if good else []
     return {"products": list(map(_product, goods)), "total": len(goods)}
+
+
+def _brand(request: Request) -> Any:
+    return {"id": BRANDS.get(name := _file_name(request), 0), "name": name.title()}
 
 
 def _legal_record(request: Request) -> Any:

@@ -101,9 +101,17 @@ def region_of(city: str | None) -> str:
 
 
 async def internal(
-    fetch: Fetch, path: str, region: str, params: Mapping[str, Any], *, missing: Notice | None = None, **headers: str
+    fetch: Fetch,
+    path: str,
+    region: str,
+    params: Mapping[str, Any],
+    *,
+    missing: Notice | None = None,
+    gaps: float = 1,
+    **headers: str,
 ) -> Any:
     """The site's own API, which answers only inside its tab."""
     common = {"ab_testing": False, "appType": 1, "curr": "rub", "dest": DESTINATIONS[region], "lang": "ru", "spp": 30}
     headers |= {"deviceid": SPARE_DEVICE_ID, "x-requested-with": "XMLHttpRequest"}
-    return (await fetch.get(f"{SITE}/__internal/{path}", {**common, **params}, headers=headers, missing=missing)).json()
+    url = f"{SITE}/__internal/{path}"
+    return (await fetch.get(url, {**common, **params}, headers=headers, missing=missing, gaps=gaps)).json()
