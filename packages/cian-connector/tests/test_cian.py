@@ -5,7 +5,7 @@ import pytest
 from cian_connector import SOURCE
 from mcp_core import Road
 from mcp_core.runtime import Runtime
-from mcp_core.testing import kind, kinds, kinds_in
+from mcp_core.testing import connect, kind, kinds, kinds_in
 from mcp_core.transport.scripted import Reply
 
 ID = 312345678
@@ -341,6 +341,24 @@ async def test_chrome_is_asked_once_plain_https_is_refused(tools, search, sites)
     assert (await tools.call("cian_card", product=ID))["price"]
     assert sites.roads == [Road.HTTPS, Road.BROWSER] * 2
     assert sites.requests[-1].render
+
+
+async def test_a_real_chrome_may_be_sent_to_a_regional_host(web, chrome, monkeypatch):
+    def regional(visit):
+        return Reply(status=302, headers={"Location": visit.url.replace("www.", "spb.").replace("sale", "rent")})
+
+    def in_chrome(answer):
+        return lambda visit: answer(visit) if "sec-fetch-mode" in visit.headers else Reply("<p>cian_waf_block", 403)
+
+    allowed = {"Origin": "https://spb.cian.ru", "Credentials": "true", "Headers": "content-type"}
+    cors = {f"Access-Control-Allow-{name}": value for name, value in allowed.items()}
+    monkeypatch.setenv("CIAN_MIN_GAP", "0")
+    web.on("www.cian.ru", in_chrome(regional))
+    web.on("spb.cian.ru", page(rent()))
+    web.on(API, in_chrome(lambda visit: Reply(found(rent()), headers=cors)))
+    async with connect(SOURCE) as tools:
+        assert (await tools.call("cian_search", deal="rent", city="Москва"))["items"][0]["price"] == 40_000
+        assert (await tools.call("cian_card", product=ID))["url"] == f"https://spb.cian.ru/rent/flat/{ID}/"
 
 
 @pytest.mark.parametrize(
