@@ -1,0 +1,115 @@
+"""Reviews of all of a product's variants. Buyers' names are left out."""
+
+import re
+from typing import Any, Literal
+
+from aliexpress_connector.card import product_data
+from aliexpress_connector.cities import Place
+from aliexpress_connector.items import Item, items_meant
+from aliexpress_connector.site import SITE, SOURCE
+from mcp_core import FIRST_HIT, Fetch, Notice, Page, Probe, Review, ReviewOptions, Reviews, drift, notice
+from mcp_core.arguments import Product
+from mcp_core.parsing import Shape, count, dig, iso_date, joined, rating, rows, text
+
+REVIEWS = f"{SITE}/aer-jsonapi/review/v5/desktop/product-reviews"
+STARS = f"{SITE}/aer-jsonapi/review-product/v1/product/rating/desktop"
+PAGE_SIZE = 10  # a larger one is refused
+SORTS = {"default": 1, "newest": 2, "best": 3, "worst": 4}  # the default is the most helpful first
+MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
+NO_STARS = notice("aliexpress.no_stars", "Could not read the rating and the number of reviews.")
+
+
+class AliexpressReview(Review):
+    translated: bool | None = None  # by a machine
+    addition: str | None = None  # what the buyer wrote later
+
+
+class Root(Shape):
+    id: str
+    grade: Any
+    text: Any = None
+    original_text: Any = None
+    date: Any = None
+    comments: Any = None
+
+
+class Row(Shape):
+    root: Root
+    product: Any = None
+    additional: Any = None
+
+
+class Found(Shape):
+    reviews: list[Row]
+
+
+@SOURCE.operation(probe=Probe({"product": FIRST_HIT, "limit": 5}, ("data.reviews", "data.statistics")))
+async def reviews(
+    fetch: Fetch,
+    product: Product,
+    options: ReviewOptions,
+    sort: Literal["default", "newest", "best", "worst"] = "default",
+) -> Reviews:
+    """Buyers' reviews of an AliExpress product, over all its variants."""
+    meant = items_meant(product)
+    item, has_summary = meant[0], False
+
+    async def read(number: int) -> Page[Review]:
+        nonlocal item, has_summary
+        warnings: list[Notice] = []
+        async with fetch.action():
+            found = await _reviews(fetch, item, number, SORTS[sort])
+            if not found and (number == 1 or len(meant) > 1):  # an unknown product must not pass for an unreviewed one
+                tried, (item, _) = item, await product_data(fetch, meant, Place())
+                found = found if item == tried else await _reviews(fetch, item, number, SORTS[sort])
+            summary = None if has_summary else await fetch.optional(_summary(fetch, item), NO_STARS, warnings)
+        has_summary, (total, extra) = True, summary or (None, {})
+        return Page(found, number + 1 if len(found) >= PAGE_SIZE else None, total, warnings=warnings, extra=extra)
+
+    return await options.reviews(fetch, read, first=1)
+
+
+async def _reviews(fetch: Fetch, item: Item, page: int, sort: int) -> list[Review]:
+    asked = {
+        "productKey": {"id": item.number, "sourceId": item.origin},
+        "pagination": {"pageNum": page, "pageSize": PAGE_SIZE},
+        "sort": sort,
+        "filters": [],
+        "skuFilter": [],
+    }
+    answer = (await fetch.post(REVIEWS, json=asked, allow=(404,), follow_up=True)).json()
+    if dig(answer, "error.code") == "PRODUCT_NOT_FOUND":
+        return []
+    return list(map(_review, Found.read(dig(answer, "data")).reviews))
+
+
+async def _summary(fetch: Fetch, item: Item) -> tuple[int, dict[str, Any]]:
+    """The number of reviews, and their rating and stars."""
+    asked = {"productId": item.number, "productSource": item.origin, "skuFilter": []}
+    data = dig((await fetch.post(STARS, json=asked, follow_up=True)).json(), "data")
+    stars = {str(row.get("star")): count(row.get("amount")) for row in rows(data, "statistics")}
+    if None in stars.values() or not isinstance(dig(data, "statistics"), list):
+        raise drift(notice("aliexpress.no_statistics", "The site's answer has no counts of stars."), ["statistics"])
+    return sum(filter(None, stars.values())), {"rating": rating(dig(data, "rating")), "stars": stars or None}
+
+
+def _review(row: Row) -> Review:
+    root = row.root
+    return AliexpressReview(
+        id=root.id,
+        rating=rating(root.grade),
+        text=text(root.text),
+        date=_date(root.date),
+        variant=text(dig(row.product, "skuProperties")),
+        answer=joined(*(comment.get("text") for comment in rows(root.comments))),
+        translated=bool(root.original_text) or None,
+        addition=text(dig(row.additional, "text")),
+    )
+
+
+def _date(written: object) -> str | None:
+    """As in «6 апреля 2026»."""
+    found, months = re.match(r"(\d\d?) (\w+) (\d{4})", text(written) or ""), MONTHS.split()
+    if not found or found[2] not in months:
+        return None
+    return iso_date(f"{found[3]}-{months.index(found[2]) + 1:02}-{found[1]:0>2}")
