@@ -1,12 +1,14 @@
 """The demo's invented goods on Yandex Market, and their pages in the site's own format."""
 
 import json
+from datetime import datetime, timedelta
 from html import escape
 from typing import Any
 
 from mcp_core import Request
 from mcp_core.demo.goods import CITY, COFFEE, GRAPHICS_CARDS, PHONES, SOUND_SELLER, VACUUMS, Good, Goods
 from mcp_core.demo.vacuums import Vacuums
+from mcp_core.parsing import MOSCOW
 from mcp_core.transport.scripted import Reply, ScriptedSites
 
 vacuum = Vacuums(
@@ -78,6 +80,7 @@ def _snippet(good: Good) -> dict[str, Any]:
         "title": good.title,
         "isAvailable": True,
         "rating": {"rating": good.rating, "gradesCount": good.reviews},
+        "availableDelivery": [{"dateTo": (datetime.now(MOSCOW) + timedelta(good.days)).isoformat()}],
         "signals": [{"type": "shop", "title": good.seller.name}],
         "additionalPrices": [{"priceType": kind, "priceValue": value} for kind, value in prices.items()],
     }
