@@ -189,6 +189,13 @@ async def test_reviews_end_at_a_short_page_and_survive_without_stars(ali, sites)
     assert (pages, len(sites.asked("rating"))) == ([{"pageNum": page, "pageSize": 10} for page in (1, 2)], 1)
 
 
+@pytest.mark.parametrize(("stars", "order", "scores"), [([1, 2], 4, [1]), ([5], 1, [5])])
+async def test_low_stars_are_looked_for_among_the_worst(ali, sites, stars, order, scores):
+    sites.on("product-reviews", listed(review(1, grade=1), review(2)))
+    result = await ali.call("aliexpress_reviews", product=LINK, stars=stars)
+    assert ([each["rating"] for each in result["items"]], sent(sites.requests[0])["sort"]) == (scores, order)
+
+
 async def test_reviews_of_a_bare_number_find_its_kind(ali, sites):
     sites.on("product-reviews", lambda request: listed(*[review(1)] * sent(request)["productKey"]["sourceId"]))
     sites.on("productData", UNKNOWN, product())

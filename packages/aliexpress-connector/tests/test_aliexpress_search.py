@@ -93,6 +93,15 @@ async def test_the_photo_is_the_gallerys(ali, sites):
     assert (offer.image, offer.identity.category) == ("https://st.aestatic.net/mug.jpg", "7")
 
 
+async def test_a_card_borrows_its_rows_photo(search, ali, sites):
+    skus = {"priceList": [{"skuId": "71", "activityAmount": {"value": 1500, "currency": "RUB"}}]}
+    sites.on("productData", {"data": {"id": "1005001", "name": "Кружка", "skuInfo": skus}})
+    sites.on("mug.jpg", b"\xff\xd8\xff")
+    await search(found(row()))
+    card = await ali.call("aliexpress_card", product="1005001", photos=1)
+    assert (card["image"], len(card["photos"]), card["warnings"]) == ("https://st.aestatic.net/mug.jpg", 1, [])
+
+
 async def test_dear_delivery_stands_beside_the_price(search):
     [offer] = (await search(found(row(price=60, delivery={"delivery_price": 540, "snippet_delivery_eta": "9-16"}))))[
         "items"

@@ -68,6 +68,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> AliexpressC
         rating=rating(dig(data, "rating.middle")),
         review_count=count(data.get("reviews")),
         orders=count(dig(data, "tradeInfo.tradeCount")),
+        image=fetch.recall(("photo", item.id)),
         seller_id=text(data.get("sellerId")),
         variants=list(variants.values()) if has_choice else None,
         lacks_chosen=lacks_chosen,

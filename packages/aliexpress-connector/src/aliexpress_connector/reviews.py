@@ -15,6 +15,7 @@ REVIEWS = f"{SITE}/aer-jsonapi/review/v5/desktop/product-reviews"
 STARS = f"{SITE}/aer-jsonapi/review-product/v1/product/rating/desktop"
 PAGE_SIZE = 10  # a larger one is refused
 SORTS = {"default": 1, "newest": 2, "best": 3, "worst": 4}  # the default is the most helpful first
+LOW_SCORE = 3  # the site has no known filter by stars, but such reviews come first in the order "worst"
 MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
 NO_STARS = notice("aliexpress.no_stars", "Could not read the rating and the number of reviews.")
 
@@ -53,15 +54,17 @@ async def reviews(
     """Buyers' reviews of an AliExpress product, over all its variants."""
     meant = items_meant(product)
     item, has_summary = meant[0], False
+    wants_complaints = sort == "default" and options.stars and max(options.stars) <= LOW_SCORE
+    order = SORTS["worst" if wants_complaints else sort]
 
     async def read(number: int) -> Page[Review]:
         nonlocal item, has_summary
         warnings: list[Notice] = []
         async with fetch.action():
-            found = await _reviews(fetch, item, number, SORTS[sort])
+            found = await _reviews(fetch, item, number, order)
             if not found and (number == 1 or len(meant) > 1):  # an unknown product must not pass for an unreviewed one
                 tried, (item, _) = item, await product_data(fetch, meant, Place())
-                found = found if item == tried else await _reviews(fetch, item, number, SORTS[sort])
+                found = found if item == tried else await _reviews(fetch, item, number, order)
             summary = None if has_summary else await fetch.optional(_summary(fetch, item), NO_STARS, warnings)
         has_summary, (total, extra) = True, summary or (None, {})
         return Page(found, number + 1 if len(found) >= PAGE_SIZE else None, total, warnings=warnings, extra=extra)

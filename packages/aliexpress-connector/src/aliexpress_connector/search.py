@@ -23,6 +23,7 @@ BLANK_FORM: dict[str, Any] = {
     "mainFilters": "",
 }
 FIRST_PAGE = "1 "  # a page's number, then the `searchInfo` of the one before, without which rows repeat
+PHOTO_TTL = 3600
 EXPECTS = ("preloadedData.title", "preloadedData.price.value", "properties.isCombo")
 NO_ROWS = notice("aliexpress.no_rows", "The site's answer has no list of goods.")
 UNRELATED = notice(
@@ -48,6 +49,8 @@ async def search(
         async with fetch.action():
             place = await place_of(fetch, options.city, warnings)
             page = await _read(fetch, question, token, place.cookies)
+        for row in page.rows:  # a card has no photo of its own
+            fetch.keep(("photo", row.id), row.image, PHOTO_TTL)
         if token == FIRST_PAGE and page.rows and not any(_is_about(query, row) for row in page.rows):
             warnings.append(UNRELATED)
         return replace(page, region=place.name, warnings=[*warnings, *page.warnings])
