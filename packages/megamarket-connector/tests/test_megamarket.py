@@ -1,9 +1,11 @@
 import json
+from datetime import datetime, timedelta
 
 import pytest
 
 from mcp_core import RynokError
 from mcp_core.models import Identity
+from mcp_core.parsing import MOSCOW
 from mcp_core.testing import kind, kinds, notice_of
 from mcp_core.transport.scripted import Reply
 from megamarket_connector import SOURCE
@@ -130,6 +132,23 @@ async def test_a_text_that_finds_goods_or_has_no_category_is_asked_once(mega, si
     assert not sites.asked("url/parse")
     await mega.call("megamarket_search", query="редкость")
     assert (len(sites.asked("url/parse")), len(sites.asked("catalog/search"))) == (1, 2)
+
+
+@pytest.mark.parametrize(("ways", "days"), [(["COURIER", "PICKUP"], 2), (["CNC"], None), (["CNC", "COURIER"], None)])
+async def test_a_rows_date_counts_only_if_it_is_of_a_delivery(mega, sites, ways, days):
+    terms = offer(5, 3000, calculatedDeliveryDate="Послезавтра", deliveryPossibilities=[{"code": way} for way in ways])
+    sites.on("catalog/search", found(row(favoriteOffer=terms | {"merchantSummaryRating": 4.6})))
+    [item] = (await mega.call("megamarket_search", query="чайник"))["items"]
+    assert (item.get("delivery_days"), item["seller_rating"]) == (days, 4.6)
+
+
+async def test_a_sellers_days_are_those_of_the_earliest_delivery(mega, sites):
+    after = {"CNC": 0, "COURIER": 4, "PICKUP": 3}
+    ways = [
+        {"code": code, "date": (datetime.now(MOSCOW) + timedelta(days)).isoformat()} for code, days in after.items()
+    ]
+    sites.on("productOffers", on_sale(offer(5, 3000, deliveryPossibilities=ways)))
+    assert (await mega.call("megamarket_card", product=ID))["delivery_days"] == 3
 
 
 async def test_every_request_waits_for_the_gap(mega, sites):

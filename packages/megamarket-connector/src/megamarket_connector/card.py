@@ -9,7 +9,7 @@ from mcp_core import FIRST_HIT, Card, Fetch, Notice, Offer, Offers, Probe, Reaso
 from mcp_core.arguments import City, Product
 from mcp_core.links import find_id
 from mcp_core.models import Money
-from mcp_core.parsing import Shape, description, dig, flag, iso_date, money, rating, rows, spec_table, text
+from mcp_core.parsing import Shape, description, dig, flag, iso_date, list_at, money, rows, spec_table, text
 from megamarket_connector.offer_fields import NAMING, Goods, goods_fields, terms_fields
 from megamarket_connector.site import DOMAINS, SOURCE, Place, api, place_of
 
@@ -61,6 +61,7 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> MegamarketC
         offer_count=len(sellers),
         region=place.name,
         description=description(goods.get("description")),
+        gallery=list_at(goods, "images"),
         specs=spec_table(specs) or None,
         warnings=_about_linked(linked_seller, sellers),
     )
@@ -168,7 +169,6 @@ def _seller(goods_id: str, offer: dict[str, Any], legal: dict[str | None, Any]) 
     return terms_fields(offer) | {
         "id": f"{goods_id}_{seller_id}",
         "seller_id": seller_id,
-        "seller_rating": rating(offer.get("merchantSummaryRating")),
         "legal_name": text(dig(legal.get(seller_id), "name")),
         "inn": text(dig(legal.get(seller_id), "inn")),
         "ogrn": text(dig(legal.get(seller_id), "orgn")),  # sic

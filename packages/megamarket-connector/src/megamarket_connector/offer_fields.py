@@ -5,9 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from mcp_core import notice
+from mcp_core.delivery import days_promised
 from mcp_core.models import Identity
 from mcp_core.notices import sentences
-from mcp_core.parsing import Shape, dig, flag, https_url, money, rows, text
+from mcp_core.parsing import Shape, days_until, dig, flag, https_url, money, rating, rows, text
 
 PLACEHOLDER_FEE = 1  # stands in search rows for deliveries whose offers name no fee
 NAMING = ("source", "title", "url", "brand", "image", "identity")  # what `goods_fields` gives
@@ -40,12 +41,22 @@ def goods_fields(goods: Any) -> dict[str, Any]:
 def terms_fields(offer: Any) -> dict[str, Any]:
     """Bonuses are points paid later, so they never touch the price."""
     ways = rows(offer, "deliveryPossibilities")
-    fee = min((money(way.get("amount")) or 0 for way in ways if way.get("code") != "CNC"), default=0)
-    shop_only = ways and all(way.get("code") == "CNC" for way in ways)
+    delivered = [way for way in ways if way.get("code") != "CNC"]
+    fee = min((money(way.get("amount")) or 0 for way in delivered), default=0)
+    shop_only = ways and not delivered
     return {
         "price": money(dig(offer, "finalPrice")),
         "old_price": money(dig(offer, "oldPrice")),
         "seller": text(dig(offer, "merchantName")),
+        "delivery_days": _days(offer, delivered),
+        "seller_rating": rating(dig(offer, "merchantSummaryRating")),
         "delivery_fee": fee if fee > PLACEHOLDER_FEE else None,
         "note": sentences([SHOP_ONLY if shop_only else None, SHOWCASE if flag(dig(offer, "isShowcase")) else None]),
     }
+
+
+def _days(offer: Any, delivered: list[dict[str, Any]]) -> int | None:
+    """A search row has one date in words, which may be that of collecting it in a shop."""
+    dated = [days for way in delivered if (days := days_until(way.get("date"))) is not None]
+    is_delivery = len(delivered) == len(rows(offer, "deliveryPossibilities"))
+    return min(dated, default=days_promised(dig(offer, "calculatedDeliveryDate")) if is_delivery else None)
