@@ -62,7 +62,9 @@ def test_every_connector_has_a_valid_skill_that_names_its_tools():
 
 def test_every_marketplace_tool_has_its_evidence():
     rows = set(re.findall(r"^\|[^|]*\| `(\w+)` \|[^|]+\|[^|]+\|$", read("docs/sources.md"), re.MULTILINE))
-    sources = [source for source in unified_runtime().sources.values() if source.shop or source.name == "mpstats"]
+    sources = [
+        source for source in unified_runtime().sources.values() if source.shop or source.name in ("cian", "mpstats")
+    ]
     assert rows == {tool.name for source in sources for tool in source.operations}
 
 

@@ -14,8 +14,11 @@ from mcp_core.runtime import Runtime
 from mcp_core.runtime.registry import discover
 from mcp_core.transport.scripted import Reply, ScriptedSites
 
-SHOPS = [source for source in discover().sources if source.shop]
+SOURCES = discover().sources
+SHOPS = [source for source in SOURCES if source.shop]
 SEARCHABLE = [source for source in SHOPS if source.shop.search]
+# Two searches for each source that has filters in place of a query.
+FILTERED = {"cian": ({"deal": "sale", "city": "Москва"}, {"deal": "rent", "city": "Москва"})}
 REFUSED = {"transport_down", "rate_limited"}
 BROKEN = REFUSED | {"parser_drift", "timeout"}
 
@@ -43,7 +46,13 @@ FAULTS = {
 }
 
 
-@pytest.fixture(params=SEARCHABLE, ids=lambda source: source.name)
+def searches(source):
+    return FILTERED.get(source.name, ({"query": "чайник"}, {"query": "утюг"}))
+
+
+@pytest.fixture(
+    params=[*SEARCHABLE, *(source for source in SOURCES if source.name in FILTERED)], ids=lambda source: source.name
+)
 def shop(request, monkeypatch):
     monkeypatch.setattr("mcp_core.transport.fetch.BACKOFF", 0)
     return request.param
@@ -59,7 +68,7 @@ async def test_a_fault_is_never_an_empty_result(serve, sites, shop, fault, monke
     answer, codes = FAULTS[fault]
     monkeypatch.setenv(f"{shop.name.upper()}_TIMEOUT", "0.2" if answer is never else "20")
     sites.on("", answer)
-    error = await (await serve(shop)).error(f"{shop.name}_search", query="чайник")
+    error = await (await serve(shop)).error(f"{shop.name}_search", **searches(shop)[0])
     assert error["code"] in codes
     assert error["next_step"]
     assert "203.0.113.7" not in str(error)
@@ -69,9 +78,9 @@ async def test_a_fault_is_never_an_empty_result(serve, sites, shop, fault, monke
 
 async def test_after_a_429_no_server_asks_again(serve, sites, shop):
     sites.on("", FAULTS["429"][0])
-    await (await serve(shop)).error(f"{shop.name}_search", query="чайник")
+    await (await serve(shop)).error(f"{shop.name}_search", **searches(shop)[0])
     sites.requests.clear()
-    error = await (await serve(shop)).error(f"{shop.name}_search", query="утюг")
+    error = await (await serve(shop)).error(f"{shop.name}_search", **searches(shop)[1])
     assert (error["code"], sites.requests) == ("rate_limited", [])
 
 
@@ -85,9 +94,9 @@ async def test_a_self_check_tells_a_block_from_drift(serve, sites, shop, fault, 
 
 
 async def test_bad_input_names_its_argument_and_sends_nothing(serve, sites, shop):
-    tools, domain = await serve(shop), shop.shop.domains[0]
-    searches = [("query", ""), ("query", "я" * 10_000), ("limit", -1), ("limit", 101), ("unheard_of", 1)]
-    calls = [(f"{shop.name}_search", {"query": "чайник", name: value}, name) for name, value in searches]
+    tools, domain = await serve(shop), (shop.shop or shop).domains[0]
+    wrong = [("query", ""), ("query", "я" * 10_000), ("limit", -1), ("limit", 101), ("unheard_of", 1)]
+    calls = [(f"{shop.name}_search", searches(shop)[0] | {name: value}, name) for name, value in wrong]
     links = [
         "https://elsewhere.test/product/123456789/",
         f"https://{domain}.elsewhere.test/product/123456789/",
@@ -178,7 +187,9 @@ WORDS = ["..", "%2e", "//", "catalog", "product", "card", "p", "item.htm", "id",
 PIECES = st.sampled_from([*"/?#&=-_.%\\ @:;[\x00я٣²7", *WORDS, "123456789012", "0a1b2c3d4e5f6a7b", "ab012cd34567"])
 
 
-@pytest.mark.parametrize("source", [source for source in SHOPS if source.shop.card], ids=lambda source: source.name)
+@pytest.mark.parametrize(
+    "source", [source for source in SHOPS if source.shop.card and source.shop.domains], ids=lambda source: source.name
+)
 @settings(max_examples=150)
 @given(st.sampled_from(["", "https://", "HTTP://www.", "//"]), st.booleans(), st.lists(PIECES, max_size=9))
 def test_any_link_gives_a_clean_request_or_bad_request(source, scheme, with_domain, pieces):

@@ -62,7 +62,7 @@ def source_names(typed: Iterable[str], argument: str, among: Iterable[Source] | 
     for name in comma_list(list(typed)):
         found = name.lower()
         if found not in known:  # only now is any connector loaded
-            candidates = _loadable() if sources is None else sources
+            candidates = loadable() if sources is None else sources
             found = next((source.name for source in candidates if _answers_to(source, name)), None)
         if found is None:
             unknown = notice("unknown_source", "{name} is not among the sources: {known}.", name=name[:60], known=known)
@@ -79,7 +79,7 @@ def installed_shop(name: str) -> Shop | None:
     return next((source.shop for source in sources if source.shop and source.shop.answers_to(name)), None)
 
 
-def _loadable() -> Iterator[Source]:
+def loadable() -> Iterator[Source]:
     """A connector that is broken, or has a bad setting, must not stand in the way of naming another."""
     for point in entry_points("rynok.sources"):
         with suppress(Exception):
