@@ -98,7 +98,7 @@ async def test_a_card_borrows_its_rows_photo(search, ali, sites):
     sites.on("productData", {"data": {"id": "1005001", "name": "Кружка", "skuInfo": skus}})
     sites.on("mug.jpg", b"\xff\xd8\xff")
     await search(found(row()))
-    card = await ali.call("aliexpress_card", product="1005001", photos=1)
+    card = await ali.call("aliexpress_card", product="aliexpress.ru/item/1005001.html", photos=1)
     assert (card["image"], len(card["photos"]), card["warnings"]) == ("https://st.aestatic.net/mug.jpg", 1, [])
 
 
