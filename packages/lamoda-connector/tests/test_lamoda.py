@@ -174,6 +174,9 @@ async def test_card_has_the_promotion_and_the_one_size_left(lamoda, sites):
     notes = {part.kind: part.params for part in notice_of(card["sizes"][1]["note"]).parts}
     assert notes == {"lamoda.brand_size": {"size": "9"}, "lamoda.last_one": {}, "quoted": {"text": "27 см"}}
     assert card["image"] == "https://a.lmcdn.ru/img389x562/O/T/OTHER0000001_1.jpg"
+    sites.on("lmcdn", b"\xff\xd8\xff")
+    pictured = await lamoda.call("lamoda_card", product=card["id"], photos=1)
+    assert pictured["photos"] == ["https://a.lmcdn.ru/img600x866/O/T/OTHER0000001_1.jpg"]
     assert (card["specs"], card["other_colours"]) == ({"Материал": "замша"}, ["MP002XW0AB13"])
 
 

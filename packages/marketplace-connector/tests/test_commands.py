@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -61,6 +62,14 @@ def test_search_and_card(run):
     row = json.loads(run("search", "yandex", "rtx", "--demo", "--json"))["items"][0]
     assert "59 990 ₽" in run("card", row["url"], "--demo")
     assert json.loads(run("card", row["id"], "--source", "yandex", "--demo", "--json"))["price"] == 59_990
+
+
+def test_search_and_card_show_the_delivery_and_the_sellers_rating(run):
+    row = json.loads(run("search", "wb", "iphone", "--demo", "--json"))["items"][0]
+    for command in (["search", "wb", "iphone", "--limit", "1"], ["card", row["url"]]):
+        shown = run(*command, "--demo")
+        assert f"delivery in {row['delivery_days']} days" in shown
+        assert re.search(rf"(?i)seller\D+{row['seller_rating']}", shown)
 
 
 def test_search_takes_its_options_and_its_help_says_which_shop_has_which(run, capsys):

@@ -165,6 +165,14 @@ async def test_card_takes_the_cheapest_size_on_sale(wb, sites, product):
     assert card["image"] == "https://b1.wbbasket.ru/vol12/part1234/1234567/images/big/1.webp"
 
 
+async def test_photos_are_numbered_up_to_the_count_in_the_details(wb, sites):
+    sites.on("/detail", {"products": [item()]})
+    sites.on("card.json", {"media": {"photo_count": 2}})
+    sites.on("/images/", b"RIFF0000WEBPVP8 ")
+    photos = (await wb.call("wb_card", product=1234567, photos=5))["photos"]
+    assert photos == [f"https://b1.wbbasket.ru/vol12/part1234/1234567/images/big/{n}.webp" for n in (1, 2)]
+
+
 async def test_a_sold_out_card_without_details(wb, sites):
     sites.on("/detail", {"products": [item(kopecks=None, totalQuantity=0)]})
     sites.on("card.json", Reply(status=404))

@@ -49,6 +49,6 @@ def product_url(sku: str, tail: object = None) -> str:
     return f"{SITE}/p/{sku.lower()}/" + (f"{tail}/" if known else "")
 
 
-def photo_url(path: object) -> str | None:
+def photo_url(path: object, size: str = "389x562") -> str | None:
     found = re.fullmatch(r"/[\w/.-]+", text(path) or "", re.ASCII)
-    return f"https://a.lmcdn.ru/img389x562{found[0]}" if found else None
+    return f"https://a.lmcdn.ru/img{size}{found[0]}" if found else None
