@@ -20,7 +20,7 @@ from mcp_core.parsing import https_url
 from mcp_core.seller_answers import folded
 
 Money = int | float
-Currency = Literal["RUB", "CNY"]
+Currency = str  # an ISO 4217 code, such as RUB
 PriceCondition = Literal[
     "card", "wallet", "club", "promo_code", "coupon", "order_size", "online_payment", "bonus", "subsidy"
 ]
@@ -56,6 +56,7 @@ class Identity:
     barcodes: tuple[str, ...] = ()
     category: str | None = None  # the site's id or name for the kind of goods
     cluster: str | None = None  # shared by the offers that the site takes for one product
+    pool: str | None = None  # shared by the listings whose reviews the site keeps together
     condition_unread: bool = False  # the part of the page that says whether it is new was not read
 
 

@@ -21,7 +21,7 @@ from mcp_core import (
     paginate,
 )
 from mcp_core.arguments import Cursor, Limit, Product
-from mcp_core.notices import Warnings
+from mcp_core.notices import Warnings, phrase
 from mcp_core.parsing import Shape, count, dig, iso_date, joined, rating, text
 from wb_connector.file_hosts import details_of
 from wb_connector.products import known_item
@@ -183,6 +183,8 @@ def _review(row: ReviewRow) -> PooledReview:
         pros=text(row.pros),
         cons=text(row.cons),
         date=iso_date(row.created_date),
-        variant=joined(article and f"article {article}", row.color, size != "0" and size, by=", "),
+        variant=joined(
+            article and phrase("article {number}", number=article), row.color, size != "0" and size, by=", "
+        ),
         answer=text(dig(row.answer, "text")),
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 from mcp_core import FIRST_HIT, Fetch, Page, Probe, Review, ReviewOptions, Reviews
 from mcp_core.arguments import Product
+from mcp_core.notices import phrase
 from mcp_core.parsing import count, dig, iso_date, joined, rating, rows, text
 from yandex_connector.card import unreadable
 from yandex_connector.links import product_of
@@ -53,7 +54,7 @@ def _review(key: str, row: dict[str, Any], date: str | None, asked: str) -> Revi
         pros=text(row.get("pro")),
         cons=text(row.get("contra")),
         date=date,
-        variant=joined(osku and f"product {osku}", *traits, by=", "),
+        variant=joined(osku and phrase("product {number}", number=osku), *traits, by=", "),
         this_variant=osku == asked if osku else None,
     )
 

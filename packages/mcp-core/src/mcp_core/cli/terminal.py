@@ -59,7 +59,8 @@ def amount(value: Money | None, currency: str = "RUB") -> str:
     if value is None:
         return ""
     digits = decimal(f"{value:,.2f}".removesuffix(".00").replace(",", "\u00a0"))
-    return f"{digits}\u00a0{'¥' if currency == 'CNY' else '₽'}"
+    sign = {"RUB": "₽", "CNY": "¥"}.get(currency, currency)
+    return f"{digits}\u00a0{sign}"
 
 
 def conditional(value: Money | None, condition: str | None, currency: str = "RUB") -> str:
