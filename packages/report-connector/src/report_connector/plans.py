@@ -1,0 +1,137 @@
+"""A tool's arguments as a plan: shops are found, repeats merged and limits checked, before any request."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mcp_core import Call, Notice, Shop, bad_request, notice
+from mcp_core.errors import BadArgument
+from mcp_core.parsing import money
+from mcp_core.system_errors import system_error
+from report_connector.arguments import MOST_PRICES
+from report_connector.reports.assortment.plan import Assortment
+from report_connector.reports.niche.plan import NicheStudy
+from report_connector.reports.positions.plan import Positions
+from report_connector.reports.prices.plan import Item, Prices
+from report_connector.reports.reviews.plan import ProductReviews
+
+MOST_SEARCH_ROWS = 300_000
+LIST_FILES = (".xlsx", ".csv", ".tsv", ".txt", ".md")
+
+
+class Entry(NamedTuple):
+    product: str
+    recommended: float | None = None
+    shop: str | None = None
+
+
+def positions(
+    call: Call, products: Sequence[str], keywords: list[str], cities: list[str] | None, depth: int, source: str | None
+) -> Positions:
+    by_shop: dict[str, list[str]] = {}
+    for typed in products:
+        shop, product = _located(call, typed, source, "products")
+        if not shop.search or not (shop.card or shop.cards):
+            raise shop.lacks("products")
+        by_shop[shop.name] = _distinct([*by_shop.get(shop.name, ()), product])
+    places: list[str | None] = [*_distinct(cities or ())] or [call.city]
+    plan = Positions(products=by_shop, keywords=_distinct(keywords), cities=places, depth=depth)
+    if (rows := len(plan.keywords) * len(places) * depth) > MOST_SEARCH_ROWS:
+        problem = notice(
+            "positions.too_much",
+            "Keywords times cities times depth come to {rows} rows, and a report reads up to {most}.",
+            rows=rows,
+            most=MOST_SEARCH_ROWS,
+        )
+        raise bad_request("depth", problem)
+    return plan
+
+
+def assortment(call: Call, seller: str, source: str | None, city: str | None) -> Assortment:
+    shop, seller = _located(call, seller, source, "seller")
+    return Assortment(shop=shop.name, seller=seller, city=city)
+
+
+def prices(call: Call, entries: Sequence[Entry], source: str | None, city: str | None) -> Prices:
+    if not entries:
+        raise bad_request("products", notice("prices.no_products", "Give some products, or a file that lists them."))
+    if len({(entry.product, entry.shop) for entry in entries}) > MOST_PRICES:
+        raise bad_request(
+            "products", notice("prices.too_many", "A report takes up to {most} products.", most=MOST_PRICES)
+        )
+    items: dict[tuple[str, str], Item] = {}
+    for entry in entries:
+        shop, product = _located(call, entry.product, entry.shop or source, "products")
+        if not (shop.card or shop.cards):
+            raise shop.lacks("products")
+        earlier = items.get((shop.name, product))
+        stated = {money(entry.recommended), earlier.recommended if earlier else None} - {None}
+        if len(stated) > 1:
+            twice = notice("prices.twice", "It is listed twice, with different recommended prices.")
+            raise bad_request("products", twice.about(product[:80]))
+        items[shop.name, product] = Item(shop=shop.name, product=product, recommended=next(iter(stated), None))
+    return Prices(items=list(items.values()), city=city)
+
+
+def reviews(
+    call: Call, product: str, stars: list[int] | None, since: str | None, until: str | None, source: str | None
+) -> ProductReviews:
+    if since and until and since > until:
+        raise bad_request("since", notice("reviews.dates_reversed", "The period begins after it ends."))
+    shop, product = _located(call, product, source, "product")
+    period = {"since": since, "until": until}
+    return ProductReviews(shop=shop.name, product=product, stars=sorted(set(stars)) if stars else None, **period)
+
+
+def niche(
+    call: Call, query: str | None, category: str | None, source: str | None, city: str | None, depth: int
+) -> NicheStudy:
+    shops = call.runtime.shops
+    if bool(query) == bool(category):
+        raise bad_request("query", notice("niche.what", "Give either words to search for or a category."))
+    if query and shops.link_in(query, "query"):
+        query, category = None, query
+    if category:
+        shop, category = _located(call, category, source, "category")
+    else:
+        shop = shops.named(source) if source else _best_for_sellers(shops.values())
+    return NicheStudy(shop=shop.name, query=query, category=category, city=city, depth=depth)
+
+
+async def listed_in(call: Call, file: str) -> tuple[list[Entry], list[Notice]]:
+    from report_connector.lists import read_products
+
+    if call.caller.headers or call.caller.key_id:
+        raise bad_request("file", notice("report.remote_file", "A server on HTTP opens no files. List the products."))
+    if not call.caller.patient and (not file.lower().endswith(LIST_FILES) or file.startswith(("\\\\", "//"))):
+        kinds = notice("report.file_kind", "Give a file on this computer that ends in {endings}.", endings=LIST_FILES)
+        raise bad_request("file", kinds)
+    try:
+        listed, warnings = await asyncio.to_thread(lambda: read_products(Path(file).expanduser()))
+    except OSError as error:
+        raise bad_request("file", system_error(error).about(file)) from None
+    return [Entry(each.product, each.recommended, each.shop) for each in listed], warnings
+
+
+def _located(call: Call, typed: str, source: str | None, argument: str) -> tuple[Shop, str]:
+    """Its shop, and its link or id. The same number is another thing in each shop, so an id must name one."""
+    shops = call.runtime.shops
+    try:
+        return shops.link_in(typed, argument) or (shops.of_product(typed, source), typed)
+    except BadArgument as error:
+        raise bad_request(argument, error.problem.about(typed[:80])) from None
+
+
+def _best_for_sellers(shops: Iterable[Shop]) -> Shop:
+    able = [shop for shop in shops if shop.search]
+    if not able:
+        raise bad_request("source", notice("niche.no_shops", "No shop that can be searched is installed."))
+    return max(able, key=lambda shop: (bool(shop.assortment), bool(shop.category)))
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    firsts: dict[str, str] = {}
+    for text in texts:
+        firsts.setdefault(text.casefold(), text)
+    return list(firsts.values())

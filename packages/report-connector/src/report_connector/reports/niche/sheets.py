@@ -1,0 +1,64 @@
+"""The niche's workbook."""
+
+from collections.abc import Sequence
+
+from mcp_core import Offer
+from mcp_core.notices import phrase
+from report_connector.reports.columns import itself, offer_columns
+from report_connector.reports.niche.shares import Share
+from report_connector.workbook.sheets import Chart, Column, Sheet, Style
+
+OFFER = "title id brand seller price conditional currency rating reviews delivery advert"
+
+
+def sheets(
+    rows: list[Offer],
+    bands: list[Share],
+    brands: list[Share],
+    sellers: list[Share],
+    leaders: Sequence[Offer],
+    sales: list[Column[Offer]],
+) -> list[Sheet]:
+    positions = {offer.id: number for number, offer in reversed(list(enumerate(rows, 1)))}
+    offers = [rows[number - 1] for number in sorted(positions.values())]
+    columns: list[Column[Offer]] = [
+        *offer_columns(OFFER, itself),
+        Column(phrase("Position"), lambda offer: positions[offer.id], Style.NUMBER, width=9),
+    ]
+    named = (phrase("Brands"), phrase("Brand"), brands), (phrase("Sellers"), phrase("Seller"), sellers)
+    return [
+        _shares(phrase("Price bands"), phrase("Price"), bands, is_ranking=False),
+        *(_shares(*sheet, is_ranking=True) for sheet in named if any(share.name for share in sheet[2])),
+        Sheet.of(phrase("Leaders"), leaders, [*columns, *sales]),
+        Sheet.of(phrase("Products"), offers, columns),
+    ]
+
+
+def method() -> list[str]:
+    return [
+        phrase("The shares are of the rows that were read: the top of the site's list, adverts included."),
+        phrase(
+            "Leaders are the products with the most reviews. Reviews gather over years and are not sales. "
+            "The variants of one product may each show the same reviews, which are then counted again."
+        ),
+        phrase("A price band includes its lower end but not its upper one."),
+    ]
+
+
+def _shares(name: str, heading: str, shares: list[Share], *, is_ranking: bool) -> Sheet:
+    of_rows, of_reviews = phrase("Share of rows"), phrase("Share of reviews")
+    columns: list[Column[Share]] = [
+        Column(heading, lambda share: share.name or phrase("(not named)"), width=24),
+        Column(phrase("Rows"), lambda share: share.rows, Style.NUMBER, width=9),
+        Column(of_rows, lambda share: share.of_rows, Style.SHARE, width=10),
+        Column(phrase("Reviews"), lambda share: share.reviews, Style.NUMBER, width=10),
+        Column(of_reviews, lambda share: share.of_reviews, Style.SHARE, width=10),
+        Column(phrase("Median price"), lambda share: share.median_price, Style.MONEY, width=12),
+        Column(phrase("Mean rating"), lambda share: share.rating, Style.RATING, width=10),
+    ]
+    chart = (
+        Chart(name, "bar", [of_rows, of_reviews], rows=10)
+        if is_ranking
+        else Chart(name, "column", [of_rows, of_reviews], rows=20)
+    )
+    return Sheet.of(name, shares, columns, chart=chart)

@@ -1,0 +1,1 @@
+"""Where products stand in a shop's search."""

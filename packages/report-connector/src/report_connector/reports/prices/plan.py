@@ -1,0 +1,159 @@
+"""Reads each product's card and, where it has a recommended price, its other sellers."""
+
+from functools import partial
+
+from pydantic import BaseModel
+
+from mcp_core import Notice, Offer, Shop, counted, notice
+from mcp_core.models import Money
+from mcp_core.notices import phrase, quoted
+from mcp_core.runtime.errands import together
+from report_connector.reports.columns import short
+from report_connector.reports.prices.lines import Line, Seller
+from report_connector.reports.prices.sheets import DAYS, method, sheets
+from report_connector.runs.cards import look_up
+from report_connector.runs.past import Reading, series_name
+from report_connector.runs.plan import Findings, Gauge, Plan
+from report_connector.runs.reader import Reader
+
+MOST_SAID = 10
+SELLERS_UNREAD = notice("prices.sellers_unread", "Its other sellers were not all read.")
+MAY_DIFFER = notice("prices.may_differ", "Check that it is the same product.")
+
+
+class Item(BaseModel, frozen=True):
+    shop: str
+    product: str
+    recommended: Money | None = None
+
+
+class Prices(Plan):
+    kind = "prices"
+    items: list[Item]
+    city: str | None
+
+    async def study(self, reader: Reader) -> Findings:
+        lines: list[Line] = []
+        shops = [reader.runtime.shops.named(name) for name in dict.fromkeys(item.shop for item in self.items)]
+        await together(self._read_shop(reader, shop, lines) for shop in shops)
+        lines.sort(key=lambda line: line.number)
+        tracked = [(line.series, line) for line in lines if line.series]
+        past = await reader.earlier(series for series, _ in tracked)
+        for series, line in tracked:
+            line.past = past[series]
+        await reader.remember({series: Reading(line.lookup.at, line.price) for series, line in tracked}, days=DAYS)
+
+        sellers = [seller for line in lines if line.recommended for seller in line.sellers]
+        under = sorted((seller for seller in sellers if seller.shortfall), key=_weight)
+        changed = sorted((line for line in lines if line.change), key=lambda ln: -abs(ln.change or 0) / (ln.price or 1))
+        priced = [line for line in lines if line.price]
+        unread = sum(not line.lookup.card and not line.lookup.absent for line in lines)
+        return Findings(
+            title=phrase("Prices"),
+            sheets=sheets(lines, under),
+            figures={
+                "products": len(lines),
+                "priced": len(priced),
+                "sold_out": sum(bool(line.lookup.card and line.lookup.card.in_stock is False) for line in lines),
+                "not_found": sum(line.lookup.absent for line in lines),
+                "not_read": unread,
+                "changed": len(changed),
+                "under_recommended": len(under) if sellers else None,
+            },
+            highlights=[
+                _tally(len(priced), len(lines)),
+                *map(_undercut, under[:MOST_SAID]),
+                *map(_price_of, [*changed, *(line for line in priced if not line.change)][:MOST_SAID]),
+            ],
+            method=method(),
+            complete=not unread,
+            gauges=dict(_gauge(seller) for seller in sorted(sellers, key=_weight) if seller.price),
+        )
+
+    async def _read_shop(self, reader: Reader, shop: Shop, lines: list[Line]) -> None:
+        items = [(number, item) for number, item in enumerate(self.items, 1) if item.shop == shop.name]
+        waiting, to_ask = iter(items), sum(bool(item.recommended) for _, item in items)
+        if shop.offers:
+            reader.expect(shop.offers, to_ask)
+        async for lookup in look_up(reader, shop, [item.product for _, item in items], self.city):
+            number, item = next(waiting)
+            lines.append(line := Line(number, shop, item.recommended, lookup))
+            line.notes += lookup.card.warnings if lookup.card else ()
+            if shop.offers and item.recommended:
+                if lookup.card:
+                    await self._read_sellers(reader, line, lookup.card)
+                reader.expect(shop.offers, to_ask := to_ask - 1)
+
+    async def _read_sellers(self, reader: Reader, line: Line, card: Offer) -> None:
+        assert line.shop.offers
+        answer = await reader.ask(line.shop.offers, self.city, product=line.lookup.product)
+        if answer.failure and answer.failure.code != "not_found":
+            line.notes.append(SELLERS_UNREAD.then(answer.failure.cause))
+            return
+        line.notes += answer.result.warnings if answer.result else ()
+        for offer in answer.result.items if answer.result else ():
+            is_own = offer.id == card.id or (offer.seller and (offer.seller, offer.price) == (card.seller, card.price))
+            if not is_own and (seller := await self._priced(reader, line, offer)):
+                line.others.append(seller)
+        line.all_sellers_read = all(seller.price or not seller.offer.shown_price for seller in line.others)
+
+    async def _priced(self, reader: Reader, line: Line, offer: Offer) -> Seller | None:
+        """A card-holder's price under the recommended one proves nothing, so that seller's card is read."""
+        if not offer.price and offer.conditional_price and line.shop.card:
+            if offer.conditional_price >= (line.recommended or 0):
+                return Seller(line, offer, offer.conditional_price)  # the ordinary price can only be higher
+            answer = await reader.ask(line.shop.card, self.city, product=offer.link_or_id)
+            if answer.failure and answer.failure.code == "not_found":
+                return None
+            if answer.failure:
+                line.notes.append(SELLERS_UNREAD.then(answer.failure.cause))
+            offer = answer.result or offer
+        return None if offer.in_stock is False else Seller(line, offer, offer.price)
+
+
+def _weight(seller: Seller) -> tuple[bool, float]:
+    return not seller.is_same_product, -seller.shortfall / (seller.line.recommended or 1)
+
+
+def _gauge(seller: Seller) -> tuple[str, Gauge]:
+    name = series_name(seller.line.series, seller.offer.id, seller.offer.seller)
+    return name, Gauge(seller.shortfall, 0, partial(_alert, seller))
+
+
+def _tally(priced: int, count: int) -> Notice:
+    return counted(
+        "prices.tally",
+        "Prices were read for {priced} of {count} product.",
+        "Prices were read for {priced} of {count} products.",
+        count=count,
+        priced=priced,
+    )
+
+
+def _undercut(seller: Seller) -> Notice:
+    said = notice(
+        "prices.under",
+        "{seller} asks {price}, under the recommended {recommended}.",
+        seller=short(seller.offer.seller) or seller.line.shop.title,
+        price=seller.price,
+        recommended=seller.line.recommended,
+    )
+    return said.then(None if seller.is_same_product else MAY_DIFFER).about(_subject(seller.offer))
+
+
+def _alert(seller: Seller, level: float) -> Notice:
+    url = seller.offer.url
+    return _undercut(seller).then(quoted(url) if url else None)
+
+
+def _price_of(line: Line) -> Notice:
+    assert line.lookup.card
+    if line.change and line.before:
+        said = notice("prices.changed", "now {now}, was {was}.", now=line.price, was=line.before.value)
+    else:
+        said = notice("prices.stands", "{now}.", now=line.price)
+    return said.about(_subject(line.lookup.card))
+
+
+def _subject(offer: Offer) -> str:
+    return f"{short(offer.title)} ({short(offer.id)})".strip()

@@ -1,0 +1,1 @@
+"""A product's reviews, and what sets the bad ones apart."""

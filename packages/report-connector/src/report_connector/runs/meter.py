@@ -1,0 +1,62 @@
+"""How far a run has got, and how long the rest will take at the pace seen so far."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from mcp_core import Notice, Operation, notice
+from mcp_core.runtime import Runtime
+from report_connector.results import Pending
+
+PAGE = 100  # the most rows that a list gives at once
+
+
+@dataclass
+class Work:
+    """What is still to be asked of one operation, in rows. A card is one row."""
+
+    gap: float
+    rows_a_request: int
+    in_this_list: int = 0
+    later: int = 0
+    timed: int = 0
+    seconds: float = 0
+
+    @property
+    def requests(self) -> int:
+        return math.ceil(max(self.in_this_list + self.later, 0) / self.rows_a_request)
+
+    @property
+    def pace(self) -> float:
+        """The gap counts as one request, since a run's first one does not wait for it."""
+        return (self.seconds + self.gap) / max(self.timed, 1)
+
+
+class Meter:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._work: dict[Operation[Any], Work] = {}
+        self.done = 0
+
+    def __getitem__(self, operation: Operation[Any]) -> Work:
+        if operation not in self._work:
+            gap = self._runtime.settings_of(operation.source).min_gap
+            rows = PAGE if "cursor" in operation.inputs.types else 1
+            self._work[operation] = Work(operation.source.gap if gap is None else gap, rows)
+        return self._work[operation]
+
+    @property
+    def pending(self) -> Pending:
+        """Shops are read side by side, so the slowest one sets the time."""
+        seconds = Counter[str]()
+        for operation, work in self._work.items():
+            seconds[operation.source.name] += math.ceil(work.requests * work.pace)
+        left = sum(work.requests for work in self._work.values())
+        return Pending(done=self.done, total=self.done + max(left, 1), seconds_left=max([1, *seconds.values()]))
+
+
+def time_left(pending: Pending) -> Notice:
+    if pending.seconds_left < 90:
+        return notice("report.seconds_left", "Up to about {seconds} s left.", seconds=pending.seconds_left)
+    return notice("report.minutes_left", "Up to about {minutes} min left.", minutes=round(pending.seconds_left / 60))

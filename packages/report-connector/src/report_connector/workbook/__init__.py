@@ -1,0 +1,1 @@
+"""Sheets as plain values, and the files that are written from them."""
