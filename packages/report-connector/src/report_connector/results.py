@@ -20,10 +20,10 @@ class Summary(Result):
 
 
 class Pending(Result):
-    """In requests to the sites. `total` and `seconds_left` are upper estimates, since a list may end sooner."""
+    """In requests to the sites. It is an estimate, and has no `total` while a list of unknown length is read."""
 
     done: int
-    total: int
+    total: int | None
     seconds_left: int
 
 

@@ -22,7 +22,7 @@ MOST_LINES = 10
 
 
 async def run_saved(args: argparse.Namespace, runtime: Runtime) -> int:
-    """Fails if a report could not be made, or an alert could not be sent."""
+    """Fails if a report could not be made whole, or an alert could not be sent."""
     if not (runtime.settings.state_folder / FILE).exists():
         return 0
     failed = False
@@ -45,7 +45,7 @@ async def _check(runtime: Runtime, saved: Saved) -> list[Notice]:
     for line in _alerts(gauges, printed, report.file):
         screen.print(plain(f"{_title(saved)}: {line}"), soft_wrap=True)
     if report.summary and not report.summary.complete:
-        warn(screen, (warning.about(_title(saved)) for warning in report.warnings))
+        problems += report.warnings
     for address in addresses(runtime.settings.notify):
         told = {name: gauge.start for name, gauge in gauges.items()} | saved.levels.get(address.digest, printed)
         lines = _alerts(gauges, told, report.file)

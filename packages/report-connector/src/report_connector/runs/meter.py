@@ -10,6 +10,7 @@ from mcp_core.runtime import Runtime
 from report_connector.results import Pending
 
 PAGE = 100  # the most rows that a list gives at once
+GUESSED_ROWS = 1000  # still to come in a list of unknown length
 
 
 @dataclass
@@ -20,8 +21,14 @@ class Work:
     rows_a_request: int
     in_this_list: int = 0
     later: int = 0
+    is_a_guess: bool = False  # the site does not say how long this list is
     timed: int = 0
     seconds: float = 0
+
+    def list_has(self, read: int, most: int, total: int | None) -> None:
+        left = min(most, total or most) - read
+        self.is_a_guess = not total and left > GUESSED_ROWS
+        self.in_this_list = GUESSED_ROWS if self.is_a_guess else left
 
     @property
     def requests(self) -> int:
@@ -53,10 +60,15 @@ class Meter:
         for operation, work in self._work.items():
             seconds[operation.source.name] += math.ceil(work.requests * work.pace)
         left = sum(work.requests for work in self._work.values())
-        return Pending(done=self.done, total=self.done + max(left, 1), seconds_left=max([1, *seconds.values()]))
+        total = None if any(work.is_a_guess for work in self._work.values()) else self.done + max(left, 1)
+        return Pending(done=self.done, total=total, seconds_left=max([1, *seconds.values()]))
 
 
 def time_left(pending: Pending) -> Notice:
     if pending.seconds_left < 90:
-        return notice("report.seconds_left", "Up to about {seconds} s left.", seconds=pending.seconds_left)
-    return notice("report.minutes_left", "Up to about {minutes} min left.", minutes=round(pending.seconds_left / 60))
+        left = notice("report.seconds_left", "About {seconds} s left.", seconds=pending.seconds_left)
+    else:
+        left = notice("report.minutes_left", "About {minutes} min left.", minutes=round(pending.seconds_left / 60))
+    return (
+        left if pending.total else left.then(notice("report.guess", "That is a guess: the list's length is unknown."))
+    )

@@ -127,7 +127,7 @@ class Reader:
     ) -> Walk[L]:
         """Reads a list, a page at a time, to its end, to `most` rows, or `until` it has what is wanted."""
         walk, work, cursor, idle = Walk[L](moment(time.time())), self.meter[operation], None, 0
-        work.in_this_list = most
+        work.list_has(0, most, None)
         while True:
             answer = await self.ask(operation, city, tolerated=True, limit=PAGE, cursor=cursor, **arguments)
             if (page := answer.result) is None:
@@ -147,8 +147,8 @@ class Reader:
                 walk.failure = Failure("parser_drift", STALLED, False, {})
                 break
             work.rows_a_request = len(rows) or work.rows_a_request
-            work.in_this_list = min(most, walk.total or most) - len(walk.rows)
-        work.in_this_list = 0
+            work.list_has(len(walk.rows), most, walk.total)
+        work.list_has(0, 0, None)
         if walk.failure:
             self.gaps.append((operation.source.title, walk.failure))
         return walk

@@ -1,6 +1,5 @@
 """Sheets as an Excel workbook. Rows go to disk as they are written, so a long sheet costs little memory."""
 
-import math
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from mcp_core.notices import phrase, worded
+from mcp_core.notices import Notice, phrase, worded
 from mcp_core.parsing import https_url
-from report_connector.workbook.sheets import Cell, Chart, Column, Link, Marked, Sheet, Style, Tone
+from report_connector.workbook.sheets import Cell, Chart, Link, Marked, Sheet, Style, Tone
 
 MOST_LINKS, LONGEST_URL, LONGEST_TEXT = 65_530, 2079, 32_000  # Excel's limits
-LINE, MOST_LINES = 15, 12  # a line's height in points, and the tallest row
+WIDEST, MARGINS = 120, 3  # in characters
 NUMBER_FORMATS = {
     Style.NUMBER: "#,##0",
     Style.MONEY: "#,##0",
@@ -28,9 +27,9 @@ TONES = {
     Tone.BAD: {"font_color": "#A61B1B", "bg_color": "#FCE4E4"},
     Tone.DOUBT: {"font_color": "#7A5200", "bg_color": "#FFF4D6"},
 }
-HEADING = {"bold": True, "font_color": "white", "bg_color": "#27415F", "text_wrap": True, "valign": "top"}
+HEADING = {"bold": True, "font_color": "white", "bg_color": "#27415F", "text_wrap": True}
 LINK = {"font_color": "#1155CC", "underline": 1}
-BLUES, RED_TO_GREEN = ("#3B74B8", "#F0A33C"), ("#C0392B", "#E67E22", "#F1C40F", "#8BC34A", "#2E8B57")
+TWO_COLOURS, RED_TO_GREEN = ("#3B74B8", "#F0A33C"), ("#C0392B", "#E67E22", "#F1C40F", "#8BC34A", "#2E8B57")
 
 
 def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
@@ -48,16 +47,17 @@ class _Page:
     def __init__(self, book: Any, sheet: Sheet) -> None:
         self._book, self._sheet, self._page, self._links = book, sheet, book.add_worksheet(sheet.name), 0
         self._format = cache(lambda **properties: book.add_format({"valign": "top"} | properties))
-        self._day = phrase("yyyy-mm-dd")
+        self._day, self._month = phrase("yyyy-mm-dd"), phrase("yyyy-mm")
 
     def write(self) -> None:
         sheet, page = self._sheet, self._page
-        page.set_row(0, LINE * max(_lines(str(column.heading), column.width - 2) for column in sheet.columns) + 4)
         for place, column in enumerate(sheet.columns):
-            page.set_column(place, place, column.width + 2)  # with room for the filter's button
-            self._put(0, place, column.heading, Style.TEXT, HEADING | {"align": "left"})
+            longest_word = max(map(len, str(column.heading).split()), default=0)
+            page.set_column(place, place, min(max(column.width, longest_word + 1), WIDEST) + MARGINS)
+            self._put(0, place, column.heading, Style.TEXT, _alignment(column.style) | HEADING)
         for number, row in enumerate(sheet.rows, 1):
-            self._row(number, [(column, column.cell(row)) for column in sheet.columns])
+            for place, column in enumerate(sheet.columns):
+                self._put(number, place, column.cell(row), column.style, _alignment(column.style))
         page.freeze_panes(1, sheet.frozen)
         if sheet.is_table:
             page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
@@ -70,31 +70,20 @@ class _Page:
         page.fit_to_pages(1, 0)
         page.repeat_rows(0)
 
-    def _row(self, number: int, cells: list[tuple[Column[Any], Cell]]) -> None:
-        lines = 1
-        for place, (column, cell) in enumerate(cells):
-            look: dict[str, Any] = {"text_wrap": True, "align": "left"} if column.style is Style.PROSE else {}
-            if isinstance(cell, Marked):
-                look |= TONES[cell.tone] if cell.tone else {}
-                cell = cell.value
-            cell = cell if isinstance(cell, Link) else worded(cell)
-            if column.style is Style.PROSE and isinstance(cell, str):
-                lines = max(lines, _lines(cell, column.width))
-            self._put(number, place, cell, column.style, look)
-        if lines > 1:
-            self._page.set_row(number, LINE * min(lines, MOST_LINES))
-
     def _put(self, row: int, place: int, cell: Cell, style: Style, look: dict[str, Any]) -> None:
+        if isinstance(cell, Marked):
+            look = look | (TONES[cell.tone] if cell.tone else {})
+            cell = cell.value
         if isinstance(cell, Link):
             url, cell = https_url(cell.url), cell.text or cell.url
             if cell and url and len(url) <= LONGEST_URL and self._links < MOST_LINKS:
                 self._links, look = self._links + 1, look | LINK
                 self._page.write_url(row, place, url, self._format(**look))
-        if isinstance(cell, str):
-            self._page.write_string(row, place, _as_text(cell), self._format(**look))
+        if isinstance(cell, str | Notice):
+            self._page.write_string(row, place, _as_text(worded(cell)), self._format(**look))
         elif isinstance(cell, date):
             shown = f"{self._day} hh:mm" if isinstance(cell, datetime) else self._day
-            shown = phrase("yyyy-mm") if style is Style.MONTH else shown
+            shown = self._month if style is Style.MONTH else shown
             self._page.write_datetime(row, place, cell, self._format(**look, num_format=shown))
         elif isinstance(cell, int | float):
             shown = NUMBER_FORMATS.get(style, "General")
@@ -107,12 +96,14 @@ class _Page:
         drawn = self._book.add_chart({"type": "column", "subtype": "stacked"} if stacked else {"type": chart.kind})
         last = min(len(sheet.rows), chart.rows)
         places = [place for place, column in enumerate(sheet.columns) if column.heading in chart.series]
-        for place, colour in zip(places, RED_TO_GREEN if stacked else BLUES, strict=False):
+        for place, colour in zip(places, RED_TO_GREEN if stacked else TWO_COLOURS, strict=False):
             values, categories = ([sheet.name, 1, column, last, column] for column in (place, 0))
             series = {"name": [sheet.name, 0, place], "categories": categories, "values": values}
             drawn.add_series(series | {"fill": {"color": colour}, "gap": 60})
-        labels = {"text_axis": True, "reverse": chart.kind == "bar"}
-        scale = {"major_gridlines": {"visible": True, "line": {"color": "#E3E3E3"}}, "min": 0}
+        labels: dict[str, Any] = {"text_axis": True, "reverse": chart.kind == "bar"}
+        labels |= {"num_format": self._month} if sheet.columns[0].style is Style.MONTH else {}
+        scale: dict[str, Any] = {"major_gridlines": {"visible": True, "line": {"color": "#E3E3E3"}}, "min": 0}
+        scale["num_format"] = "0%" if sheet.columns[places[0]].style is Style.SHARE else "0"
         drawn.set_x_axis(scale if chart.kind == "bar" else labels)
         drawn.set_y_axis(labels if chart.kind == "bar" else scale)
         drawn.set_title({"name": chart.title, "name_font": {"size": 12}})
@@ -127,5 +118,8 @@ def _as_text(text: str) -> str:
     return f"{text} " if text.endswith("</r>") else text
 
 
-def _lines(text: str, width: int) -> int:
-    return max(1, math.ceil(len(text) * 1.1 / width))
+def _alignment(style: Style) -> dict[str, Any]:
+    """Figures stand clear of the filter's button, so that their heading can stand over them."""
+    if style in NUMBER_FORMATS:
+        return {"align": "right", "indent": 2}
+    return {"align": "left", "text_wrap": style is Style.PROSE}

@@ -79,9 +79,7 @@ class Assortment(Plan):
         def too_long(walk: Walk[Listing]) -> bool:
             return (walk.total or 0) > (LONGEST_LIST if can_split else MOST_GOODS)
 
-        walk = await reader.walk(
-            shop.assortment, LONGEST_LIST * 2, self.city, until=too_long, seller=self.seller, **bounds
-        )
+        walk = await reader.walk(shop.assortment, MOST_GOODS, self.city, until=too_long, seller=self.seller, **bounds)
         if not bounds and (walk.total or 0) > MOST_GOODS:
             problem = notice(
                 "assortment.too_large",
@@ -167,9 +165,9 @@ def _about(changes: list[Change] | None, last: Reading | None) -> list[Notice]:
     return [
         since,
         *(
-            notice("assortment.repriced", "now {now}, was {was}.", now=each.now, was=each.was).about(
-                f"{short(each.good.title)} ({each.id})"
-            )
+            notice(
+                "assortment.repriced", "The price is {now}; last time it was {was}.", now=each.now, was=each.was
+            ).about(f"{short(each.good.title)} ({each.id})")
             for each in repriced
         ),
     ]

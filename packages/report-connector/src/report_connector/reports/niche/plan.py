@@ -44,7 +44,7 @@ class NicheStudy(Plan):
         return Findings(
             title=phrase("The niche «{name}» on {shop}", name=subject, shop=shop.title),
             subject=subject.rstrip("/").rpartition("/")[2],
-            sheets=sheets(walk.rows, bands, brands, sellers, leaders, sales),
+            sheets=sheets(walk.rows, bands, brands, sellers, leaders, sales, has_card_prices=niche.has_card_prices),
             figures={
                 "rows": len(niche.offers),
                 "site_total": walk.total,

@@ -35,7 +35,7 @@ class Niche:
         self._reviews = sum(offer.review_count or 0 for offer in offers)
 
     def price_of(self, offer: Offer) -> Money | None:
-        return offer.conditional_price if self.has_card_prices else offer.price
+        return (self.has_card_prices and offer.conditional_price) or offer.price
 
     def by(self, name_of: Callable[[Offer], str | None]) -> list[Share]:
         """The most reviewed first, and the unnamed last. Letter case does not make another name."""

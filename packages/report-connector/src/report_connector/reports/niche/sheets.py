@@ -18,6 +18,8 @@ def sheets(
     sellers: list[Share],
     leaders: Sequence[Offer],
     sales: list[Column[Offer]],
+    *,
+    has_card_prices: bool,
 ) -> list[Sheet]:
     positions = {offer.id: number for number, offer in reversed(list(enumerate(rows, 1)))}
     offers = [rows[number - 1] for number in sorted(positions.values())]
@@ -25,10 +27,12 @@ def sheets(
         *offer_columns(OFFER, itself),
         Column(phrase("Position"), lambda offer: positions[offer.id], Style.NUMBER, width=9),
     ]
+    price = phrase("Price with the site's card") if has_card_prices else phrase("Price")
+    median = phrase("Median price with the site's card") if has_card_prices else phrase("Median price")
     named = (phrase("Brands"), phrase("Brand"), brands), (phrase("Sellers"), phrase("Seller"), sellers)
     return [
-        _shares(phrase("Price bands"), phrase("Price"), bands, is_ranking=False),
-        *(_shares(*sheet, is_ranking=True) for sheet in named if any(share.name for share in sheet[2])),
+        _shares(phrase("Price bands"), price, bands, median, is_ranking=False),
+        *(_shares(*sheet, median, is_ranking=True) for sheet in named if any(share.name for share in sheet[2])),
         Sheet.of(phrase("Leaders"), leaders, [*columns, *sales]),
         Sheet.of(phrase("Products"), offers, columns),
     ]
@@ -45,7 +49,7 @@ def method() -> list[str]:
     ]
 
 
-def _shares(name: str, heading: str, shares: list[Share], *, is_ranking: bool) -> Sheet:
+def _shares(name: str, heading: str, shares: list[Share], median: str, *, is_ranking: bool) -> Sheet:
     of_rows, of_reviews = phrase("Share of rows"), phrase("Share of reviews")
     columns: list[Column[Share]] = [
         Column(heading, lambda share: share.name or phrase("(not named)"), width=24),
@@ -53,7 +57,7 @@ def _shares(name: str, heading: str, shares: list[Share], *, is_ranking: bool) -
         Column(of_rows, lambda share: share.of_rows, Style.SHARE, width=10),
         Column(phrase("Reviews"), lambda share: share.reviews, Style.NUMBER, width=10),
         Column(of_reviews, lambda share: share.of_reviews, Style.SHARE, width=10),
-        Column(phrase("Median price"), lambda share: share.median_price, Style.MONEY, width=12),
+        Column(median, lambda share: share.median_price, Style.MONEY, width=12),
         Column(phrase("Mean rating"), lambda share: share.rating, Style.RATING, width=10),
     ]
     chart = (

@@ -23,6 +23,7 @@ class Rank(NamedTuple):
 
 @dataclass(eq=False)
 class Place:
+    shop: str
     product: Offer
     keyword: str
     region: str | None
@@ -60,6 +61,7 @@ class Place:
 
 
 class Rival(NamedTuple):
+    shop: str
     keyword: str
     region: str | None
     position: int

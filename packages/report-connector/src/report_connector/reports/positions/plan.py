@@ -109,7 +109,7 @@ class _Search:
         positions = {row.id: number for number, row in reversed(list(enumerate(rows, 1))) if row.id in self._products}
         searched_in_full = walk.ended or len(rows) == self._plan.depth
         for product in self._products.values():
-            place = Place(product, keyword, region, walk.at)
+            place = Place(self._shop.title, product, keyword, region, walk.at)
             if position := positions.get(product.id):
                 place.rank, place.listed = Rank(position, len(rows)), rows[position - 1]
                 place.above = rows[position - 2] if position > 1 else None
@@ -119,7 +119,8 @@ class _Search:
                 place.problem = _broken_off(walk)
             self.places.append(place)
         for number in sorted(set(_worth_listing(list(positions.values()), len(rows)))):
-            self.rivals.append(Rival(keyword, region, number, rows[number - 1], rows[number - 1].id in self._products))
+            row = rows[number - 1]
+            self.rivals.append(Rival(self._shop.title, keyword, region, number, row, row.id in self._products))
 
 
 def _worth_listing(positions: list[int], rows: int) -> Iterator[int]:
@@ -155,9 +156,14 @@ def _tally(ranked: int, count: int) -> Notice:
 def _said(place: Place) -> Notice:
     assert place.rank
     if place.direction and place.before:
-        said = notice("positions.moved", "now {now}, was {was}.", now=place.rank.shown, was=place.before.shown)
+        said = notice(
+            "positions.moved",
+            "The position is {now}; last time it was {was}.",
+            now=place.rank.shown,
+            was=place.before.shown,
+        )
     else:
-        said = notice("positions.stands", "{now}.", now=place.rank.shown)
+        said = notice("positions.stands", "The position is {now}.", now=place.rank.shown)
     return said.about(_subject(place))
 
 

@@ -3,7 +3,8 @@
 from datetime import date
 from functools import cache
 
-from mcp_core.notices import phrase
+from mcp_core.notices import phrase, worded
+from mcp_core.parsing import joined
 from report_connector.reports.columns import day_columns, offer_columns
 from report_connector.reports.positions.places import Place, Rank, Rival
 from report_connector.workbook.sheets import Cell, Column, Link, Marked, Sheet, Style, Tone
@@ -31,7 +32,7 @@ def method() -> list[str]:
 def _which() -> list[Column[Place]]:
     return [
         Column(phrase("Keyword"), lambda place: place.keyword, width=26),
-        Column(phrase("Region"), lambda place: place.region, width=15, optional=True),
+        Column(phrase("Shop and region"), _where, width=24),
         *offer_columns("id title", lambda place: place.product),
     ]
 
@@ -40,7 +41,7 @@ def _positions(places: list[Place]) -> Sheet:
     columns: list[Column[Place]] = [
         *_which(),
         Column(phrase("Position"), _position, Style.NUMBER, width=17),
-        Column(phrase("Places gained"), _change, Style.CHANGE, width=10),
+        Column(phrase("Places gained"), _change, Style.CHANGE, width=10, optional=True),
         Column(phrase("Last time"), lambda p: p.before and p.before.shown, Style.NUMBER, width=17, optional=True),
         Column(phrase("Last run"), lambda place: place.past[-1].at if place.past else None, width=15, optional=True),
         *offer_columns("price conditional advert", lambda place: place.listed),
@@ -54,7 +55,7 @@ def _rivals(rivals: list[Rival]) -> Sheet:
     own = Marked(phrase("Yes"), Tone.GOOD)
     columns: list[Column[Rival]] = [
         Column(phrase("Keyword"), lambda rival: rival.keyword, width=26),
-        Column(phrase("Region"), lambda rival: rival.region, width=15, optional=True),
+        Column(phrase("Shop and region"), _where, width=24),
         Column(phrase("Position"), lambda rival: rival.position, Style.NUMBER, width=9),
         Column(phrase("Yours"), lambda rival: own if rival.is_own else None, width=6),
         *offer_columns("id title brand seller price conditional rating reviews delivery advert", lambda r: r.offer),
@@ -71,6 +72,10 @@ def _by_day(places: list[Place]) -> Sheet:
 
     seen = [place for place in places if place.position or any(reading.value[0] for reading in place.past)]
     return Sheet.of(phrase("By day"), seen, [*_which(), *day_columns(seen, days_of, Style.NUMBER, DAYS)])
+
+
+def _where(row: Place | Rival) -> Cell:
+    return joined(worded(row.shop), row.region, by=", ")
 
 
 def _position(place: Place) -> Cell:

@@ -149,9 +149,11 @@ def _alert(seller: Seller, level: float) -> Notice:
 def _price_of(line: Line) -> Notice:
     assert line.lookup.card
     if line.change and line.before:
-        said = notice("prices.changed", "now {now}, was {was}.", now=line.price, was=line.before.value)
+        said = notice(
+            "prices.changed", "The price is {now}; last time it was {was}.", now=line.price, was=line.before.value
+        )
     else:
-        said = notice("prices.stands", "{now}.", now=line.price)
+        said = notice("prices.stands", "The price is {now}.", now=line.price)
     return said.about(_subject(line.lookup.card))
 
 

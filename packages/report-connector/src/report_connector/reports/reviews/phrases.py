@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import snowballstemmer
 
-LONGEST = 3  # words
+LONGEST = 4  # words
 FEWEST_REVIEWS = 3  # that must use a phrase
 CHANCE = 6.63  # the G statistic that chance alone reaches for one phrase in a hundred
 SAME_REVIEWS = 0.75  # a phrase whose reviews are this much those of a related one adds nothing

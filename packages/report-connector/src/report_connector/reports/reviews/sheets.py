@@ -60,16 +60,16 @@ def method() -> list[str]:
 
 def _reviews(reviews: list[Review]) -> Sheet:
     def stars(review: Review) -> Cell:
-        return Marked(review.rating, Tone.BAD if (stars_of(review) or WORST_GOOD) < WORST_GOOD else None)
+        return Marked(stars_of(review), Tone.BAD if (stars_of(review) or WORST_GOOD) < WORST_GOOD else None)
 
     columns: list[Column[Review]] = [
         Column(phrase("Date"), _day, width=10),
-        Column(phrase("Stars"), stars, width=8),
-        Column(phrase("Variant"), lambda review: review.variant, Style.PROSE, width=28, optional=True),
+        Column(phrase("Stars"), stars, Style.NUMBER, width=8),
+        Column(phrase("Variant"), lambda review: review.variant, Style.PROSE, width=30, optional=True),
         Column(phrase("Review"), lambda review: review.text, Style.PROSE, width=56),
         Column(phrase("Pros"), lambda review: review.pros, Style.PROSE, width=30, optional=True),
         Column(phrase("Cons"), lambda review: review.cons, Style.PROSE, width=30, optional=True),
-        Column(phrase("Seller's answer"), lambda review: review.answer, width=40, optional=True),
+        Column(phrase("Seller's answer"), lambda review: review.answer, Style.PROSE, width=44, optional=True),
     ]
     return Sheet.of(phrase("Reviews"), reviews, columns, frozen=2)
 
