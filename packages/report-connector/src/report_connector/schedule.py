@@ -22,7 +22,7 @@ MOST_LINES = 10
 
 
 async def run_saved(args: argparse.Namespace, runtime: Runtime) -> int:
-    """Fails if a report could not be made whole, or an alert could not be sent."""
+    """Fails if a report was not answered in full, or an alert could not be sent."""
     if not (runtime.settings.state_folder / FILE).exists():
         return 0
     failed = False
@@ -38,14 +38,12 @@ async def run_saved(args: argparse.Namespace, runtime: Runtime) -> int:
 
 async def _check(runtime: Runtime, saved: Saved) -> list[Notice]:
     caller = Caller(key_id=saved.owner or None, patient=True, unhurried=True)
-    report, gauges = await run_again(runtime.begin(caller), saved)
-    screen, problems, printed = console(), list[Notice](), saved.levels.get(TERMINAL, {})
+    report, gauges, gaps = await run_again(runtime.begin(caller), saved)
+    screen, problems, printed = console(), list(gaps), saved.levels.get(TERMINAL, {})
     now = {name: gauge.level for name, gauge in gauges.items()}
     levels = {TERMINAL: printed | now}
     for line in _alerts(gauges, printed, report.file):
         screen.print(plain(f"{_title(saved)}: {line}"), soft_wrap=True)
-    if report.summary and not report.summary.complete:
-        problems += report.warnings
     for address in addresses(runtime.settings.notify):
         told = {name: gauge.start for name, gauge in gauges.items()} | saved.levels.get(address.digest, printed)
         lines = _alerts(gauges, told, report.file)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ CALL_AGAIN = notice("report.call_again", "The report is still being read. Repeat
 class Outcome(NamedTuple):
     report: Report
     gauges: Mapping[str, Gauge] = {}
+    gaps: Sequence[Notice] = ()
 
 
 async def carry_out(call: Call, plan: Plan) -> Outcome:
@@ -64,7 +65,7 @@ class _Work(Errand):
             await self.store.do(journal.end, run, with_gaps=reader.can_be_filled and bool(reader.answered))
             raise
         self.call.report(notice("report.writing", "Writing the file."), self.meter.done, self.meter.done)
-        self.outcome = Outcome(await asyncio.to_thread(self._written, findings), findings.gauges)
+        self.outcome = Outcome(await asyncio.to_thread(self._written, findings), findings.gauges, reader.about_gaps())
 
     def _written(self, findings: Findings) -> Report:
         runtime, now, warnings = self.call.runtime, moment(time.time()), self._warnings()
