@@ -209,5 +209,5 @@ def _taken_up(run: journal.Run) -> Notice:
     return notice(
         "report.taken_up",
         "This continues the run begun at {time} Moscow time, so part of it was read earlier.",
-        time=f"{moment(run.began):%H:%M}",
+        time=moment(run.began).strftime("%H:%M"),
     )

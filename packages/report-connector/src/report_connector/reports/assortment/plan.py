@@ -158,7 +158,7 @@ def _about(changes: list[Change] | None, last: Reading | None) -> list[Notice]:
     since = notice(
         "assortment.since",
         "Since {day}: {new} new, {gone} gone, {repriced} repriced.",
-        day=f"{last.at:%Y-%m-%d %H:%M}",
+        day=last.at.strftime("%Y-%m-%d %H:%M"),
         **_counts(changes),
     )
     repriced = [change for change in changes if change.kind is Kind.REPRICED][:MOST_SAID]
