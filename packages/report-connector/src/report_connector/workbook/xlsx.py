@@ -1,5 +1,6 @@
 """Sheets as an Excel workbook. Rows go to disk as they are written, so a long sheet costs little memory."""
 
+import textwrap
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from report_connector.workbook.sheets import Cell, Chart, Link, Marked, Sheet, S
 
 MOST_LINKS, LONGEST_URL, LONGEST_TEXT = 65_530, 2079, 32_000  # Excel's limits
 WIDEST, MARGINS = 120, 3  # in characters
+LINE, MOST_LINES = 15, 20  # a line's height in points, and the tallest row
 NUMBER_FORMATS = {
     Style.NUMBER: "#,##0",
     Style.MONEY: "#,##0",
@@ -51,13 +53,16 @@ class _Page:
 
     def write(self) -> None:
         sheet, page = self._sheet, self._page
+        headings = [str(column.heading) for column in sheet.columns]
+        widths = [
+            max(column.width, *map(len, text.split())) for column, text in zip(sheet.columns, headings, strict=True)
+        ]
+        page.set_row(0, LINE * (max(map(_lines, headings, widths)) + sheet.is_table))  # filters' buttons take a line
         for place, column in enumerate(sheet.columns):
-            longest_word = max(map(len, str(column.heading).split()), default=0)
-            page.set_column(place, place, min(max(column.width, longest_word + 1), WIDEST) + MARGINS)
+            page.set_column(place, place, min(widths[place], WIDEST) + MARGINS)
             self._put(0, place, column.heading, Style.TEXT, _alignment(column.style) | HEADING)
         for number, row in enumerate(sheet.rows, 1):
-            for place, column in enumerate(sheet.columns):
-                self._put(number, place, column.cell(row), column.style, _alignment(column.style))
+            self._row(number, row)
         page.freeze_panes(1, sheet.frozen)
         if sheet.is_table:
             page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
@@ -65,10 +70,21 @@ class _Page:
             page.insert_chart(1, len(sheet.columns), self._chart(sheet.chart), {"x_offset": 20, "object_position": 3})
         if sheet.shown_first:
             page.activate()
+        page.hide_gridlines(0)  # which prints them
         page.set_landscape()
         page.set_paper(9)  # A4
         page.fit_to_pages(1, 0)
         page.repeat_rows(0)
+
+    def _row(self, number: int, row: object) -> None:
+        """LibreOffice does not fit a row to its wrapped text, so the height is set here."""
+        lines = 1
+        for place, column in enumerate(self._sheet.columns):
+            self._put(number, place, cell := column.cell(row), column.style, _alignment(column.style))
+            if column.style is Style.PROSE:
+                lines = max(lines, _lines(str(cell.value if isinstance(cell, Marked) else cell), column.width))
+        if lines > 1:
+            self._page.set_row(number, LINE * min(lines, MOST_LINES))
 
     def _put(self, row: int, place: int, cell: Cell, style: Style, look: dict[str, Any]) -> None:
         if isinstance(cell, Marked):
@@ -119,7 +135,8 @@ def _as_text(text: str) -> str:
 
 
 def _alignment(style: Style) -> dict[str, Any]:
-    """Figures stand clear of the filter's button, so that their heading can stand over them."""
-    if style in NUMBER_FORMATS:
-        return {"align": "right", "indent": 2}
-    return {"align": "left", "text_wrap": style is Style.PROSE}
+    return {"align": "right" if style in NUMBER_FORMATS else "left", "text_wrap": style is Style.PROSE}
+
+
+def _lines(text: str, width: int) -> int:
+    return 1 if len(text) <= width else len(textwrap.wrap(text[: width * MOST_LINES], width))
