@@ -29,6 +29,7 @@ TONES = {
     Tone.BAD: {"font_color": "#A61B1B", "bg_color": "#FCE4E4"},
     Tone.DOUBT: {"font_color": "#7A5200", "bg_color": "#FFF4D6"},
 }
+CELL = {"valign": "top", "border": 1, "border_color": "#D9DEE5"}
 HEADING = {"bold": True, "font_color": "white", "bg_color": "#27415F", "text_wrap": True}
 LINK = {"font_color": "#1155CC", "underline": 1}
 TWO_COLOURS, RED_TO_GREEN = ("#3B74B8", "#F0A33C"), ("#C0392B", "#E67E22", "#F1C40F", "#8BC34A", "#2E8B57")
@@ -48,7 +49,7 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
 class _Page:
     def __init__(self, book: Any, sheet: Sheet) -> None:
         self._book, self._sheet, self._page, self._links = book, sheet, book.add_worksheet(sheet.name), 0
-        self._format = cache(lambda **properties: book.add_format({"valign": "top"} | properties))
+        self._format = cache(lambda **properties: book.add_format(CELL | properties))
         self._day, self._month = phrase("yyyy-mm-dd"), phrase("yyyy-mm")
 
     def write(self) -> None:
@@ -70,7 +71,6 @@ class _Page:
             page.insert_chart(1, len(sheet.columns), self._chart(sheet.chart), {"x_offset": 20, "object_position": 3})
         if sheet.shown_first:
             page.activate()
-        page.hide_gridlines(0)  # which prints them
         page.set_landscape()
         page.set_paper(9)  # A4
         page.fit_to_pages(1, 0)
@@ -106,6 +106,8 @@ class _Page:
             if style in (Style.MONEY, Style.CHANGE) and cell % 1:
                 shown = shown.replace("#,##0", "#,##0.00")
             self._page.write_number(row, place, cell, self._format(**look, num_format=shown))
+        else:
+            self._page.write_blank(row, place, None, self._format(**look))
 
     def _chart(self, chart: Chart) -> Any:
         sheet, stacked = self._sheet, chart.kind == "stacked"

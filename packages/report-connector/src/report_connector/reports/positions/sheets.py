@@ -85,7 +85,7 @@ def _position(place: Place) -> Cell:
 
 
 def _change(place: Place) -> Cell:
-    return Marked(place.change, TONES.get(place.direction))
+    return Marked(place.change, TONES.get(place.direction) if place.change else None)
 
 
 def _note(place: Place) -> Cell:
