@@ -10,8 +10,9 @@ import pytest
 import report_connector
 import wb_connector
 from marketplace_connector.cli.main import build_parser
-from mcp_core import Card, Fetch, Listing, ListOptions, Offer, Offers, Page, Shop, Source, not_found, supporting
+from mcp_core import Card, Fetch, ListOptions, Offer, Offers, Page, Shop, Source, not_found, supporting
 from mcp_core.runtime import Runtime
+from mcp_core.shop import Assortment
 from mcp_core.transport.scripted import Reply
 
 
@@ -93,12 +94,12 @@ def bazaar():
         return about | {"price": price, "conditional_price": card_price, "price_condition": "card"}
 
     @source.operation()
-    async def assortment(fetch: Fetch, seller: str, options: Annotated[ListOptions, supporting()]) -> Listing:
+    async def assortment(fetch: Fetch, seller: str, options: Annotated[ListOptions, supporting()]) -> Assortment:
         async def read(number):
             rows = [Offer(**fields(id, None, price)) for id, price in source.pages[number]]
             return Page(rows, number + 1 if number + 1 < len(source.pages) else None)
 
-        return await options.listing(fetch, read, first=0)
+        return Assortment(**dict(await options.listing(fetch, read, first=0)))
 
     @source.operation()
     async def card(fetch: Fetch, product: str) -> Card:

@@ -58,7 +58,7 @@ async def test_a_list_that_goes_round_is_left(tools, bazaar):
     bazaar.pages = [[("a", 100)]] * 50
     result = await tools.call("report_assortment", seller="bazaar.test/s")
     assert not result["summary"]["complete"]
-    assert kinds(result["warnings"]) == ["report.unread"]
+    assert "report.stalled" in kinds(result["warnings"])
 
 
 async def test_a_large_shop_is_read_by_price(tools, wb, sites, read, monkeypatch):

@@ -10,11 +10,11 @@ from mcp_core.errors import BadArgument
 from mcp_core.parsing import money
 from mcp_core.system_errors import system_error
 from report_connector.arguments import MOST_PRICES
-from report_connector.reports.assortment.plan import Assortment
-from report_connector.reports.niche.plan import NicheStudy
-from report_connector.reports.positions.plan import Positions
-from report_connector.reports.prices.plan import Item, Prices
-from report_connector.reports.reviews.plan import ProductReviews
+from report_connector.reports.assortment.plan import AssortmentPlan
+from report_connector.reports.niche.plan import NichePlan
+from report_connector.reports.positions.plan import PositionsPlan
+from report_connector.reports.prices.plan import Item, PricesPlan
+from report_connector.reports.reviews.plan import ReviewsPlan
 
 MOST_SEARCH_ROWS = 300_000
 LIST_FILES = (".xlsx", ".csv", ".tsv", ".txt", ".md")
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 def positions(
     call: Call, products: Sequence[str], keywords: list[str], cities: list[str] | None, depth: int, source: str | None
-) -> Positions:
+) -> PositionsPlan:
     by_shop: dict[str, list[str]] = {}
     for typed in products:
         shop, product = _located(call, typed, source, "products")
@@ -36,7 +36,7 @@ def positions(
             raise shop.lacks("products")
         by_shop[shop.name] = _distinct([*by_shop.get(shop.name, ()), product])
     places: list[str | None] = [*_distinct(cities or ())] or [call.city]
-    plan = Positions(products=by_shop, keywords=_distinct(keywords), cities=places, depth=depth)
+    plan = PositionsPlan(products=by_shop, keywords=_distinct(keywords), cities=places, depth=depth)
     if (rows := len(plan.keywords) * len(places) * depth) > MOST_SEARCH_ROWS:
         problem = notice(
             "positions.too_much",
@@ -48,12 +48,12 @@ def positions(
     return plan
 
 
-def assortment(call: Call, seller: str, source: str | None, city: str | None) -> Assortment:
+def assortment(call: Call, seller: str, source: str | None, city: str | None) -> AssortmentPlan:
     shop, seller = _located(call, seller, source, "seller")
-    return Assortment(shop=shop.name, seller=seller, city=city)
+    return AssortmentPlan(shop=shop.name, seller=seller, city=city)
 
 
-def prices(call: Call, entries: Sequence[Entry], source: str | None, city: str | None) -> Prices:
+def prices(call: Call, entries: Sequence[Entry], source: str | None, city: str | None) -> PricesPlan:
     if not entries:
         raise bad_request("products", notice("prices.no_products", "Give some products, or a file that lists them."))
     if len({(entry.product, entry.shop) for entry in entries}) > MOST_PRICES:
@@ -71,22 +71,22 @@ def prices(call: Call, entries: Sequence[Entry], source: str | None, city: str |
             twice = notice("prices.twice", "It is listed twice, with different recommended prices.")
             raise bad_request("products", twice.about(product[:80]))
         items[shop.name, product] = Item(shop=shop.name, product=product, recommended=next(iter(stated), None))
-    return Prices(items=list(items.values()), city=city)
+    return PricesPlan(items=list(items.values()), city=city)
 
 
 def reviews(
     call: Call, product: str, stars: list[int] | None, since: str | None, until: str | None, source: str | None
-) -> ProductReviews:
+) -> ReviewsPlan:
     if since and until and since > until:
         raise bad_request("since", notice("reviews.dates_reversed", "The period begins after it ends."))
     shop, product = _located(call, product, source, "product")
     period = {"since": since, "until": until}
-    return ProductReviews(shop=shop.name, product=product, stars=sorted(set(stars)) if stars else None, **period)
+    return ReviewsPlan(shop=shop.name, product=product, stars=sorted(set(stars)) if stars else None, **period)
 
 
 def niche(
     call: Call, query: str | None, category: str | None, source: str | None, city: str | None, depth: int
-) -> NicheStudy:
+) -> NichePlan:
     shops = call.runtime.shops
     if bool(query) == bool(category):
         raise bad_request("query", notice("niche.what", "Give either words to search for or a category."))
@@ -96,7 +96,7 @@ def niche(
         shop, category = _located(call, category, source, "category")
     else:
         shop = shops.named(source) if source else _best_for_sellers(shops.values())
-    return NicheStudy(shop=shop.name, query=query, category=category, city=city, depth=depth)
+    return NichePlan(shop=shop.name, query=query, category=category, city=city, depth=depth)
 
 
 async def listed_in(call: Call, file: str) -> tuple[list[Entry], list[Notice]]:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from mcp_core import Call, Notice, RynokError, bad_request, notice
 from report_connector.arguments import Output
-from report_connector.reports.assortment.plan import Assortment
-from report_connector.reports.niche.plan import NicheStudy
-from report_connector.reports.positions.plan import Positions
-from report_connector.reports.prices.plan import Prices
-from report_connector.reports.reviews.plan import ProductReviews
+from report_connector.reports.assortment.plan import AssortmentPlan
+from report_connector.reports.niche.plan import NichePlan
+from report_connector.reports.positions.plan import PositionsPlan
+from report_connector.reports.prices.plan import PricesPlan
+from report_connector.reports.reviews.plan import ReviewsPlan
 from report_connector.results import Report, SavedReport, SavedReports
 from report_connector.runs.past import moment
 from report_connector.runs.plan import Plan
@@ -19,7 +19,9 @@ from report_connector.runs.runner import Outcome, carry_out
 from report_connector.store import Database, Store, owner_of
 
 MOST_SAVED = 20
-PLANS: dict[str, type[Plan]] = {plan.kind: plan for plan in (Positions, Assortment, Prices, ProductReviews, NicheStudy)}
+PLANS: dict[str, type[Plan]] = {
+    plan.kind: plan for plan in (PositionsPlan, AssortmentPlan, PricesPlan, ReviewsPlan, NichePlan)
+}
 NEEDS_SCHEDULE = notice(
     "report.saved", "The report is saved. It runs by itself once you have run `marketplace-mcp watch schedule`."
 )

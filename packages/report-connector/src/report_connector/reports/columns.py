@@ -5,7 +5,8 @@ from datetime import date
 from typing import Any, TypeVar
 
 from mcp_core import Offer
-from mcp_core.notices import phrase
+from mcp_core.notices import Notice, Reader, phrase, words_for
+from mcp_core.runtime.wrapper import SAMPLE_DATA
 from report_connector.workbook.sheets import Cell, Column, Link, Style
 
 T = TypeVar("T")
@@ -53,6 +54,12 @@ def day_columns(rows: Iterable[T], days_of: Callable[[T], dict[date, Any]], styl
         return Column(day, lambda row: days_of(row).get(day), style, width=10)
 
     return list(map(column, sorted({day for row in rows for day in days_of(row)}, reverse=True)[:most]))
+
+
+def note(notices: Iterable[Notice | None]) -> str | None:
+    """A row's remarks, as one cell."""
+    distinct = (each for each in dict.fromkeys(notices) if each and each != SAMPLE_DATA)
+    return " ".join(words_for(distinct, Reader.PERSON)) or None
 
 
 def short(text: str | None) -> str:

@@ -1,8 +1,9 @@
 """How far a run has got, and how long the rest will take at the pace seen so far."""
 
 import math
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, deque
+from dataclasses import dataclass, field
+from statistics import median_low
 from typing import Any
 
 from mcp_core import Notice, Operation, notice
@@ -18,12 +19,12 @@ class Work:
     """What is still to be asked of one operation, in rows. A card is one row."""
 
     gap: float
-    rows_a_request: int
+    usual_rows: int  # from one request, until the site has shown how many it gives
+    most_rows: int = 0
     in_this_list: int = 0
     later: int = 0
     is_a_guess: bool = False  # the site does not say how long this list is
-    timed: int = 0
-    seconds: float = 0
+    seconds: deque[float] = field(default_factory=lambda: deque(maxlen=20))  # of the latest requests
 
     def list_has(self, read: int, most: int, total: int | None) -> None:
         left = min(most, total or most) - read
@@ -32,12 +33,12 @@ class Work:
 
     @property
     def requests(self) -> int:
-        return math.ceil(max(self.in_this_list + self.later, 0) / self.rows_a_request)
+        return math.ceil(max(self.in_this_list + self.later, 0) / (self.most_rows or self.usual_rows))
 
     @property
     def pace(self) -> float:
-        """The gap counts as one request, since a run's first one does not wait for it."""
-        return (self.seconds + self.gap) / max(self.timed, 1)
+        """A median, so that one wait for Chrome to start does not count for every request."""
+        return max(self.gap, median_low([self.gap, *self.seconds]))
 
 
 class Meter:

@@ -17,7 +17,7 @@ from report_connector.runs.past import Reading, moment
 from report_connector.store import Store
 
 R = TypeVar("R", bound=Result)
-L = TypeVar("L", Listing, Reviews)
+L = TypeVar("L", bound=Listing | Reviews)
 
 FAILURES_IN_A_ROW = 3  # after which a site is left alone for the rest of the run
 PAGES_WITH_NOTHING_NEW = 5  # after which a list is taken to go round in a circle
@@ -140,13 +140,14 @@ class Reader:
             for row in rows:
                 walk.by_id.setdefault(row.id, row)
             cursor, idle = page.next_cursor, 0 if len(walk.by_id) > known else idle + 1
-            walk.ended = not cursor and len(rows) == len(page.items) and not getattr(page, "cut_short", False)
+            is_cut = isinstance(page, Listing) and page.cut_short
+            walk.ended = not cursor and len(rows) == len(page.items) and not is_cut
             if not cursor or len(walk.rows) == most or until(walk):
                 break
             if idle == PAGES_WITH_NOTHING_NEW:
-                walk.failure = Failure("parser_drift", STALLED, False, {})
+                self.warn(STALLED.about(operation.source.title))
                 break
-            work.rows_a_request = len(rows) or work.rows_a_request
+            work.most_rows = max(work.most_rows, len(rows))
             work.list_has(len(walk.rows), most, walk.total)
         work.list_has(0, 0, None)
         if walk.failure:
@@ -179,7 +180,7 @@ class Reader:
         options = {"live": True, "brief": True, "most_pages": 1, "verbatim": True}
         call = self._call.child(city=city, reword=self._with_progress, **options)
         call.report(notice("report.reading", "Reading {shop}.", shop=operation.source.title))
-        work, began = self.meter[operation], time.monotonic()
+        began = time.monotonic()
         try:
             result = await call.invoke(operation, **arguments)
         except RynokError as error:
@@ -187,7 +188,7 @@ class Reader:
             self._failures[site] = [*failures, failure] if failure.may_pass else []
             return Answer(moment(time.time()), failure=failure)
         failures.clear()
-        work.timed, work.seconds = work.timed + 1, work.seconds + time.monotonic() - began
+        self.meter[operation].seconds.append(time.monotonic() - began)
         return Answer(moment(time.time()), result)
 
     def _with_progress(self, step: Progress) -> Progress:

@@ -5,9 +5,10 @@ from collections import Counter
 from statistics import median
 from typing import Any
 
-from mcp_core import Listing, Notice, Offer, Shop, bad_request, counted, notice
+from mcp_core import Notice, Offer, Shop, bad_request, counted, notice
 from mcp_core.arguments import HIGHEST_PRICE
 from mcp_core.notices import phrase
+from mcp_core.shop import Assortment
 from report_connector.reports.assortment.changes import Change, Good, Kind, changes_between
 from report_connector.reports.assortment.sheets import method, sheets
 from report_connector.reports.columns import by_reviews, short
@@ -20,10 +21,10 @@ from report_connector.runs.reader import Reader, Walk
 MOST_GOODS = 30_000
 LONGEST_LIST = 10_000  # no site is known to page further, so a larger shop is read in ranges of price
 MOST_CHECKS = 100  # requests for the cards of goods that a list did not show
-MOST_SAID = 8
+MOST_SAID = 4  # of each kind of change
 
 
-class Assortment(Plan):
+class AssortmentPlan(Plan):
     kind = "assortment"
     shop: str
     seller: str
@@ -38,7 +39,7 @@ class Assortment(Plan):
         if not is_whole and not walk.failure:
             reader.warn(_shortfall(walk))
 
-        name = series_name("assortment", shop.name, getattr(first, "seller_id", None) or self.seller, walk.region)
+        name = series_name("assortment", shop.name, first.seller_id or self.seller, walk.region)
         last = next(reversed((await reader.earlier([name]))[name]), None)
         was_whole = bool(last and last.value["whole"])
         before = {id: Good(*good) for id, good in last.value["goods"].items()} if last else {}
@@ -51,7 +52,7 @@ class Assortment(Plan):
         await reader.remember({name: Reading(walk.at, {"whole": is_whole or was_whole, "goods": unseen | now})}, days=1)
 
         changes = changes_between(before, now, gone, was_whole=was_whole) if last else None
-        owner = getattr(first, "seller", None) or _sole(offers, "seller") or _sole(offers, "brand") or self.seller
+        owner = first.seller or _sole(offers, "seller") or _sole(offers, "brand") or self.seller
         sales = await sales_columns(reader, by_reviews(offers))
         prices = [offer.price for offer in offers if offer.price]
         return Findings(
@@ -69,14 +70,14 @@ class Assortment(Plan):
             complete=is_whole or (walk.ended and not walk.total and not unseen),
         )
 
-    async def _read(self, reader: Reader, shop: Shop, low: float = 0, high: float = HIGHEST_PRICE) -> Walk[Listing]:
+    async def _read(self, reader: Reader, shop: Shop, low: float = 0, high: float = HIGHEST_PRICE) -> Walk[Assortment]:
         """A range of prices that holds too many goods is halved."""
         if shop.assortment is None:
             raise shop.lacks("seller")
         can_split = "price_min" in shop.assortment.inputs.types and high - low > 1
         bounds: dict[str, Any] = {"price_min": low, "price_max": high} if low or high < HIGHEST_PRICE else {}
 
-        def too_long(walk: Walk[Listing]) -> bool:
+        def too_long(walk: Walk[Assortment]) -> bool:
             return (walk.total or 0) > (LONGEST_LIST if can_split else MOST_GOODS)
 
         walk = await reader.walk(shop.assortment, MOST_GOODS, self.city, until=too_long, seller=self.seller, **bounds)
@@ -125,7 +126,7 @@ def _counts(changes: list[Change] | None) -> dict[str, int]:
     return {} if changes is None else counts
 
 
-def _shortfall(walk: Walk[Listing]) -> Notice:
+def _shortfall(walk: Walk[Assortment]) -> Notice:
     if walk.total:
         return notice(
             "assortment.fewer",
@@ -161,13 +162,18 @@ def _about(changes: list[Change] | None, last: Reading | None) -> list[Notice]:
         day=last.at.strftime("%Y-%m-%d %H:%M"),
         **_counts(changes),
     )
-    repriced = [change for change in changes if change.kind is Kind.REPRICED][:MOST_SAID]
-    return [
-        since,
-        *(
-            notice(
-                "assortment.repriced", "The price is {now}; last time it was {was}.", now=each.now, was=each.was
-            ).about(f"{short(each.good.title)} ({each.id})")
-            for each in repriced
-        ),
-    ]
+    kinds = Kind.NEW, Kind.GONE, Kind.REPRICED
+    samples = ([change for change in changes if change.kind is kind][:MOST_SAID] for kind in kinds)
+    return [since, *(_said(change) for sample in samples for change in sample)]
+
+
+def _said(change: Change) -> Notice:
+    if change.kind is Kind.NEW:
+        said = notice("assortment.new", "It is new.")
+    elif change.kind is Kind.GONE:
+        said = notice("assortment.gone", "It is gone.")
+    else:
+        said = notice(
+            "assortment.repriced", "The price is {now}; last time it was {was}.", now=change.now, was=change.was
+        )
+    return said.about(f"{short(change.good.title)} ({change.id})")

@@ -18,7 +18,7 @@ NO_BRANDS = notice("niche.no_brands", "Most rows name no brand, so the brands' s
 NO_SELLERS = notice("niche.no_sellers", "Most rows name no seller, so the sellers' shares are not known.")
 
 
-class NicheStudy(Plan):
+class NichePlan(Plan):
     kind = "niche"
     shop: str
     query: str | None

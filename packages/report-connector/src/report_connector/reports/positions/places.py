@@ -28,8 +28,8 @@ class Place:
     keyword: str
     region: str | None
     at: datetime
+    notes: list[Notice]
     rank: Rank | None = None  # None if the search broke off before the product was met
-    problem: Notice | None = None
     listed: Offer | None = None  # its row in the search
     above: Offer | None = None  # the row just above that
     past: list[Reading] = field(default_factory=list)

@@ -17,7 +17,7 @@ from report_connector.runs.reader import Reader, Walk
 TOP, JUST_ABOVE = 10, 5  # the rivals that are listed
 
 
-class Positions(Plan):
+class PositionsPlan(Plan):
     kind = "positions"
     products: dict[str, list[str]]  # by shop
     keywords: list[str]
@@ -65,7 +65,7 @@ class Positions(Plan):
 class _Search:
     """One shop's part of the work."""
 
-    def __init__(self, plan: Positions, reader: Reader, shop: Shop) -> None:
+    def __init__(self, plan: PositionsPlan, reader: Reader, shop: Shop) -> None:
         self._plan, self._reader, self._shop = plan, reader, shop
         self._products: dict[str, Offer] = {}
         self._searched: set[tuple[str, str | None]] = set()
@@ -109,14 +109,16 @@ class _Search:
         positions = {row.id: number for number, row in reversed(list(enumerate(rows, 1))) if row.id in self._products}
         searched_in_full = walk.ended or len(rows) == self._plan.depth
         for product in self._products.values():
-            place = Place(self._shop.title, product, keyword, region, walk.at)
+            place = Place(
+                self._shop.title, product, keyword, region, walk.at, [*(walk.first.warnings if walk.first else ())]
+            )
             if position := positions.get(product.id):
                 place.rank, place.listed = Rank(position, len(rows)), rows[position - 1]
                 place.above = rows[position - 2] if position > 1 else None
             elif searched_in_full:
                 place.rank = Rank(None, len(rows))
             else:
-                place.problem = _broken_off(walk)
+                place.notes.insert(0, _broken_off(walk))
             self.places.append(place)
         for number in sorted(set(_worth_listing(list(positions.values()), len(rows)))):
             row = rows[number - 1]
@@ -158,18 +160,20 @@ def _said(place: Place) -> Notice:
     if place.direction and place.before:
         said = notice(
             "positions.moved",
-            "The position is {now}; last time it was {was}.",
+            "Position: {now}. Last time: {was}.",
             now=place.rank.shown,
             was=place.before.shown,
         )
     else:
-        said = notice("positions.stands", "The position is {now}.", now=place.rank.shown)
+        said = notice("positions.stands", "Position: {now}.", now=place.rank.shown)
     return said.about(_subject(place))
 
 
 def _fell(place: Place, level: float) -> Notice:
     assert place.rank
-    fell = notice("positions.fell", "The position was {was}, and is now {now}.", was=int(level), now=place.rank.shown)
+    fell = notice(
+        "positions.fell", "The position has fallen. It was {was}. Now: {now}.", was=int(level), now=place.rank.shown
+    )
     return fell.about(_subject(place)).about(short(place.product.title))
 
 

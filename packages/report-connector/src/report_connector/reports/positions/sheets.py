@@ -3,13 +3,14 @@
 from datetime import date
 from functools import cache
 
-from mcp_core.notices import phrase, worded
+from mcp_core.notices import notice, phrase, worded
 from mcp_core.parsing import joined
-from report_connector.reports.columns import day_columns, offer_columns
+from report_connector.reports.columns import day_columns, note, offer_columns
 from report_connector.reports.positions.places import Place, Rank, Rival
 from report_connector.workbook.sheets import Cell, Column, Link, Marked, Sheet, Style, Tone
 
 DAYS = 30
+SOLD_OUT = notice("positions.sold_out", "The product is sold out.")
 TONES = {1: Tone.GOOD, -1: Tone.BAD}
 
 
@@ -89,4 +90,4 @@ def _change(place: Place) -> Cell:
 
 
 def _note(place: Place) -> Cell:
-    return place.problem or (phrase("Sold out") if place.product.in_stock is False else None)
+    return note([SOLD_OUT if place.product.in_stock is False else None, *place.notes])

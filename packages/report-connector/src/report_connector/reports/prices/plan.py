@@ -18,6 +18,7 @@ from report_connector.runs.reader import Reader
 
 MOST_SAID = 10
 SELLERS_UNREAD = notice("prices.sellers_unread", "Its other sellers were not all read.")
+UNCONFIRMED = notice("prices.unconfirmed", "This seller may be under the recommended price, but its page was not read.")
 MAY_DIFFER = notice("prices.may_differ", "Check that it is the same product.")
 
 
@@ -27,7 +28,7 @@ class Item(BaseModel, frozen=True):
     recommended: Money | None = None
 
 
-class Prices(Plan):
+class PricesPlan(Plan):
     kind = "prices"
     items: list[Item]
     city: str | None
@@ -103,10 +104,9 @@ class Prices(Plan):
             if offer.conditional_price >= (line.recommended or 0):
                 return Seller(line, offer, offer.conditional_price)  # the ordinary price can only be higher
             answer = await reader.ask(line.shop.card, self.city, product=offer.link_or_id)
-            if answer.failure and answer.failure.code == "not_found":
-                return None
             if answer.failure:
-                line.notes.append(SELLERS_UNREAD.then(answer.failure.cause))
+                line.notes.append(UNCONFIRMED.then(answer.failure.cause).about(offer.link_or_id))
+                reader.warn(line.notes[-1])
             offer = answer.result or offer
         return None if offer.in_stock is False else Seller(line, offer, offer.price)
 

@@ -3,9 +3,8 @@
 from datetime import date
 from functools import cache
 
-from mcp_core.notices import Reader, phrase, words_for
-from mcp_core.runtime.wrapper import SAMPLE_DATA
-from report_connector.reports.columns import day_columns, offer_columns
+from mcp_core.notices import phrase
+from report_connector.reports.columns import day_columns, note, offer_columns
 from report_connector.reports.prices.lines import Line, Seller
 from report_connector.workbook.sheets import Cell, Column, Link, Marked, Sheet, Style, Tone
 
@@ -123,5 +122,4 @@ def _share_changed(line: Line) -> Cell:
 
 def _note(line: Line) -> Cell:
     card = line.lookup.card
-    notes = dict.fromkeys([line.lookup.problem, *([card.unpriced, card.note] if card else []), *line.notes])
-    return " ".join(words_for((note for note in notes if note and note != SAMPLE_DATA), Reader.PERSON)) or None
+    return note([line.lookup.problem, *([card.unpriced, card.note] if card else []), *line.notes])

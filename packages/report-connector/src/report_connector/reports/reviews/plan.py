@@ -23,7 +23,7 @@ TOO_FEW = notice(
 )
 
 
-class ProductReviews(Plan):
+class ReviewsPlan(Plan):
     kind = "reviews"
     shop: str
     product: str
