@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from rich import box
 from rich.table import Table
 
-from compare_connector.commands.options import add_tool_options
+from compare_connector.commands.options import add_page_option, add_tool_options, page_file, write_page
 from compare_connector.commands.table import UNITS, Titles, per_unit, show_unsure, titles_of
 from mcp_core import bad_request
-from mcp_core.cli.files import OutputFile, add_overwrite_option
+from mcp_core.cli.files import OutputFile
 from mcp_core.cli.options import inputs_of
 from mcp_core.cli.terminal import (
     Commands,
@@ -61,16 +61,18 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--out", type=Path, metavar=phrase("FILE"), help=phrase("the CSV to write (NAME.prices.csv, beside it)")
     )
-    add_overwrite_option(parser)
     add_tool_options(parser, "compare_basket")
+    add_page_option(parser)
 
 
 async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     from compare_connector.basket.lists import read_list
 
     listed, path = read_list(args.file), args.out or args.file.with_suffix(".prices.csv")
-    if path.expanduser().exists() and path.expanduser().samefile(args.file):
-        raise bad_request("--out", notice("out_is_list", "It is the list itself."))
+    for option, target in (("--out", path), ("--html", args.html)):
+        if target and target.expanduser().exists() and target.expanduser().samefile(args.file):
+            raise bad_request(option, notice("out_is_list", "It is the list itself."))
+    page = page_file(args)
     output, arguments = OutputFile(path, overwrite=args.overwrite), inputs_of(args) | {"items": listed.lines}
     with patient_caller(phrase("Pricing the list"), unhurried=True) as caller:
         basket: Basket = await runtime.call(runtime.operation("compare_basket"), arguments, caller)
@@ -84,6 +86,8 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     with output.csv(COLUMNS.values()) as write:
         for row in _sheet(basket, titles):
             write(map(row.get, COLUMNS))
+    if page:
+        write_page(page, runtime, basket)
     console(stderr=True).print(plain(phrase("Saved {file}", file=output.path)), soft_wrap=True)
     return 0
 

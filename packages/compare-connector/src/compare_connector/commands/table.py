@@ -8,10 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from compare_connector.comparison.entries import Unit
-from compare_connector.comparison.results import Compared, Comparison, Mention
+from compare_connector.comparison.results import Alternative, Compared, Comparison, Mention
 from compare_connector.history.levels import Standing
-from mcp_core import Reason
-from mcp_core.cli.terminal import amount, conditional, link, plain, stars, warn, when
+from mcp_core import Offer, Reason
+from mcp_core.cli.terminal import amount, conditional, delivery, link, plain, stars, warn, when
 from mcp_core.models import Money
 from mcp_core.notices import Notice, Reader, phrase, worded, words_for
 from mcp_core.parsing import joined
@@ -38,6 +38,7 @@ GROUPS = {
     "sold_out": phrase("sold out"),
     "unpriced": phrase("unpriced"),
     "filtered": phrase("filtered"),
+    "unstated": phrase("not stated"),
     "no_quantity": phrase("no quantity"),
 }
 
@@ -63,17 +64,24 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
     if comparison.cheapest is None:  # the failures may be why
         _failures(screen, comparison, titles)
     screen.print(_headline(comparison, titles), soft_wrap=True)
+    warn(screen, comparison.winner_warnings)
+    for cause in comparison.why_none or ():
+        screen.print(plain(cause), soft_wrap=True)
     if comparison.history and comparison.cheapest:
         screen.print(standing_line(comparison.history, comparison.cheapest.old_price), soft_wrap=True)
+    for label, offer in ((phrase("Fastest"), comparison.fastest), (phrase("Safest"), comparison.safest)):
+        if offer:
+            _alternative(screen, label, offer, comparison, titles)
     if comparison.unsure:
         show_unsure(screen, phrase("May be the same product"), comparison.unsure, titles)
         screen.print(phrase("To settle them, repeat the command with --accept LINK,LINK or --reject LINK,LINK."))
     if comparison.items:
-        screen.print(_matches(comparison.items, titles))
+        screen.print(_matches(comparison, titles))
         _links(screen, comparison.items)
     if best := comparison.best_conditional:
         _aside(screen, phrase("Cheaper with a perk"), [("", best.model_copy(update={"price": None}))], titles)
     for heading, mentions in (
+        (phrase("May pass your filters"), comparison.unstated),
         (phrase("Cheapest of each variant"), comparison.by_variant),
         (phrase("Nearest"), comparison.nearest),
         (phrase("In another currency, not ranked"), comparison.other_currency),
@@ -90,7 +98,7 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
     _sources(screen, comparison, titles)
     if comparison.cheapest:
         _failures(screen, comparison, titles)
-    warn(screen, comparison.warnings)
+    warn(screen, (each for each in comparison.warnings if each not in comparison.winner_warnings))
 
 
 def show_unsure(screen: Console, heading: str, offers: Sequence[Compared | Mention], titles: Titles) -> None:
@@ -100,6 +108,23 @@ def show_unsure(screen: Console, heading: str, offers: Sequence[Compared | Menti
         about = plain(phrase("{price} at {shop}: {title}", price=price, shop=titles[offer.source], title=offer.title))
         for indent, line in ((2, about), (4, plain(offer.question, "yellow")), (4, link(offer.url, offer.url))):
             screen.print(Text(" " * indent).append_text(line), soft_wrap=True)
+
+
+def price_of(offer: Compared) -> str:
+    """What this shopper pays, or else the only price that is known."""
+    is_conditional = offer.my_price or not offer.price
+    return conditional(offer.conditional_price, offer.price_condition) if is_conditional else amount(offer.price)
+
+
+def terms(offer: Offer) -> str | None:
+    """What decides a purchase besides the price."""
+    seller = offer.seller_rating and phrase("seller rated {rating:g}", rating=offer.seller_rating)
+    marks = offer.original and phrase("marked as original"), offer.sponsored and phrase("advert")
+    return ", ".join(each for each in (delivery(offer.delivery_days), seller, *marks) if each) or None
+
+
+def with_terms(offer: Offer) -> Text:
+    return Text("\n").join(filter(None, (link(offer.title, offer.url), plain(terms(offer), "dim"))))
 
 
 def per_unit(price: Money | None, unit: Unit | None) -> str:
@@ -114,13 +139,15 @@ def _headline(comparison: Comparison, titles: Titles) -> Text:
         unsure = phrase("No offer is confirmed as «{query}», but some may be it.", query=comparison.query)
         return line.append_text(plain(unsure, "bold"))
     if best is None and comparison.complete:
-        return line.append_text(plain(phrase("No priced match for «{query}».", query=comparison.query), "bold"))
+        return line.append_text(plain(phrase("No offer fits «{query}».", query=comparison.query), "bold"))
     if best is None:
         return line.append_text(
             plain(phrase("Could not finish looking for «{query}».", query=comparison.query), "bold")
         )
     price = conditional(best.my_price, best.price_condition) or amount(best.price)
     each = f" ({per_unit(best.unit_price, best.unit)})" if best.unit_price else ""
+    if comparison.rank_by:
+        price, each = per_unit(best.unit_price, best.unit), f" ({price})"
     about = {"query": plain(comparison.query).plain, "price": price + each, "shop": titles[best.source]}
     line.append(phrase("Cheapest «{query}»: {price} at {shop}", **about), "bold").highlight_words([price], "green")
     if comparison.saving:
@@ -128,9 +155,17 @@ def _headline(comparison: Comparison, titles: Titles) -> Text:
     return line
 
 
-def _matches(items: Sequence[Compared], titles: Titles) -> Table:
+def _alternative(screen: Console, label: str, offer: Alternative, comparison: Comparison, titles: Titles) -> None:
+    extra = per_unit(offer.extra_cost, offer.unit) if comparison.rank_by else amount(offer.extra_cost or None)
+    price = price_of(offer) + (f" (+{extra})" if extra else "")
+    about = phrase("{price} at {shop}: {title}", price=price, shop=titles[offer.source], title=offer.title)
+    screen.print(Text(f"{label}: ", "bold") + plain(joined(about, terms(offer), by=" · "), "not bold"), soft_wrap=True)
+    screen.print(Text("  ").append_text(link(offer.url, offer.url)), soft_wrap=True)
+
+
+def _matches(comparison: Comparison, titles: Titles) -> Table:
+    items, by_region = comparison.items, comparison.regions_differ
     by_unit = any(item.unit_price for item in items)
-    by_region = len({item.region for item in items} - {None}) > 1
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in ("#", phrase("Price"), phrase("With a perk"), *([phrase("Per unit")] if by_unit else [])):
         table.add_column(heading, justify="right", no_wrap=True)
@@ -143,7 +178,7 @@ def _matches(items: Sequence[Compared], titles: Titles) -> Table:
             conditional(item.conditional_price, item.price_condition),
             *([per_unit(item.unit_price, item.unit)] if by_unit else []),
             plain(joined(titles[item.source], item.region if by_region else None, by=", ")),
-            link(item.title, item.url),
+            with_terms(item),
             stars(item),
             style="green" if number == 1 and (item.price or item.my_price) else "",
         )
@@ -182,9 +217,9 @@ def _sources(screen: Console, comparison: Comparison, titles: Titles) -> None:
                     "{place}: {matches} of {found} match.", place=place, matches=outcome.matches, found=outcome.found
                 )
             ]
-            said += [phrase("Not read in full.")] if outcome.cut_short else []
+            said += [phrase("Not read in full.")] if outcome.partial else []
             said += words_for(outcome.warnings or (), Reader.PERSON)
-            screen.print(plain(" ".join(said), "yellow" if outcome.cut_short else "dim"))
+            screen.print(plain(" ".join(said), "yellow" if outcome.partial else "dim"))
 
 
 def _failures(screen: Console, comparison: Comparison, titles: Titles) -> None:

@@ -42,7 +42,7 @@ async def compare(
     decisions.require_consistent()
     goal = Goal(unit_cost if by_unit else price_cost, resumable=True, decisions=decisions)
     collection = await collect(call, query, chosen_shops(runtime, sources), filters.checked(runtime), goal)
-    comparison = summarise(collection, limit=limit or USUAL_ITEMS, show_all=show_excluded)
+    comparison = summarise(collection, by_unit=by_unit, limit=limit or USUAL_ITEMS, show_all=show_excluded)
     winner = collection.winner
     history, problem = await quick_standing(call, winner.offer, winner.region) if winner else (None, None)
     unknown = decisions.about_unknown(collection.entries)

@@ -8,7 +8,7 @@ from compare_connector.comparison.cards import as_on_card, is_worth_reading, unr
 from compare_connector.comparison.entries import Entry, Find, worth_asking
 from compare_connector.comparison.state import OngoingVisit, State, unless_refusal
 from compare_connector.shops import read_card, read_cards
-from mcp_core import Call, Card, Offer, RynokError, not_found, notice
+from mcp_core import Call, Card, Notice, Offer, RynokError, not_found, notice
 
 Step = Callable[[Call], Awaitable[None]]
 
@@ -85,6 +85,7 @@ class CardSteps:
         visit.note(*card.warnings)
         offer, must_be_new = as_on_card(row, card, retitled=find is None), self._state.target.condition != "any"
         doubt = IS_IT_NEW if find is None and must_be_new and card.identity.condition_unread else None
+        doubt = doubt or (_which_variant(card) if visit.shop.mixed_variants else None)
         self._state.keep(replace(Find.of_card(card), offer=offer, region=card.region or entry.region, doubt=doubt))
 
     async def _ask_sellers(self, visit: OngoingVisit, best: Entry, call: Call) -> None:
@@ -108,6 +109,18 @@ class CardSteps:
                 presumed = Find(offer.model_copy(update={"title": best.offer.title}), found.region)
                 visit.leads[offer.id] = replace(self._state.ranking.entry(presumed, best.judgement), packs=best.packs)
         self._state.add_rows(visit, found, [offer for offer in sellers if offer.title])
+
+
+def _which_variant(card: Card) -> Notice | None:
+    """Where a listing mixes goods, its title may match while the price is that of a bag or another model."""
+    prices = {each.price or each.conditional_price for each in card.variants or ()}
+    if card.chosen is None or len(prices) < 2:
+        return None
+    return notice(
+        "question.variant",
+        "Is «{variant}» the one? The listing's other variants have other prices.",
+        variant=card.chosen.title or card.chosen.id,
+    )
 
 
 def _in_cluster(offer: Offer, cluster: str) -> Offer:

@@ -11,14 +11,18 @@ from compare_connector.comparison.entries import Entry
 from compare_connector.comparison.ranking import Goal
 from mcp_core import Card, Offer
 
-CARD_DECIDES = ("price", "conditional_price", "price_condition", "old_price", "unpriced", "delivery_fee", "note")
+CARD_DECIDES = ("price", "conditional_price", "price_condition", "old_price", "unpriced", "note")
+OF_THE_SELLER = ("seller_rating", "delivery_days", "original", "sponsored")
 
 
 def unread_matches(collection: Collection, visit: Visit) -> list[Entry]:
-    """The cheapest first."""
-    own = (entry for entry in collection.entries if entry.offer.source == visit.shop.name)
+    """The cheapest first. A card may state what a filter asks about, unless this shop's cards have never done so."""
+    own = [entry for entry in collection.entries if entry.offer.source == visit.shop.name]
+    read = [entry for entry in own if entry.confirmed and entry.is_match]
+    may_tell = not (read and all(collection.filters.doubt(entry.offer) for entry in read))
     unread = (each for each in (*own, *visit.leads.values()) if not each.confirmed and each.offer.id not in visit.cards)
-    return sorted((entry for entry in unread if entry.in_running), key=lambda entry: entry.score)
+    hopeful = (entry for entry in unread if entry.in_running or (entry.is_unstated and may_tell))
+    return sorted(hopeful, key=lambda entry: entry.score)
 
 
 def is_worth_reading(best: Entry, collection: Collection, visit: Visit, goal: Goal, *, early: bool) -> bool:
@@ -47,8 +51,14 @@ def _row_says_too_little(best: Entry, collection: Collection, visit: Visit, goal
 
 
 def as_on_card(row: Offer, card: Card, *, retitled: bool) -> Offer:
-    """A row keeps the title on which it was judged, and whatever the card is silent about."""
+    """A row keeps the title on which it was judged. What the card leaves out stays too, if it is the same seller's."""
     fields = {name: getattr(card, name) for name in Offer.model_fields.keys() - {"title", "brand", "identity"}}
-    changes = {name: value for name, value in fields.items() if value is not None or name in CARD_DECIDES}
+    decided = CARD_DECIDES if _is_same_seller(row, card) else CARD_DECIDES + OF_THE_SELLER
+    changes = {name: value for name, value in fields.items() if value is not None or name in decided}
     changes["identity"] = replace(row.identity, **{name: value for name, value in vars(card.identity).items() if value})
     return row.model_copy(update=changes | ({"title": card.title, "brand": card.brand} if retitled else {}))
+
+
+def _is_same_seller(row: Offer, card: Card) -> bool:
+    """A product's card may show another seller's offer than its row did. A row that names none is told by its price."""
+    return not (card.seller and row.price) or row.seller == card.seller or row.price == card.price

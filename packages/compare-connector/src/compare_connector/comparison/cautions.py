@@ -24,7 +24,8 @@ def cautions(collection: Collection, winner: Entry | None) -> list[Notice]:
         *_about_coverage(collection.visits),
         *[GOES_ON] * collection.goes_on,
         *_about_unsure(collection, winner),
-        *(_about_winner(collection, winner) if winner else ()),
+        *about_unstated(collection, collection.unstated_under(winner)),
+        *(about_winner(collection, winner) if winner else ()),
         *_about_unread(collection, winner),
         *filter(None, [mixed_regions(regions_of(collection))]),
         *(each.about(v.shop.title) for v in collection.visits if bears_on(v, collection) for each in v.warnings),
@@ -96,6 +97,19 @@ def _about_unsure(collection: Collection, winner: Entry | None) -> Iterator[Noti
         )
 
 
+def about_unstated(collection: Collection, unstated: list[Entry]) -> Iterator[Notice]:
+    if unstated:
+        yield counted(
+            "unstated_offers",
+            "{count} offer may suit you but was left out, because {why}: from {price} ₽ at {shop}.",
+            "{count} offers may suit you but were left out, because {why}: from {price} ₽ at {shop}.",
+            count=len(unstated),
+            why=list(dict.fromkeys(entry.objection for entry in unstated)),
+            price=unstated[0].pays or unstated[0].offer.shown_price,
+            shop=collection.shops[unstated[0].offer.source].title,
+        )
+
+
 def _about_coverage(visits: list[Visit]) -> Iterator[Notice]:
     failed = [visit.shop.title for visit in visits if visit.error]
     if len(failed) == len(visits):
@@ -110,7 +124,7 @@ def _about_coverage(visits: list[Visit]) -> Iterator[Notice]:
             yield part.then(visit.cut_short)
 
 
-def _about_winner(collection: Collection, winner: Entry) -> Iterator[Notice]:
+def about_winner(collection: Collection, winner: Entry) -> Iterator[Notice]:
     offer, shop = winner.offer, collection.shops[winner.offer.source]
     rivals = [e.score for e in collection.ranked if e is not winner and e.judgement.traits == winner.judgement.traits]
     unproven = not (offer.review_count or offer.rating)

@@ -1,6 +1,7 @@
 """What the collector has gathered."""
 
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cached_property
 from math import inf
 
@@ -8,6 +9,7 @@ from compare_connector.comparison.entries import Entry, standings, unsure_under,
 from compare_connector.comparison.filters import Filters
 from compare_connector.comparison.target import Target
 from mcp_core import Notice, RynokError, Shop
+from mcp_core.parsing import MOSCOW
 from mcp_core.shop import Shops
 
 
@@ -19,6 +21,7 @@ class Visit:
     region: str | None = None
     error: RynokError | None = None  # of the first search, without which there is nothing
     cut_short: Notice | None = None  # why the later steps were not all taken
+    missed_page: bool = False  # a later search failed, though the visit went on
     warnings: list[Notice] = field(default_factory=list)
     cards: dict[str, RynokError | None] = field(default_factory=dict)  # id -> why its card could not be read
     leads: dict[str, Entry] = field(default_factory=dict)  # other sellers' offers that have no title until a card
@@ -69,6 +72,11 @@ class Collection:
     def unsure_under(self, best: Entry | None) -> list[Entry]:
         return unsure_under(self.entries, best)
 
+    def unstated_under(self, best: Entry | None) -> list[Entry]:
+        """The matches that would beat `best`, but do not state what a filter asks about; the cheapest first."""
+        cheaper = (each for each in self.entries if each.is_unstated and each.score < (best.score if best else inf))
+        return sorted(cheaper, key=lambda entry: entry.score)
+
     @property
     def leader(self) -> Entry | None:
         return next(iter(self.leaders), None)
@@ -80,6 +88,10 @@ class Collection:
         return sorted(
             (each for each in open_ended if each.score < (best.score if best else inf)), key=lambda e: e.score
         )
+
+    @property
+    def read_at(self) -> str:
+        return (datetime.now(MOSCOW) - timedelta(seconds=self.age)).isoformat(timespec="seconds")
 
     def gaps(self, best: Entry | None) -> tuple[list[str], list[str]]:
         """The shops that may hold a better offer: those that did not answer, and those that were read in part."""

@@ -14,7 +14,8 @@ from mcp_core.parsing import money
 MOST_UNSURE = 3
 
 Unit = Literal["kg", "l", "piece"]
-Obstacle = Literal["delisted", "sold_out", "unpriced", "filtered", "no_quantity", "other_pack"]  # why it cannot win
+# Why a match cannot win. An `unstated` one does not give the value that a filter asks about.
+Obstacle = Literal["delisted", "sold_out", "unpriced", "filtered", "unstated", "no_quantity", "other_pack"]
 Cost = Callable[["Entry", float], float]  # what is ranked, given the price of one
 
 
@@ -71,6 +72,11 @@ class Entry(Find):
     def is_unsure(self) -> bool:
         """It would be in the running if its question were answered with yes."""
         return self.judgement.question is not None and self.can_be_bought
+
+    @property
+    def is_unstated(self) -> bool:
+        """It would be in the running if it were known to pass the filters."""
+        return self.is_match and self.obstacle == "unstated" and self.offer.currency == "RUB"
 
     @property
     def can_be_bought(self) -> bool:

@@ -1,5 +1,6 @@
 """What the shopper asks for besides the product. Comparisons, baskets and watches take the same arguments."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
@@ -13,6 +14,9 @@ from mcp_core.errors import not_among
 from mcp_core.inputs import Choices
 from mcp_core.models import Money
 from mcp_core.runtime import Runtime
+
+TOO_CHEAP = notice("filter.cheap", "under price_min")
+TOO_DEAR = notice("filter.dear", "over price_max")
 
 WantedCondition = Literal["new", "used", "any"]
 Commas = BeforeValidator(phrase_list)
@@ -32,6 +36,8 @@ class Filters:
     price_max: PriceMax = None
     min_rating: Annotated[float | None, Field(ge=0, le=5)] = None
     min_reviews: Annotated[int | None, Field(ge=0)] = None
+    max_delivery_days: Annotated[int | None, Field(ge=0)] = None
+    min_seller_rating: Annotated[float | None, Field(ge=0, le=5)] = None
     exclude: Annotated[list[Word] | None, Field(description="Words that rule a title out", max_length=30), Commas] = (
         None
     )
@@ -60,23 +66,43 @@ class Filters:
         return offer.conditional_price if offer.price_condition in met else None
 
     def objection(self, offer: Offer, pays: Money | None) -> Notice | None:
-        """Why a filter rules the offer out. An unknown rating does not pass for a good one."""
+        return next(self.objections(offer, pays), None)
+
+    def objections(self, offer: Offer, pays: Money | None) -> Iterator[Notice]:
+        """Why the filters rule the offer out. An unknown rating does not pass for a good one."""
         if offer.currency == "RUB":
             if self.price_min and pays and pays < self.price_min:
-                return notice("filter.cheap", "under price_min")
+                yield TOO_CHEAP
             if self.price_max and (pays or offer.conditional_price or 0) > self.price_max:
-                return notice("filter.dear", "over price_max")
-        if self.min_rating and not offer.rating:
-            return notice("filter.unrated", "no rating")
-        if self.min_rating and (offer.rating or 0) < self.min_rating:
-            return notice("filter.rating", "rated {rating}", rating=offer.rating)
-        if self.min_reviews and not offer.review_count:
-            return notice("filter.unreviewed", "no reviews")
-        if self.min_reviews and (reviews := offer.review_count or 0) < self.min_reviews:
-            return counted("filter.reviews", "{count} review", "{count} reviews", count=reviews)
+                yield TOO_DEAR
+        if why := self.objection_to_reviews(offer.rating, offer.review_count):
+            yield why
+        if self.max_delivery_days is not None and (days := offer.delivery_days or 0) > self.max_delivery_days:
+            yield counted("filter.slow", "arrives in {count} day", "arrives in {count} days", count=days)
+        if self.min_seller_rating and offer.seller_rating and offer.seller_rating < self.min_seller_rating:
+            yield notice("filter.seller", "the seller is rated {rating}", rating=offer.seller_rating)
         about = _folded(f"{offer.brand or ''} {offer.title or ''}") if self.exclude else ""
-        word = next((word for word in self.exclude or () if _folded(word) in about), None)
-        return notice("filter.word", "has «{word}»", word=word) if word else None
+        if word := next((word for word in self.exclude or () if _folded(word) in about), None):
+            yield notice("filter.word", "has «{word}»", word=word)
+
+    def objection_to_reviews(self, rating: float | None, reviews: int | None) -> Notice | None:
+        if self.min_rating and not rating:
+            return notice("filter.unrated", "no rating")
+        if self.min_rating and (rating or 0) < self.min_rating:
+            return notice("filter.rating", "rated {rating}", rating=rating)
+        if self.min_reviews and not reviews:
+            return notice("filter.unreviewed", "no reviews")
+        if self.min_reviews and reviews and reviews < self.min_reviews:
+            return counted("filter.reviews", "{count} review", "{count} reviews", count=reviews)
+        return None
+
+    def doubt(self, offer: Offer) -> Notice | None:
+        """What a filter asks about and the offer does not state. Many shops never do, so it is no fault."""
+        if self.min_seller_rating and not offer.seller_rating:
+            return notice("filter.no_seller_rating", "the seller's rating is not stated")
+        if self.max_delivery_days is not None and offer.delivery_days is None:
+            return notice("filter.no_delivery", "the delivery time is not stated")
+        return None
 
 
 def _folded(words: str) -> str:

@@ -44,13 +44,14 @@ def packs_for(amount: Quantity, title: str) -> int | None:
 
 def in_one_unit(entries: list[Entry]) -> list[Entry]:
     """A price per litre cannot be ranked against one per piece, so the commonest unit decides."""
-    unit = _commonest_unit([e for e in entries if e.in_running]) or _commonest_unit([e for e in entries if e.is_unsure])
+    doubtful = [entry for entry in entries if entry.is_unsure or entry.is_unstated]
+    unit = _commonest_unit([entry for entry in entries if entry.in_running]) or _commonest_unit(doubtful)
     objection = notice("filter.no_quantity", "no quantity in the title")
     if unit:
         objection = notice("filter.other_unit", "no quantity in {unit}", unit=unit)
     return [
         replace(entry, obstacle="no_quantity", objection=objection)
-        if (entry.in_running or entry.is_unsure) and (unit is None or entry.unit != unit)
+        if _may_win(entry) and (unit is None or entry.unit != unit)
         else entry
         for entry in entries
     ]
@@ -87,7 +88,11 @@ def whole_if_usual(entries: list[Entry]) -> list[Entry]:
 
 
 def _set_aside(entry: Entry, why: Notice) -> Entry:
-    return replace(entry, obstacle="other_pack", objection=why) if entry.in_running or entry.is_unsure else entry
+    return replace(entry, obstacle="other_pack", objection=why) if _may_win(entry) else entry
+
+
+def _may_win(entry: Entry) -> bool:
+    return entry.in_running or entry.is_unsure or entry.is_unstated
 
 
 def _commonest_unit(entries: Sequence[Entry]) -> Unit | None:

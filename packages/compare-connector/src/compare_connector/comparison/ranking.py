@@ -66,7 +66,7 @@ class Ranking:
         if self._goal.only_like_link and (linked := linked_entry(self._target, entries)):
             entries = [
                 replace(each, obstacle="filtered", objection=UNLIKE_LINK)
-                if each.in_running and not is_like_link(each, linked)
+                if (each.in_running or each.is_unstated) and not is_like_link(each, linked)
                 else each
                 for each in entries
             ]
@@ -85,8 +85,10 @@ class Ranking:
             return replace(entry, obstacle="delisted" if find.delisted else "sold_out")
         if not offer.shown_price:
             return replace(entry, obstacle="unpriced", objection=offer.unpriced)
-        objection = self._filters.objection(offer, entry.pays)
-        return replace(entry, obstacle="filtered", objection=objection) if objection else entry
+        if objection := self._filters.objection(offer, entry.pays):
+            return replace(entry, obstacle="filtered", objection=objection)
+        doubt = self._filters.doubt(offer)
+        return replace(entry, obstacle="unstated", objection=doubt) if doubt else entry
 
     def _as_part(self, entry: Entry, of_any_pack: Judgement) -> Entry:
         """The right goods in a smaller pack count as several of it."""

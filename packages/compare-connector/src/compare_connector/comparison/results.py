@@ -1,8 +1,8 @@
 """What a comparison returns."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from pydantic import SerializerFunctionWrapHandler, model_serializer
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from compare_connector.comparison.entries import Entry, Obstacle, Unit
 from compare_connector.history.levels import Standing
@@ -41,6 +41,10 @@ class Compared(Offer):
         )
 
 
+class Alternative(Compared):
+    extra_cost: Money | None = None  # over the winner, in what is ranked; None while its ordinary price is unknown
+
+
 class Mention(Result):
     """An offer in brief."""
 
@@ -51,6 +55,10 @@ class Mention(Result):
     conditional_price: Money | None
     price_condition: PriceCondition | None
     currency: Currency | None  # left out for roubles
+    my_price: Money | None = None
+    unit_price: Money | None = None
+    unit: Unit | None = None
+    region: str | None = None
     variant: Notice | None = None
     reason: Notice | None = None
     question: Notice | None = None
@@ -67,6 +75,10 @@ class Mention(Result):
             conditional_price=offer.conditional_price,
             price_condition=offer.price_condition,
             currency=None if offer.currency == "RUB" else offer.currency,
+            my_price=entry.perk_price,
+            unit_price=entry.unit_price,
+            unit=entry.unit if entry.pays else None,
+            region=entry.region,
             variant=entry.judgement.label if entry.is_match else None,
             reason=entry.objection if entry.is_match or question else entry.judgement.explanation,
             question=question,
@@ -84,6 +96,7 @@ class Outcome(Result):
     source: str
     ok: bool
     cut_short: bool | None = None  # it answered, then ran out of time or refused
+    partial: bool | None = None  # cut short, or with a page or a card unread that may hold a better offer
     found: int | None = None
     matches: int | None = None
     region: str | None = None
@@ -106,7 +119,13 @@ class Comparison(Judged):
     query: str
     complete: bool
     warnings: Warnings
+    winner_warnings: list[Notice] = Field(exclude=True)  # those of `warnings` that belong beside the winner's price
+    why_none: list[Notice] | None = None  # when there is no winner: the causes, and what to try
+    rank_by: Literal["unit_price"] | None = None
     matches: int
+    fastest: Alternative | None = None
+    safest: Alternative | None = None
+    unstated: list[Mention] | None = None  # would beat the winner, but do not state what a filter asks about
     history: Standing | None = None  # of `cheapest`, when enough is known
     best_conditional: Mention | None = None  # cheaper than the winner, for those who have that card or wallet
     by_variant: list[Mention] | None = None
@@ -116,4 +135,6 @@ class Comparison(Judged):
     saving: Money | None = None  # against `linked`
     excluded: list[Excluded]
     sources: list[Outcome]
+    regions_differ: bool | None = None
+    read_at: str
     sample_data: bool | None = None

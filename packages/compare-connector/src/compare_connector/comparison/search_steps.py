@@ -48,6 +48,7 @@ class SearchSteps:
         except RynokError as error:
             unread = notice("no_second_search", "Only the most popular rows were read.")
             visit.note(unread.then(unless_refusal(error).cause))
+            visit.missed_page = True
 
     async def run_corrected(self, visit: OngoingVisit, call: Call) -> None:
         """Not every site corrects a typo, and one that does not finds nothing."""

@@ -63,7 +63,7 @@ class State:
         for row in rows:
             held = self.finds.get((row.source, row.id))  # several sellers may offer one product
             if held is None or (not (held.confirmed or held.delisted) and _shown(row) < _shown(held.offer)):
-                self.keep(Find(row, found.region))
+                self.keep(Find(row, found.region, confirmed=visit.shop.rows_are_final))
 
     def keep(self, find: Find) -> None:
         self.finds[find.key], self._changed = find, True
