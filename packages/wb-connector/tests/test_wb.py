@@ -371,7 +371,7 @@ async def test_a_review_that_changed_shape_is_the_sites_drift_and_no_bug_of_ours
 async def test_the_kind_and_the_group_are_kept_for_the_matcher_alone(wb, sites, match_id, cluster):
     sites.on("/detail", {"products": [item(subjectId=12, matchId=match_id)]})
     card = await wb.runtime.call(SOURCE["wb_card"], {"product": LINK})
-    assert (card.identity, "identity" in card.as_dict()) == (Identity(category="12", cluster=cluster), False)
+    assert (card.identity, "identity" in card.as_dict()) == (Identity(category="12", cluster=cluster, pool="77"), False)
 
 
 def hours(first, second):

@@ -104,8 +104,13 @@ def offer_fields(item: Item, extras: Extras) -> dict[str, Any]:
         "note": BY_SIZE if len({each.product for each, _ in priced}) > 1 else None,
         "colour": joined(*(colour.get("name") for colour in rows(item.colors)), by=", ") if item.colors else None,
         "image": folder and f"{folder}/images/big/1.webp",
-        "identity": Identity(category=text(item.subject_id), cluster=text(count(item.match_id) or None)),  # 0 is none
+        "identity": Identity(category=text(item.subject_id), cluster=_group(item.match_id), pool=_group(item.root)),
     }
+
+
+def _group(number: object) -> str | None:
+    """The site writes 0 for none."""
+    return text(count(number) or None)
 
 
 def lacks_size(item: Item, size_id: str | None) -> bool:
