@@ -3,6 +3,7 @@ import json
 import pytest
 
 from aliexpress_connector import SOURCE
+from compare_connector import SOURCE as COMPARE
 from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 
@@ -238,3 +239,36 @@ async def test_a_city_that_cannot_be_set_is_a_warning(search, sites, answer):
         "region_unknown",
         {},
     )
+
+
+def card(*prices, **more):
+    skus = [
+        {"skuId": 71 + at, "activityAmount": {"value": price, "currency": "RUB"}} for at, price in enumerate(prices)
+    ]
+    return {"data": {"id": "1005001", "name": "Кружка стальная", "skuInfo": {"priceList": skus}} | more}
+
+
+@pytest.fixture
+def compare(serve, sites):
+    async def run(listed, shown):
+        sites.on(API, found(listed))
+        sites.on("productData", shown)
+        return await (await serve(SOURCE, COMPARE)).call("compare_prices", query="кружка стальная", sources=["али"])
+
+    return run
+
+
+async def test_a_comparison_keeps_the_delivery_fee_that_only_the_row_has(compare):
+    result = await compare(row(price=60, delivery={"delivery_price": 540}), card(60))
+    assert result["cheapest"]["price"] == 60
+    assert "winner.delivery" in kinds(result["warnings"])
+
+
+async def test_a_cheap_variant_is_asked_about(compare):
+    result = await compare(row(price=60), card(60, 1500))
+    assert (result.get("cheapest"), [offer["price"] for offer in result["unsure"]]) == (None, [60])
+
+
+async def test_a_cheap_combo_does_not_win(compare):
+    result = await compare(row(price=600, isCombo=True), card(600, isComboChoice=True))
+    assert (result.get("cheapest"), result["items"][0]["conditional_price"]) == (None, 600)

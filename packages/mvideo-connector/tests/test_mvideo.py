@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from compare_connector import SOURCE as COMPARE
 from mcp_core import Response, Road
 from mcp_core.parsing import MOSCOW
 from mcp_core.testing import kind, kinds
@@ -252,3 +253,12 @@ async def test_the_self_check(mvideo, sites):
     check = await mvideo.call("mvideo_selfcheck")
     assert [step["status"] for step in check["steps"]] == ["success", "success"]
     assert (await mvideo.call("mvideo_selfcheck"))["status"] == "drift_detected"
+
+
+async def test_a_comparison_costs_one_search_and_sets_the_loose_finds_aside(serve, sites):
+    titles = {61000: "Видеокарта Zotac RTX 5070 Ti", 64000: "Видеокарта Zotac RTX 5070", 500: "Кабель для видеокарты"}
+    goods = (row(str(400100000 + price), price, name=name, brandName="Zotac") for price, name in titles.items())
+    sites.on("/bff/products", found(*goods))
+    result = await (await serve(SOURCE, COMPARE)).call("compare_prices", query="rtx 5070")
+    assert (result["cheapest"]["price"], result["complete"], sites.roads) == (64000, True, [Road.IMPERSONATE])
+    assert "winner.unconfirmed" not in kinds(result["warnings"])
