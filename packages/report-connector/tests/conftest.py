@@ -88,6 +88,7 @@ def bazaar():
     """Its lists have no count and show only a card-holder's price. A card is (price, card price), or an error."""
     source = Source(name="bazaar", title="Bazaar", shop=Shop(("bazaar.test",)))
     source.pages, source.cards, source.others, source.asked = [], {}, [], []
+    source.currency = "RUB"
 
     def fields(id, price, card_price):
         about = {"source": "bazaar", "id": id, "title": "Чайник", "url": f"https://bazaar.test/{id}"}
@@ -106,7 +107,7 @@ def bazaar():
         source.asked.append(id := product.rpartition("/")[2])
         if isinstance(found := source.cards.get(id, not_found("No such thing.")), Exception):
             raise found
-        return Card(**fields(id, *found), in_stock=bool(found[0]), seller=f"Seller {id}")
+        return Card(**fields(id, *found), in_stock=bool(found[0]), seller=f"Seller {id}", currency=source.currency)
 
     @source.operation()
     async def offers(fetch: Fetch, product: str) -> Offers:

@@ -11,7 +11,7 @@ CREATE TABLE saved (
 INSERT INTO sqlite_sequence VALUES ('runs', 3);
 INSERT INTO readings VALUES
     ('', '["position", "wb", "1", "кружка", "Москва"]', 1, 1700000000, '[7, 100]'),
-    ('', '["price", "wb", "1", null, "Москва"]', 2, 1700000000, '1000'),
+    ('', '["price", "wb", "1", null, "Москва", "RUB"]', 2, 1700000000, '1000'),
     ('', '["assortment", "wb", "5", "Москва"]', 3, 1700000000,
      '{"whole": true, "goods": {"1": ["Кружка", null, 1000, null], "2": ["Термос", null, 2000, 1960]}}');
 INSERT INTO saved (owner, name, kind, plan) VALUES

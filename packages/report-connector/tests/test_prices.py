@@ -101,3 +101,13 @@ async def test_bad_lists_are_refused_before_any_request(tools, wb, sites):
     ]:
         assert kind((await tools.error("report_prices", **arguments))["message"]) == cause
     assert not sites.requests
+
+
+async def test_another_currency_is_neither_a_breach_nor_a_change(tools, bazaar, read):
+    bazaar.cards, products = {"a": (1000, None)}, [{"product": "bazaar.test/a", "recommended": 1000}]
+    await tools.call("report_prices", products=products)
+    bazaar.cards, bazaar.currency = {"a": (90, None)}, "CNY"
+    result = await tools.call("report_prices", products=products)
+    assert read(result)["Prices"][0].items() >= {"Price": 90, "Currency": "CNY", "Price change": None}.items()
+    assert "under_recommended" not in result["summary"]["figures"]
+    assert kind(result["warnings"][0]) == "prices.not_roubles"

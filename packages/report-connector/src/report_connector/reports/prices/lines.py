@@ -32,7 +32,11 @@ class Line:
     def series(self) -> str | None:
         card = self.lookup.card
         size = card.chosen.id or card.chosen.title if card and card.chosen else None
-        return series_name("price", card.source, card.id, size, card.region) if card and not card.lacks_chosen else None
+        return (
+            series_name("price", card.source, card.id, size, card.region, card.currency)
+            if card and not card.lacks_chosen
+            else None
+        )
 
     @property
     def before(self) -> Reading | None:

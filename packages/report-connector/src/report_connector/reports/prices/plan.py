@@ -19,6 +19,9 @@ from report_connector.runs.reader import Reader
 MOST_SAID = 10
 SELLERS_UNREAD = notice("prices.sellers_unread", "Its other sellers were not all read.")
 UNCONFIRMED = notice("prices.unconfirmed", "This seller may be under the recommended price, but its page was not read.")
+NOT_ROUBLES = notice(
+    "prices.not_roubles", "Its price is not in roubles, so it was not set against the recommended one."
+)
 MAY_DIFFER = notice("prices.may_differ", "Check that it is the same product.")
 
 
@@ -79,15 +82,21 @@ class PricesPlan(Plan):
         async for lookup in look_up(reader, shop, [item.product for _, item in items], self.city):
             number, item = next(waiting)
             lines.append(line := Line(number, shop, item.recommended, lookup))
-            line.notes += lookup.card.warnings if lookup.card else ()
+            if card := lookup.card:
+                line.shop = reader.runtime.shops.get(card.source, shop)  # a short link may lead to another one
+                line.notes += card.warnings
+                if line.recommended and card.currency != "RUB":
+                    line.recommended = None
+                    line.notes.append(NOT_ROUBLES)
+                    reader.warn(NOT_ROUBLES.about(_subject(card)))
+                if line.recommended and line.shop.offers:
+                    await self._read_sellers(reader, line, card)
             if shop.offers and item.recommended:
-                if lookup.card:
-                    await self._read_sellers(reader, line, lookup.card)
                 reader.expect(shop.offers, to_ask := to_ask - 1)
 
     async def _read_sellers(self, reader: Reader, line: Line, card: Offer) -> None:
         assert line.shop.offers
-        answer = await reader.ask(line.shop.offers, self.city, product=line.lookup.product)
+        answer = await reader.ask(line.shop.offers, self.city, product=card.link_or_id)
         if answer.failure and answer.failure.code != "not_found":
             line.notes.append(SELLERS_UNREAD.then(answer.failure.cause))
             return
