@@ -31,6 +31,14 @@ async def test_shares_bands_and_leaders(tools, read):
     assert result["summary"]["figures"]["median_price"] == 800
 
 
+async def test_reviews_that_variants_share_count_once(tools, wb, read):
+    for article in (1, 2):
+        wb.sell(article, brand="Taigo", feedbacks=300, root=50)
+    book = read(await tools.call("report_niche", query="кружка"))
+    assert [(row["Rows"], row["Share of reviews"]) for row in book["Brands"][:2]] == [(2, 0.5), (1, 0.5)]
+    assert [row["Article"] for row in book["Leaders"]] == ["1", "3"]
+
+
 async def test_a_category_by_its_link(tools, sites, read):
     sites.on("main-menu", [{"id": 9, "name": "Кружки", "url": "/catalog/dom/kruzhki", "searchQuery": "кружка"}])
     result = await tools.call("report_niche", query="https://www.wildberries.ru/catalog/dom/kruzhki")

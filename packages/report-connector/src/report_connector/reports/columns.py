@@ -1,6 +1,6 @@
 """The columns that describe an offer, alike in every report."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any, TypeVar
 
@@ -65,7 +65,3 @@ def note(notices: Iterable[Notice | None]) -> str | None:
 def short(text: str | None) -> str:
     """For the summary, which has little room."""
     return text[: SHORT_TITLE - 1] + "…" if text and len(text) > SHORT_TITLE else text or ""
-
-
-def by_reviews(offers: Iterable[Offer]) -> Sequence[Offer]:
-    return sorted((offer for offer in offers if offer.review_count), key=lambda offer: -(offer.review_count or 0))

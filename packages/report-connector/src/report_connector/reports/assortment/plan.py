@@ -11,8 +11,8 @@ from mcp_core.notices import phrase
 from mcp_core.shop import Assortment
 from report_connector.reports.assortment.changes import Change, Good, Kind, changes_between
 from report_connector.reports.assortment.sheets import method, sheets
-from report_connector.reports.columns import by_reviews, short
-from report_connector.reports.sales import sales_columns
+from report_connector.reports.columns import short
+from report_connector.reports.leaders import by_reviews, sales_columns
 from report_connector.runs.cards import BATCH, look_up
 from report_connector.runs.past import Reading, series_name
 from report_connector.runs.plan import Findings, Plan

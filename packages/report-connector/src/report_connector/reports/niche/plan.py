@@ -5,10 +5,10 @@ from statistics import median
 
 from mcp_core import Notice, Offer, counted, notice
 from mcp_core.notices import phrase
-from report_connector.reports.columns import by_reviews, short
+from report_connector.reports.columns import short
+from report_connector.reports.leaders import sales_columns
 from report_connector.reports.niche.shares import Niche, Share
 from report_connector.reports.niche.sheets import method, sheets
-from report_connector.reports.sales import sales_columns
 from report_connector.runs.plan import Findings, Plan
 from report_connector.runs.reader import Reader
 
@@ -38,7 +38,7 @@ class NichePlan(Plan):
         bands, brands, sellers = niche.bands(), niche.by(lambda o: o.brand), niche.by(lambda o: o.seller)
         doubts = {CARD_PRICES: niche.has_card_prices, NO_BRANDS: _unnamed(brands), NO_SELLERS: _unnamed(sellers)}
         reader.warn(*(doubt for doubt, holds in doubts.items() if holds))
-        leaders = by_reviews(niche.offers)[:LEADERS]
+        leaders = niche.leaders[:LEADERS]
         sales = await sales_columns(reader, leaders)
         price = "median_conditional_price" if niche.has_card_prices else "median_price"
         return Findings(

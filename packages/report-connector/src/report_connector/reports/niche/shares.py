@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mcp_core import Offer
 from mcp_core.models import Money
 from mcp_core.notices import phrase
+from report_connector.reports.leaders import by_reviews
 
 BANDS = 8  # or about so many
 
@@ -32,7 +33,9 @@ class Niche:
         ordinary, conditional = sum(bool(o.price) for o in offers), sum(bool(o.conditional_price) for o in offers)
         self.has_card_prices = conditional > 2 * ordinary
         self.prices = sorted(self._prices(offers))
-        self._reviews = sum(offer.review_count or 0 for offer in offers)
+        self.leaders = by_reviews(offers)
+        self._reviews = {offer.id: offer.review_count or 0 for offer in self.leaders}
+        self._all_reviews = sum(self._reviews.values())
 
     def price_of(self, offer: Offer) -> Money | None:
         return (self.has_card_prices and offer.conditional_price) or offer.price
@@ -55,7 +58,7 @@ class Niche:
         return [self._share(_band(low, high), group) for (low, high), group in bounds if group or (low and high)]
 
     def _share(self, name: str | None, offers: list[Offer]) -> Share:
-        counts = [offer.review_count for offer in offers if offer.review_count is not None]
+        counts = [self._reviews.get(offer.id, 0) for offer in offers if offer.review_count is not None]
         prices, ratings = self._prices(offers), [offer.rating for offer in offers if offer.rating]
         reviews = sum(counts) if counts or not offers else None
         return Share(
@@ -63,7 +66,7 @@ class Niche:
             len(offers),
             round(len(offers) / len(self.offers), 4),
             reviews,
-            round(reviews / self._reviews, 4) if reviews is not None and self._reviews else None,
+            round(reviews / self._all_reviews, 4) if reviews is not None and self._all_reviews else None,
             round(median(prices)) if prices else None,
             round(mean(ratings), 2) if ratings else None,
         )

@@ -43,7 +43,7 @@ def method() -> list[str]:
         phrase("The shares are of the rows that were read: the top of the site's list, adverts included."),
         phrase(
             "Leaders are the products with the most reviews. Reviews gather over years and are not sales. "
-            "The variants of one product may each show the same reviews, which are then counted again."
+            "Reviews that variants share are counted once if the site marks them, and otherwise for each variant."
         ),
         phrase("A price band includes its lower end but not its upper one."),
     ]

@@ -1,6 +1,6 @@
-"""MPStats' estimates for a report's leading products, when the user has an account there."""
+"""A list's most reviewed products, and MPStats' estimates for them when the user has an account there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mcp_core import Offer, notice
@@ -11,6 +11,15 @@ from report_connector.workbook.sheets import Column, Style
 TOOL = "mpstats_item"
 MOST_ASKED = 10  # each takes 5 s and some of the user's allowance
 UNREAD = notice("report.no_sales", "Some of MPStats' figures could not be read.")
+
+
+def by_reviews(offers: Iterable[Offer]) -> list[Offer]:
+    """The most reviewed first. Of the variants that the site says share their reviews, one stands for all."""
+    leaders: dict[tuple[str | None, str | None], Offer] = {}
+    for offer in sorted((each for each in offers if each.review_count), key=lambda each: -(each.review_count or 0)):
+        pool = offer.identity.pool
+        leaders.setdefault((pool, None if pool else offer.id), offer)
+    return list(leaders.values())
 
 
 async def sales_columns(reader: Reader, leaders: Sequence[Offer]) -> list[Column[Offer]]:
