@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -10,6 +11,11 @@ from mcp_core.notices import Notice, notice
 
 _HOST = r"(?:[a-z0-9-]+\.)+[a-z]{2,}"
 _LINK_IN_TEXT = re.compile(rf"(?i)(?:https?://|(?<![\w@./-])(?P<bare>{_HOST})(?=/))(?:(?!\]\()[^\s<>«»\"“”„…])+")
+_TRACKING = re.compile(
+    r"(?i)(?:(?:utm|roistat|admitad|calltouch|mindbox)[\w-]*|[a-z]{1,3}clid|[gw]braid|gad_\w+|srsltid|_openstat|_ga|_gl"
+    r"|mc_[ce]id|igshid|erid|etext|ybaip|click_?id|frommarket|referr?er|phpsessid)(?:=.*)?"
+    r"|(?:from|ref|source)=[^\d]*"  # with a number in it, it may name the page
+)
 OTHER_COUNTRIES = ("by", "kz", "am", "kg", "uz", "ge")
 
 
@@ -24,6 +30,19 @@ def link_host(text: str) -> str | None:
     """The host, if the text is a link at all."""
     found = re.fullmatch(rf"(?i)(?:(?:https?:)?//)?({_HOST})(?::443)?(?:[/?#]\S*)?", text.strip())
     return found[1].lower() if found else None
+
+
+def site_of(url: str) -> str:
+    """An address's host as people name the site: without "www.", and in its own alphabet."""
+    host = (urlsplit(url).hostname or "").removeprefix("www.").rstrip(".")
+    with suppress(UnicodeError):
+        return host.encode().decode("idna")
+    return host
+
+
+def untracked(query: str) -> str:
+    """A link's query without the parameters that only say where the visitor came from."""
+    return "&".join(pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair))
 
 
 def on_domain(host: str, domains: Sequence[str]) -> bool:

@@ -3,9 +3,8 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from mcp_core.links import untracked
 from mcp_core.redaction import HIDDEN
-
-TRACKING = r"(?i)utm_\w*|[a-z]{1,3}clid|srsltid|_openstat|_ga|_gl|mc_[ce]id|igshid"
 
 
 def as_pasted(url: str) -> str:
@@ -23,7 +22,7 @@ def identity(url: str) -> object:
         host = (parts.hostname or "").removeprefix("www.").rstrip(".").encode("idna")
     except ValueError:
         return url
-    query = sorted(pair for pair in parse_qsl(parts.query, True, errors="surrogateescape") if not _tracks(pair[0]))
+    query = sorted(parse_qsl(untracked(parts.query), True, errors="surrogateescape"))
     return host, port, unquote(parts.path, errors="surrogateescape").rstrip("/"), tuple(query), route(url)
 
 
@@ -46,7 +45,3 @@ def host_of(url: str) -> str:
     except ValueError:
         return HIDDEN
     return host if re.fullmatch(r"[\w.:-]+", host) else HIDDEN
-
-
-def _tracks(name: str) -> bool:
-    return bool(re.fullmatch(TRACKING, name))

@@ -12,7 +12,7 @@ from research_connector.config.providers_file import Entry
 from research_connector.instance import Instance
 from research_connector.providers import Provider, provider_named
 from research_connector.read.direct import DIRECT
-from research_connector.read.render.reader import RENDER
+from research_connector.read.render import RENDER
 
 LOCAL_READERS = {"direct": DIRECT, "render": RENDER}
 KEY, ADDRESS = r"[!-~]*", r"https?://[^\s/?#]+[^\s?#]*"

@@ -11,6 +11,7 @@ from compare_connector.shops import read_card
 from compare_connector.source import settings_of
 from mcp_core import Call, Card, Notice, RynokError, Shop, bad_request, drift, notice
 from mcp_core.arguments import LONGEST_QUERY
+from mcp_core.models import Identity
 
 # A shorter number is a model's, such as 5070, and a longer one is a barcode.
 ARTICLE = r"(?i)(?:(?:арт(?:икул)?|sku|код(?: товара)?)[\s.:]*)?[№#]?\s*([0-9]{6,12})"
@@ -24,6 +25,13 @@ class Target:
     linked: Card | None = None
     budget: tuple[float | None, float | None] = (None, None)  # the price_min and price_max in the words
     remark: Notice | None = None  # how an article was read
+    codes: Identity = Identity()  # to search by as well, since a small shop's title may be a bare «Ремень»
+
+    def code_for(self, shop: Shop) -> str | None:
+        """What to search a shop for when the words found nothing there."""
+        barcode = next(iter(self.codes.barcodes), None) if shop.finds_barcodes else None
+        code = barcode or self.codes.part_number
+        return None if code is None or code.casefold() == self.query.casefold() else code
 
 
 async def target_of(
@@ -41,12 +49,13 @@ async def target_of(
         if article := article_in(product):
             product, (card, remark) = article, await _by_article(call, article, shops, argument)
     if card and not (product := query_for(card.title or "", card.brand)[:LONGEST_QUERY]):
-        shop = call.runtime.shops[card.source].title
+        shop = call.runtime.shops.title_of(card)
         raise drift(notice("link_untitled", "{shop} gave no title to search by for this link.", shop=shop))
     if condition in ("new", "any"):
         product = without_wear(product) or product
     condition = condition or ("any" if card and card.condition == "used" else None)
-    return Target(product, condition, card, (lowest, highest), remark)
+    codes = card.identity if card and call.runtime.shops.own_site(card) else Identity()
+    return Target(product, condition, card, (lowest, highest), remark, codes)
 
 
 def article_in(words: str) -> str | None:

@@ -5,7 +5,6 @@ import math
 from collections.abc import Hashable
 from functools import partial
 
-from compare_connector.source import settings_of
 from compare_connector.watches import events, store
 from compare_connector.watches.model import Event, Watches
 from compare_connector.watches.notifications import send_events
@@ -27,7 +26,7 @@ async def check(call: Call, *, resume: bool = False, all_keys: bool = False, una
     """
     kept, owner = call.runtime.service(store.Store), owner_of(call)
     whose = None if all_keys else owner
-    urls = settings_of(call.runtime).notify if owner == store.LOCAL and not call.runtime.demo else []
+    urls = call.runtime.settings.notify if owner == store.LOCAL and not call.runtime.demo else []
     begin = partial(_Round, call, whose, resume=resume, send=bool(urls))
     key, spare = (_Round, whose) if resume else None, TIME_TO_NOTIFY if urls else TIME_TO_REPORT
     round_ = await call.runtime.errands.attend(call, key, begin, spare=spare)

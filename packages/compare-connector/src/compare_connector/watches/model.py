@@ -35,6 +35,8 @@ class Wish(Stored):
     price_max: Money | None = None
     min_rating: float | None = None
     min_reviews: int | None = None
+    max_delivery_days: int | None = None
+    min_seller_rating: float | None = None
     exclude: list[str] | None = None
     condition: WantedCondition | None = None
 

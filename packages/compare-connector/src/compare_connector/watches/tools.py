@@ -30,7 +30,7 @@ async def watch_add(
     from compare_connector.watches.watchlist import add
 
     given = {"restock": restock, "sources": sources, "city": city, **asdict(filters.checked(call.runtime))}
-    stated = {name: value for name, value in given.items() if value}
+    stated = {name: value for name, value in given.items() if value or (name, value) == ("max_delivery_days", 0)}
     return await add(
         call, Wish(product=product, target_price=money(target_price), drop_percent=money(drop_percent), **stated)
     )

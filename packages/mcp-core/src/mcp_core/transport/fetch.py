@@ -51,6 +51,10 @@ class Fetch:
         """The source's settings, typed as the class that it declared."""
         return cast(S, self._settings)
 
+    def proxy(self, url: str) -> str | None:
+        """The one through which a request outside the browser would go."""
+        return Channel(self.source, self._settings, self.call, Road.HTTPS, Request(url).host).proxy(url)
+
     async def get(
         self, url: str, params: Mapping[str, Any] | None = None, **options: Unpack[RequestOptions]
     ) -> Response:

@@ -70,13 +70,17 @@ class Guard:
 
     async def check(self, url: str) -> Address:
         """The address to connect to. It is private only if the user opened the host; any other private one refuses."""
-        host, port = _host_and_port(url)
-        addresses = await self._addresses(host)
+        addresses = await self._addresses(_host_and_port(url)[0])
         private = [address for address in addresses if not is_public(address)]
-        named = self._hosts & {(host, None), (host, port)}
-        if not named and not all(any(address in network for network in self._networks) for address in private):
-            raise private_address()
+        if not self.is_listed(url) and not all(
+            any(address in network for network in self._networks) for address in private
+        ):
+            raise _private_address()
         return min(private or addresses, key=lambda address: address.version)  # many have no route to IPv6
+
+    def is_listed(self, url: str) -> bool:
+        host, port = _host_and_port(url)
+        return not self._hosts.isdisjoint({(host, None), (host, port)})
 
     async def _addresses(self, host: str) -> list[Address]:
         with suppress(ValueError):
@@ -91,7 +95,37 @@ class Guard:
         raise AddressRefused("transport_down", message, reason=AddressReason.DNS, next_step=step)
 
 
-def private_address() -> AddressRefused:
+class PageGuard:
+    """The guard for one page: its redirects, and then the requests of its scripts. `proxy` gives an address's proxy."""
+
+    def __init__(self, guard: Guard, proxy: Callable[[str], str | None]) -> None:
+        self._guard, self._proxy = guard, proxy
+        self._checked: dict[str, Address | None] = {}
+        self.met_private = False
+
+    async def admit(self, url: str) -> str | None:
+        self.met_private |= await self._is_private(url)
+        return self._pin(url)
+
+    async def admit_for(self, page: str, url: str) -> str | None:
+        """A public page's scripts may not reach even the private hosts that the user opened."""
+        if await self._is_private(url) and not await self._is_private(page):
+            raise _private_address()
+        return self._pin(url)
+
+    async def _is_private(self, url: str) -> bool:
+        """A listed host that goes through a proxy needs no look-up, and may have none here. It counts as private."""
+        if url not in self._checked:
+            left_to_proxy = self._guard.is_listed(url) and self._proxy(url)
+            self._checked[url] = None if left_to_proxy else await self._guard.check(url)
+        address = self._checked[url]
+        return address is None or not is_public(address)
+
+    def _pin(self, url: str) -> str | None:
+        return None if (address := self._checked[url]) is None else str(address)
+
+
+def _private_address() -> AddressRefused:
     message = notice("guard.private", "The address is private, or leads to a private one.")
     ask = notice("guard.next.ask", "Only the person can open a private host, by naming it in READ_ALLOW_HOSTS.")
     own = notice("guard.next.allow", "To open a private host, name it in READ_ALLOW_HOSTS.")

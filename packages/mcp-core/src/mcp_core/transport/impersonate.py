@@ -2,6 +2,7 @@
 
 import os
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 from curl_cffi import AsyncSession, CurlError, CurlOpt
 from curl_cffi.curl import CURL_WRITEFUNC_ERROR
@@ -20,19 +21,20 @@ class Impersonation:
             roots = root_bundle()
         except OSError:
             raise bad_roots() from None
-        options: dict[CurlOpt, bytes | int] = {CurlOpt.CAINFO_BLOB: roots, CurlOpt.PROXY_CAINFO_BLOB: roots}
+        self._options: dict[CurlOpt, Any] = {CurlOpt.CAINFO_BLOB: roots, CurlOpt.PROXY_CAINFO_BLOB: roots}
         if not os.environ.get("SSL_CERT_FILE"):
-            options |= {CurlOpt.SSL_OPTIONS: NATIVE_CA, CurlOpt.PROXY_SSL_OPTIONS: NATIVE_CA}
-        self._session: AsyncSession[Any] = AsyncSession(
-            impersonate="chrome",
-            discard_cookies=True,
-            trust_env=False,
-            verify=cast(bool, os.devnull),  # the bytes outrank this path, which keeps curl_cffi from passing its own
-            proxy_verify=os.devnull,
-            curl_options=options,
-        )
+            self._options |= {CurlOpt.SSL_OPTIONS: NATIVE_CA, CurlOpt.PROXY_SSL_OPTIONS: NATIVE_CA}
+        self._session = _session(self._options)
 
     async def send(self, request: Request, channel: Channel) -> Response:
+        """A proxy is given the name and resolves it itself, so only a direct connection can be pinned."""
+        if not request.connect_to or channel.proxy(request.url):
+            return await self._send(self._session, request, channel)
+        # curl takes a pin only for a whole session.
+        async with _session(self._options | {CurlOpt.RESOLVE: [_pin(request.url, request.connect_to)]}) as pinned:
+            return await self._send(pinned, request, channel)
+
+    async def _send(self, session: AsyncSession[Any], request: Request, channel: Channel) -> Response:
         body, limit = bytearray(), channel.source.max_bytes
 
         def collect(chunk: bytes) -> int:
@@ -41,7 +43,7 @@ class Impersonation:
 
         await channel.turn()
         try:
-            answer = await self._session.request(
+            answer = await session.request(
                 cast(Any, request.method),
                 request.url,
                 data=request.body,
@@ -61,3 +63,21 @@ class Impersonation:
 
     async def aclose(self) -> None:
         await self._session.close()
+
+
+def _session(options: dict[CurlOpt, Any]) -> AsyncSession[Any]:
+    return AsyncSession(
+        impersonate="chrome",
+        discard_cookies=True,
+        trust_env=False,
+        verify=cast(bool, os.devnull),  # the bytes outrank this path, which keeps curl_cffi from passing its own
+        proxy_verify=os.devnull,
+        curl_options=options,
+    )
+
+
+def _pin(url: str, address: str) -> str:
+    """For any name, so that it holds however curl reads the host."""
+    parts = urlsplit(url)
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    return f"*:{port}:[{address}]" if ":" in address else f"*:{port}:{address}"

@@ -18,6 +18,10 @@ from mcp_core.transport.refusals import still_paused
 WHOLE_SOURCE = "*"
 
 
+class OneSite(Source):
+    """One of the many sites that a source opens, with its host as the title. It is paced and paused by itself."""
+
+
 class Pacer:
     """A pause holds for a lane, which is one host by one road. A rate limit holds for the whole source."""
 
@@ -34,7 +38,7 @@ class Pacer:
         self, source: Source, lane: str, gap: float, time_left: Callable[[], float], ticket: Ticket | None = None
     ) -> None:
         """Takes a slot only when it is free, so a cancelled caller wastes none."""
-        async with self._queues[source.name].held(ticket or Ticket()):
+        async with self._queues[_key(source)].held(ticket or Ticket()):
             while wait := await self._state.change(lambda database: _take_slot(database, source, lane, gap)):
                 if not source.queue:
                     message = notice("asked_lately", "{shop} was asked a moment ago.", shop=source.title)
@@ -45,17 +49,17 @@ class Pacer:
 
     async def restart_gap(self, source: Source, gap: float) -> None:
         """For a request that takes no slot. The next action still keeps its distance from it."""
-        row = source.name, time.time() + _jittered(source, gap)
+        row = _key(source), time.time() + _jittered(source, gap)
         await self._state.change(lambda database: database.execute("REPLACE INTO slots VALUES (?, ?)", row).close())
 
     async def pause(self, source: Source, error: RynokError, lane: str = WHOLE_SOURCE) -> None:
         """Until `error.retry_after` has passed, requests fail with its code and reason without being sent."""
         lane, seconds = WHOLE_SOURCE if error.code == "rate_limited" else lane, error.retry_after or 0
         reason = error.reason if isinstance(error.reason, Reason) else None
-        row = (source.name, lane, error.code, reason, seconds, time.time(), time.monotonic())
+        row = (_key(source), lane, error.code, reason, seconds, time.time(), time.monotonic())
 
         def extend(database: sqlite3.Connection) -> None:
-            if all(pause.left < seconds for pause in _pauses(database, source) if pause.lane == lane):
+            if all(pause.left < seconds for pause in _pauses(database, _key(source)) if pause.lane == lane):
                 database.execute("REPLACE INTO pauses VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
         await self._state.change(extend)
@@ -64,7 +68,9 @@ class Pacer:
         """Lifts the pauses that we chose ourselves, once their cause is gone. A site's rate limit stays."""
 
         def lift(database: sqlite3.Connection) -> bool:
-            lanes = [(source.name, pause.lane) for pause in _pauses(database, source) if pause.code != "rate_limited"]
+            query = "SELECT DISTINCT source FROM pauses WHERE source = ?1 OR source GLOB ?1 || ' *'"
+            keys = [key for (key,) in database.execute(query, (source.name,))]
+            lanes = [(key, each.lane) for key in keys for each in _pauses(database, key) if each.code != "rate_limited"]
             database.executemany("DELETE FROM pauses WHERE source = ? AND lane = ?", lanes)
             return bool(lanes)
 
@@ -74,6 +80,10 @@ class Pacer:
 def no_turn(who: Notice | str, retry_after: float | None = None) -> RynokError:
     message = notice("queued", "No time was left to wait for a turn at {shop}.", shop=who)
     return RynokError("timeout", message, reason=Reason.QUEUED, retry_after=retry_after)
+
+
+def _key(source: Source) -> str:
+    return f"{source.name} {source.title}" if isinstance(source, OneSite) else source.name
 
 
 def _jittered(source: Source, gap: float) -> float:
@@ -87,10 +97,10 @@ class _Pause(NamedTuple):
     reason: str | None
 
 
-def _pauses(database: sqlite3.Connection, source: Source) -> list[_Pause]:
+def _pauses(database: sqlite3.Connection, key: str) -> list[_Pause]:
     """Those that still hold, the longest first."""
     query = "SELECT seconds, began, uptime, lane, code, reason FROM pauses WHERE source = ?"
-    rows = database.execute(query, (source.name,))
+    rows = database.execute(query, (key,))
     pauses = (_Pause(seconds - _since(began, uptime), *rest) for seconds, began, uptime, *rest in rows)
     return sorted((pause for pause in pauses if pause.left > 0), reverse=True)
 
@@ -102,7 +112,7 @@ def _since(began: float, uptime: float) -> float:
 
 
 def _raise_if_paused(database: sqlite3.Connection, source: Source, lane: str) -> None:
-    for pause in _pauses(database, source):
+    for pause in _pauses(database, _key(source)):
         if pause.lane in (lane, WHOLE_SOURCE):
             raise still_paused(source, pause.code, Reason(pause.reason) if pause.reason else None, pause.left)
 
@@ -111,11 +121,11 @@ def _take_slot(database: sqlite3.Connection, source: Source, lane: str, gap: flo
     """0 if the slot is ours, else the seconds until it is free. With a burst above 1 this is a token bucket."""
     _raise_if_paused(database, source, lane)
     now = time.time()
-    row = database.execute("SELECT free_at FROM slots WHERE source = ?", (source.name,)).fetchone()
+    row = database.execute("SELECT free_at FROM slots WHERE source = ?", (_key(source),)).fetchone()
     furthest = now + gap * (source.burst + source.jitter)  # a later time means that the clock was set back
     free_at: float = min(max(row[0], now), furthest) if row else now
     wait = max(0.0, free_at - gap * (source.burst - 1) - now)
     if wait < 0.001:
         wait, free_at = 0.0, free_at + _jittered(source, gap)
-    database.execute("INSERT OR REPLACE INTO slots VALUES (?, ?)", (source.name, free_at))
+    database.execute("INSERT OR REPLACE INTO slots VALUES (?, ?)", (_key(source), free_at))
     return wait

@@ -4,7 +4,7 @@ from math import inf
 
 from mcp_core import Call, Notice, RynokError, notice
 from mcp_core.parsing import text
-from mcp_core.transport.guard import AddressRefused, is_public
+from mcp_core.transport.guard import AddressRefused
 from research_connector.addresses import host_of, route
 from research_connector.config import Config
 from research_connector.failures import AllFailed, FinalError, ResearchReason, attempt, blocked, unread
@@ -37,7 +37,7 @@ class Chain:
 
     async def read(self, readers: list[Instance]) -> Document:
         async with attempt(self._call, inf, host_of(self._url)):
-            self._site.met_private = not is_public(await self._site.check(self._url))
+            await self._site.guard.admit(self._url)
         for instance in readers:
             if not self._may_ask(instance):
                 continue
@@ -63,7 +63,7 @@ class Chain:
         return not self._note
 
     def _why_not_remote(self) -> Notice | None:
-        if self._site.met_private:
+        if self._site.guard.met_private:
             return PRIVATE
         return ROUTED if route(self._url).strip("/!") else None
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
+from functools import partial
 
 from mcp_core import Call, Fetch, Notice, Reason, Request, Response, RynokError, Source, notice
 from mcp_core.transport.fetch import ANY_STATUS
-from mcp_core.transport.guard import Address, is_public, private_address
+from mcp_core.transport.guard import PageGuard
 from mcp_core.version import VERSION
 from research_connector.addresses import host_of
 from research_connector.config import Config
@@ -30,9 +31,7 @@ class Site:
         self.url = url
         self.min_chars = config.min_chars
         self.max_bytes = int(config.read.max_mb * 2**20)
-        self.met_private = False
-        self._guard = config.guard
-        self._checked: dict[str, Address] = {}
+        self.guard: PageGuard = PageGuard(config.guard, lambda url: self._fetch(self.guard.admit).proxy(url))
         self._asked = False
         self._response: Response | None = None
 
@@ -40,18 +39,13 @@ class Site:
     def is_out_of_reach(self) -> bool:
         return self._asked and self._response is None
 
-    async def check(self, url: str) -> Address:
-        if url not in self._checked:
-            self._checked[url] = await self._guard.check(url)
-        return self._checked[url]
-
     async def download(self) -> Response:
         """The one GET, whatever its status."""
         if self._response is None:
             self._asked = True
             request = Request(self.url, headers=WANTS_A_PAGE, follow=True, allow=ANY_STATUS, retries=0)
             try:
-                self._response = await twice(lambda: self._fetch(self._admit_hop).send(request))
+                self._response = await twice(lambda: self._fetch(self.guard.admit).send(request))
             except RynokError as error:
                 if not (step := FINAL_FAULTS.get(error.reason)):
                     raise
@@ -60,21 +54,9 @@ class Site:
         return self._response
 
     async def send_for_page(self, request: Request) -> Response:
-        """A request of the rendered page. A public page may not reach even the private hosts that the user opened."""
-        return await self._fetch(self._admit_for_page).send(request)
+        return await self._fetch(partial(self.guard.admit_for, (await self.download()).url)).send(request)
 
-    async def _admit_hop(self, url: str) -> str:
-        address = await self.check(url)
-        self.met_private |= not is_public(address)
-        return str(address)
-
-    async def _admit_for_page(self, url: str) -> str:
-        address = await self.check(url)
-        if not is_public(address) and is_public(await self.check((await self.download()).url)):
-            raise private_address()
-        return str(address)
-
-    def _fetch(self, admit: Callable[[str], Awaitable[str]]) -> Fetch:
+    def _fetch(self, admit: Callable[[str], Awaitable[str | None]]) -> Fetch:
         """With ANY_STATUS allowed and no gap, one site's refusal never holds up another."""
         source = Source(
             name="read",

@@ -14,7 +14,7 @@ from research_connector.read.extract.html.blocks import Block, blocks_of, joined
 from research_connector.read.extract.html.hidden import reveal
 from research_connector.read.extract.html.menus import menus
 from research_connector.read.extract.html.prices import priced
-from research_connector.read.extract.html.product import is_subject, stated
+from research_connector.read.extract.html.product import stated
 from research_connector.read.extract.html.thread import thread
 from research_connector.read.extract.html.tree import Tree, tree_of, with_depth_capped
 
@@ -37,7 +37,7 @@ def page_text(body: bytes, url: str, enough: int, charset: str | None = None) ->
     if any(block.was_hidden for block in blocks):
         blocks = [block for block in blocks if not re.fullmatch(LOADING, block.letters, re.IGNORECASE)]
     own = _less_menus(blocks)
-    is_product = product and is_subject(product, f"{title} {text_at(page, 'h1')}")
+    is_product = product and product.offers and product.is_named_in(f"{title} {text_at(page, 'h1')}")
     chosen = own if is_product else _chosen(tree, blocks, own, title, enough)
     if is_static and (size(blocks) < enough or not own):
         chosen = blocks

@@ -12,12 +12,6 @@ STOCK_DIFFERS = notice("research.stock_differs", "The markup and the page disagr
 PRICE_DIFFERS = notice("research.price_differs", "The price in the markup is not one that the page shows as current.")
 
 
-def is_subject(product: MarkedProduct, titles: str) -> bool:
-    """Whether the page is about it. An article may carry the markup of a subscription or an advert."""
-    named, titled = (set(re.findall(r"\w\w+", words.lower())) for words in (product.name or "", titles))
-    return bool(product.offers) and len(named & titled) >= len(named) / 3
-
-
 def stated(product: MarkedProduct, own: list[Block]) -> tuple[str, list[Notice]]:
     """One line in schema.org's own words, so that it is not taken for the page's text, and the doubts about it."""
     shown = re.sub(r"~~[^~]*~~", "", visible("\n".join(block.markdown for block in own)))

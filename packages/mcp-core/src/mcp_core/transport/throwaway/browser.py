@@ -4,14 +4,18 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
 from playwright import async_api as playwright
 
-from mcp_core import Reason, RynokError, notice
-from mcp_core.runtime import Runtime
+from mcp_core.errors import OTHER_SOURCE, Reason, RynokError
+from mcp_core.notices import Notice, notice
 from mcp_core.state.workers import bare_environment
 from mcp_core.transport.chrome.launch import find_browser
-from research_connector.failures import unread
+
+if TYPE_CHECKING:
+    from mcp_core.runtime import Runtime
 
 MOST_PAGES = 3
 LONGEST_IDLE = 30
@@ -25,8 +29,12 @@ NO_NETWORK = (
 )
 
 
+class RenderReason(StrEnum):
+    NO_CONTENT = auto()
+
+
 class Browser:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: "Runtime") -> None:
         self._chrome = runtime.chrome
         self._places = asyncio.Semaphore(MOST_PAGES)
         self._users = 0
@@ -47,7 +55,7 @@ class Browser:
                 async with context:
                     yield context
         except playwright.Error:
-            raise unread(notice("research.not_rendered", "The browser could not render the page.")) from None
+            raise not_rendered(notice("render.failed", "The browser could not render the page.")) from None
         finally:
             self._users -= 1
             if not self._users:
@@ -92,7 +100,11 @@ async def _stop(launch: asyncio.Task[tuple[playwright.Playwright, playwright.Bro
         await driver.stop()  # the driver closes its browser, as it does when the server is killed
 
 
+def not_rendered(message: Notice) -> RynokError:
+    return RynokError("transport_down", message, reason=RenderReason.NO_CONTENT, next_step=OTHER_SOURCE)
+
+
 def _no_browser() -> RynokError:
-    message = notice("research.no_browser", "No browser could be started.")
-    step = notice("research.next.browser", "Install Chrome, Chromium or Edge, or set CHROME_BINARY to its path.")
+    message = notice("render.no_browser", "No browser could be started.")
+    step = notice("render.next.browser", "Install Chrome, Chromium or Edge, or set CHROME_BINARY to its path.")
     return RynokError("transport_down", message, reason=Reason.NO_BROWSER, next_step=step)

@@ -1,0 +1,113 @@
+"""shop_card."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from mcp_core import Call, Card, Notice, Reason, Response, RynokError, Sign, Source, bad_request, notice
+from mcp_core.arguments import LONGEST_LINK, Words
+from mcp_core.links import site_of
+from mcp_core.transport.refusals import REFUSING_STATUSES, server_trouble
+from mcp_core.transport.throwaway import can_render
+from shop_connector.addresses import cleaned, is_above, is_elsewhere, pasted
+from shop_connector.offer import card_of, is_category
+from shop_connector.owners import belongs_to
+from shop_connector.page import Page, read_page
+from shop_connector.source import SOURCE
+from shop_connector.visit import GONE, Visit
+
+Link = Annotated[str, Field(description="A link to a product's page", max_length=LONGEST_LINK), Words]
+
+LONGEST_PARSE = 15
+OTHER_FILE = re.compile(r"image/|video/|audio/|application/(?:pdf|zip|vnd)")
+DEAD_LINK = notice("shop.dead_link", "The link now leads to a page that is not a product's, so it is probably gone.")
+MOVED = notice("shop.moved", "The link now leads to another page. Check that this is the same product.")
+BY_NAME = notice("shop.next.by_name", "Look at the page itself, or search for the product by name.")
+NEEDS_BROWSER = notice(
+    "shop.next.render", "Its scripts may add the product. To run them, Rynok needs the render extra and a browser."
+)
+
+
+@SOURCE.operation()
+async def card(call: Call, product: Link) -> Card:
+    """Price and stock from any other shop's product page, as its markup for search engines states them. Refuses a
+    page without it. Mind `currency`; the price is for the city that the shop guessed."""
+    asked, visit = pasted(product), Visit(call)
+    address, answer = await visit.download(asked)
+    if isinstance(answer, Source):
+        if address == asked or answer.name not in call.runtime.sources or not (answer.shop and answer.shop.card):
+            raise belongs_to(call, answer)
+        return await call.invoke(answer.shop.card, product=address)
+    page, unrendered = await _read(call, answer), None
+    if _needs_scripts(answer, page):
+        try:
+            answer = await _rendered(visit, address, answer)
+            address, page = cleaned(answer.url) or address, await _read(call, answer)
+        except RynokError as error:
+            if error.reason is not Reason.NO_BROWSER:
+                raise
+            unrendered = NEEDS_BROWSER
+    if refusal := await visit.refused(answer, None if page.product else page.sign):
+        raise refusal
+    _require_success(answer)
+    found = _found(page, asked, address, unrendered or BY_NAME)
+    return found.model_copy(update={"warnings": [MOVED, *found.warnings]}) if is_elsewhere(address, asked) else found
+
+
+async def _read(call: Call, answer: Response) -> Page:
+    from mcp_core.state.workers import WorkerDied, pool
+
+    kind = answer.headers.get("content-type", "").lower()
+    if answer.status in GONE:
+        raise RynokError(
+            "not_found", notice("shop.no_page", "{shop} has no such page.", shop=site_of(answer.url)), next_step=BY_NAME
+        )
+    if OTHER_FILE.match(kind):
+        raise bad_request("product", notice("shop.file", "The link leads to a file, not to a product's page."))
+    try:
+        workers = call.runtime.service(pool)
+        return await workers.run(read_page, answer.body, kind, seconds=LONGEST_PARSE, imports=[read_page.__module__])
+    except (TimeoutError, WorkerDied):
+        problem = notice("shop.tangled", "The page is too tangled to read.")
+        raise RynokError("parser_drift", problem, next_step=BY_NAME) from None
+
+
+def _needs_scripts(answer: Response, page: Page) -> bool:
+    """A refusal may be a check that a browser passes by itself. A captcha is not tried."""
+    has_offer = page.product and (page.product.prices or page.product.in_stock is False)
+    is_empty = answer.status < 300 and not has_offer and not (page.lists_goods and not page.product)
+    return page.has_scripts and page.sign is not Sign.CAPTCHA and (is_empty or answer.status in REFUSING_STATUSES)
+
+
+async def _rendered(visit: Visit, address: str, answer: Response) -> Response:
+    if not can_render():
+        raise RynokError("transport_down", NEEDS_BROWSER, reason=Reason.NO_BROWSER)
+    return await visit.render(address, answer)
+
+
+def _require_success(answer: Response) -> None:
+    if answer.status >= 300:
+        raise server_trouble(site_of(answer.url), answer.status)
+
+
+def _found(page: Page, asked: str, address: str, step: Notice) -> Card:
+    product, shop = page.product, site_of(address)
+    if product and not is_category(product, page.shown) and not (is_above(address, asked) and not product.sku):
+        return card_of(page, product, address)
+    if is_above(address, asked) or (is_elsewhere(address, asked) and page.lists_goods):
+        raise RynokError("not_found", DEAD_LINK, next_step=BY_NAME)
+    if page.lists_goods:
+        raise bad_request("product", notice("shop.category", "This page lists goods. Give the link to one of them."))
+    if page.has_heading:
+        problem = notice(
+            "shop.no_markup",
+            "{shop} does not describe a product in this page's markup, and Rynok does not guess prices from text.",
+            shop=shop,
+        )
+        raise bad_request("product", problem, step)
+    raise RynokError(
+        "parser_drift",
+        notice("shop.no_product", "{shop} sent a page with no product on it.", shop=shop),
+        next_step=step,
+    )

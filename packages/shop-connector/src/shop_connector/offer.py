@@ -1,0 +1,141 @@
+"""A card from a page's markup, held against what the page shows."""
+
+import re
+from typing import NamedTuple
+
+from mcp_core import Card, Notice, notice
+from mcp_core.links import site_of
+from mcp_core.markup import MarkedProduct
+from mcp_core.models import Identity, Money
+from mcp_core.parsing import joined
+from shop_connector.addresses import product_id
+from shop_connector.page import Page
+from shop_connector.shown import Shown
+from shop_connector.source import SOURCE
+from shop_connector.variants import chosen_offer, names_variant, variant_of, variants_of
+
+# With no code of its own, a "product" that has more offers or a wider spread of prices is a category.
+MOST_UNCODED_OFFERS, WIDEST_UNCODED_SPREAD = 12, 4
+
+LOWEST = notice("shop.lowest", "Its variants differ in price, and this is the lowest.")
+NO_PRICE = notice("shop.no_price", "The page's markup names no price.")
+NO_CURRENCY = notice("shop.no_currency", "The page does not make clear which currency its price is in.")
+OTHER_PRICE = notice("shop.other_price", "The page shows another price than its markup states, so look at the page.")
+CONDITIONAL = notice(
+    "shop.conditional", "The page names a card, a code or an instalment by this price: check it there."
+)
+WHICH_VARIANT = notice("shop.which_variant", "The link may name a variant, and this price may be that of another one.")
+SOLD_OUT = notice("shop.sold_out", "The page says that it is sold out, although its markup says in stock.")
+STOCK_DIFFERS = notice("shop.stock_differs", "The page and its markup disagree on whether it is in stock.")
+
+
+class _Price(NamedTuple):
+    amount: Money | None = None
+    currency: str | None = None
+    unpriced: Notice | None = None
+    note: Notice | None = None
+
+
+def is_category(product: MarkedProduct, shown: Shown) -> bool:
+    amounts = next(iter(product.prices.values()), [])
+    if len(amounts) < 2 and not any(offer.is_lowest for offer in product.offers):
+        return False
+    unlisted = sum(offer.offer_count or 0 for offer in product.offers)
+    is_wide = bool(amounts) and amounts[-1] > WIDEST_UNCODED_SPREAD * amounts[0]
+    has_code = any((product.sku, product.gtin, product.mpn, *(offer.sku for offer in product.offers)))
+    is_large = unlisted > MOST_UNCODED_OFFERS
+    return shown.sorts_goods or (is_large and is_wide) or (not has_code and (is_large or is_wide))
+
+
+def card_of(page: Page, whole: MarkedProduct, address: str) -> Card:
+    site, chosen = site_of(address), chosen_offer(whole, address)
+    product = whole._replace(offers=(chosen,)) if chosen else whole
+    in_stock, stock_doubt = (chosen.in_stock, None) if chosen else _stock(product, page.shown)
+    price = _price(product, page.shown, site, sold_out=in_stock is False, is_on_show=chosen is None)
+    conditions = {offer.condition for offer in product.offers if offer.price == price.amount}
+    codes = {offer.gtin for offer in product.offers}
+    barcode = _barcode((codes.pop() if len(codes) == 1 else None) or (None if chosen else product.gtin))
+    part_number = product.mpn if product.mpn != product.sku or not str(product.mpn).isdecimal() else None
+    is_foreign = price.currency not in ("RUB", None)
+    doubts = (
+        price.note,
+        stock_doubt,
+        WHICH_VARIANT if price.amount and not chosen and names_variant(address) else None,
+        notice("shop.foreign", "The price is in {currency}, not in roubles.", currency=price.currency)
+        if is_foreign
+        else None,
+    )
+    return Card(
+        source=SOURCE.name,
+        id=product_id(address) + f"#{price.currency}" * is_foreign,  # prices in two currencies are two histories
+        title=_with_brand(page.title, product.brand),
+        url=address,
+        brand=product.brand,
+        price=price.amount,
+        currency=price.currency or "RUB",
+        unpriced=price.unpriced,
+        note=price.note,
+        in_stock=in_stock,
+        condition="used" if "used" in conditions else None,
+        rating=product.rating,
+        review_count=product.review_count,
+        seller=site,
+        image=product.image,
+        chosen=variant_of(chosen, price.currency) if chosen else None,
+        variants=variants_of(whole, price.currency),
+        specs={name: code for name, code in (("GTIN", barcode), ("MPN", part_number)) if code} or None,
+        identity=Identity(part_number=part_number, barcodes=(barcode,) if barcode else ()),
+        warnings=list(filter(None, doubts)),
+    )
+
+
+def _stock(product: MarkedProduct, shown: Shown) -> tuple[bool | None, Notice | None]:
+    marked, labels = product.in_stock, shown.labels
+    if not labels or (marked and any(offer.in_stock is False for offer in product.offers)):  # a label may be a size's
+        return marked, None
+    if labels[0] == "in_stock":
+        return (None, STOCK_DIFFERS) if marked is False else (marked or "sold_out" not in labels or None, None)
+    if marked is False:
+        return False, None
+    if set(labels) == {"sold_out"} and len(product.offers) == 1:
+        return False, SOLD_OUT if marked else None
+    return None, STOCK_DIFFERS if marked else None
+
+
+def _price(product: MarkedProduct, shown: Shown, site: str, *, sold_out: bool, is_on_show: bool) -> _Price:
+    """`is_on_show` is false for a chosen variant, whose price the page may show only once its scripts have run."""
+    prices = product.prices
+    if not prices:
+        return _Price(unpriced=None if sold_out else NO_PRICE)
+    stated = "RUB" if "RUB" in prices else next(iter(prices))
+    amounts = prices[stated]
+    if sold_out and not shown.has(amounts[0]):
+        return _Price()
+    if (currency := _currency(stated, shown.currencies_of(amounts[0]), site)) is None:
+        return _Price(unpriced=NO_CURRENCY)
+    if len(amounts) > 1 or any(offer.is_lowest for offer in product.offers):
+        return _Price(amounts[0], currency, note=LOWEST)
+    if is_on_show and shown.has_price and not shown.has(amounts[0]):
+        return _Price(unpriced=OTHER_PRICE)
+    return _Price(amounts[0], currency, note=CONDITIONAL if shown.has_condition_by(amounts[0]) else None)
+
+
+def _currency(stated: str | None, signs: set[str], site: str) -> str | None:
+    """Shop engines write RUB by default, and Belarus calls its own money «руб.» too."""
+    if site.endswith((".by", ".бел")) and "RUB" in signs:
+        return "BYN" if stated == "BYN" else None
+    if stated is None:
+        return signs.pop() if len(signs) == 1 else None
+    return None if signs and stated not in signs and (stated == "RUB" or "RUB" in signs) else stated
+
+
+def _barcode(code: str | None) -> str | None:
+    """Shops put their own numbers here too, which seldom have the right check digit."""
+    if not (code and re.fullmatch(r"[0-9]{8}|[0-9]{12,14}", code) and int(code)):
+        return None
+    return None if sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(reversed(code))) % 10 else code
+
+
+def _with_brand(title: str | None, brand: str | None) -> str | None:
+    named, branded = (re.sub(r"\W", "", (words or "").casefold()) for words in (title, brand))
+    return title if not title or branded in named else joined(title, brand)

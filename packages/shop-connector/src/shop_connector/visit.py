@@ -1,0 +1,71 @@
+"""The requests for one link. The guard sees every hop, and each site has its own turn and pause."""
+
+from functools import partial
+from math import inf
+
+from mcp_core import Call, Fetch, Request, Response, RynokError, Sign, Source, notice
+from mcp_core.exchange import redirect_loop
+from mcp_core.links import site_of
+from mcp_core.transport.fetch import MOST_HOPS
+from mcp_core.transport.guard import Guard, PageGuard
+from mcp_core.transport.refusals import REFUSING_STATUSES, refusal
+from shop_connector.addresses import cleaned
+from shop_connector.owners import belongs_to, owner_of
+from shop_connector.source import SOURCE, site_at
+
+GONE = (404, 410)
+# Fetch deals with 429 and the server's own faults. A refusal may be a check that a browser passes.
+OURS_TO_READ = frozenset(range(300, 500)) - {429}
+
+
+class Visit:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._guard = PageGuard(Guard(), Fetch(SOURCE, call).proxy)
+
+    async def download(self, url: str) -> tuple[str, Response | Source]:
+        """Where the redirects end, with the answer there, or with the source that the address belongs to."""
+        sites: list[str] = []
+        while (owner := owner_of(self._call, url)) is None:
+            site = site_at(url, self._guard.admit, paced=site_of(url) not in sites)
+            sites.append(site.title)
+            answer = await Fetch(site, self._call).get(url.partition("#")[0], allow=OURS_TO_READ)
+            if answer.location is None:
+                return url, answer
+            if len(sites) > MOST_HOPS:
+                raise redirect_loop(site.title)
+            fragment = "" if "#" in answer.location else "".join(url.partition("#")[1:])  # as a browser keeps it
+            url = _followed(answer.location + fragment)
+        return url, owner
+
+    async def render(self, url: str, first: Response) -> Response:
+        from mcp_core.transport.throwaway.tab import render
+
+        async def admit(page: str, address: str) -> str | None:
+            if owner := owner_of(self._call, address):
+                raise belongs_to(self._call, owner)
+            return await self._guard.admit_for(page, address)
+
+        async def send(request: Request) -> Response:
+            site = site_at(request.url, partial(admit, first.url), paced=False)
+            return await Fetch(site, self._call).send(request)
+
+        start = Response(url, first.status, first.body, first.headers)
+        # A page has its menus long before its price, so no amount of text is enough.
+        return await render(self._call, start, send, enough=inf, max_bytes=SOURCE.max_bytes)
+
+    async def refused(self, answer: Response, sign: Sign | None) -> RynokError | None:
+        """The error for an answer that says no, after which the site is left alone for a while."""
+        sign = Sign.RATE_LIMITED if answer.status == 429 else sign
+        if sign is None and answer.status not in REFUSING_STATUSES:
+            return None
+        site = site_at(answer.url, self._guard.admit)
+        error = refusal(site, sign or Sign.BLOCKED, answer)
+        await self._call.runtime.pacer.pause(site, error)
+        return error
+
+
+def _followed(location: str) -> str:
+    if (address := cleaned(location)) is None:
+        raise RynokError("transport_down", notice("shop.bad_redirect", "The link redirects to what is no web page."))
+    return address
