@@ -5,11 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mcp_core import Call, Card, Notice, Reason, Response, RynokError, Sign, Source, bad_request, notice
+from mcp_core import Call, Card, Notice, Response, RynokError, Sign, Source, bad_request, notice
 from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.links import site_of
 from mcp_core.transport.refusals import REFUSING_STATUSES, server_trouble
-from mcp_core.transport.throwaway import can_render
 from shop_connector.addresses import cleaned, is_above, is_elsewhere, pasted
 from shop_connector.offer import card_of, is_category
 from shop_connector.owners import belongs_to
@@ -24,9 +23,6 @@ OTHER_FILE = re.compile(r"image/|video/|audio/|application/(?:pdf|zip|vnd)")
 DEAD_LINK = notice("shop.dead_link", "The link now leads to a page that is not a product's, so it is probably gone.")
 MOVED = notice("shop.moved", "The link now leads to another page. Check that this is the same product.")
 BY_NAME = notice("shop.next.by_name", "Look at the page itself, or search for the product by name.")
-NEEDS_BROWSER = notice(
-    "shop.next.render", "Its scripts may add the product. To run them, Rynok needs the render extra and a browser."
-)
 
 
 @SOURCE.operation()
@@ -39,19 +35,18 @@ async def card(call: Call, product: Link) -> Card:
         if address == asked or answer.name not in call.runtime.sources or not (answer.shop and answer.shop.card):
             raise belongs_to(call, answer)
         return await call.invoke(answer.shop.card, product=address)
-    page, unrendered = await _read(call, answer), None
+    page, step = await _read(call, answer), BY_NAME
     if _needs_scripts(answer, page):
-        try:
-            answer = await _rendered(visit, address, answer)
-            address, page = cleaned(answer.url) or address, await _read(call, answer)
-        except RynokError as error:
-            if error.reason is not Reason.NO_BROWSER:
-                raise
-            unrendered = NEEDS_BROWSER
+        rendered = await visit.render(address, answer)
+        if isinstance(rendered, Response):
+            address, answer, page = cleaned(rendered.url) or address, rendered, await _read(call, rendered)
+        else:
+            step = rendered.then(step)
     if refusal := await visit.refused(answer, None if page.product else page.sign):
         raise refusal
-    _require_success(answer)
-    found = _found(page, asked, address, unrendered or BY_NAME)
+    if answer.status >= 300:
+        raise server_trouble(site_of(address), answer.status)
+    found = _found(page, asked, address, step)
     return found.model_copy(update={"warnings": [MOVED, *found.warnings]}) if is_elsewhere(address, asked) else found
 
 
@@ -78,17 +73,6 @@ def _needs_scripts(answer: Response, page: Page) -> bool:
     has_offer = page.product and (page.product.prices or page.product.in_stock is False)
     is_empty = answer.status < 300 and not has_offer and not (page.lists_goods and not page.product)
     return page.has_scripts and page.sign is not Sign.CAPTCHA and (is_empty or answer.status in REFUSING_STATUSES)
-
-
-async def _rendered(visit: Visit, address: str, answer: Response) -> Response:
-    if not can_render():
-        raise RynokError("transport_down", NEEDS_BROWSER, reason=Reason.NO_BROWSER)
-    return await visit.render(address, answer)
-
-
-def _require_success(answer: Response) -> None:
-    if answer.status >= 300:
-        raise server_trouble(site_of(answer.url), answer.status)
 
 
 def _found(page: Page, asked: str, address: str, step: Notice) -> Card:

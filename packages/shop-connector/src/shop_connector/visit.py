@@ -1,14 +1,14 @@
 """The requests for one link. The guard sees every hop, and each site has its own turn and pause."""
 
-from functools import partial
 from math import inf
 
-from mcp_core import Call, Fetch, Request, Response, RynokError, Sign, Source, notice
+from mcp_core import Call, Fetch, Notice, Reason, Request, Response, RynokError, Sign, Source, notice
 from mcp_core.exchange import redirect_loop
 from mcp_core.links import site_of
 from mcp_core.transport.fetch import MOST_HOPS
 from mcp_core.transport.guard import Guard, PageGuard
 from mcp_core.transport.refusals import REFUSING_STATUSES, refusal
+from mcp_core.transport.throwaway import can_render
 from shop_connector.addresses import cleaned
 from shop_connector.owners import belongs_to, owner_of
 from shop_connector.source import SOURCE, site_at
@@ -16,6 +16,7 @@ from shop_connector.source import SOURCE, site_at
 GONE = (404, 410)
 # Fetch deals with 429 and the server's own faults. A refusal may be a check that a browser passes.
 OURS_TO_READ = frozenset(range(300, 500)) - {429}
+NO_EXTRA = notice("shop.next.render", "Its scripts may add the product. To run them, Rynok needs the render extra.")
 
 
 class Visit:
@@ -38,21 +39,31 @@ class Visit:
             url = _followed(answer.location + fragment)
         return url, owner
 
-    async def render(self, url: str, first: Response) -> Response:
+    async def render(self, url: str, first: Response) -> Response | Notice:
+        """The page once its scripts have run in the throwaway browser, or why they could not."""
+        if not can_render():
+            return NO_EXTRA
+        from mcp_core.transport.throwaway.browser import RenderReason
         from mcp_core.transport.throwaway.tab import render
 
-        async def admit(page: str, address: str) -> str | None:
+        async def admit(address: str) -> str | None:
             if owner := owner_of(self._call, address):
                 raise belongs_to(self._call, owner)
-            return await self._guard.admit_for(page, address)
+            return await self._guard.admit_for(first.url, address)
 
         async def send(request: Request) -> Response:
-            site = site_at(request.url, partial(admit, first.url), paced=False)
+            site = site_at(request.url, admit, paced=False)
             return await Fetch(site, self._call).send(request)
 
         start = Response(url, first.status, first.body, first.headers)
-        # A page has its menus long before its price, so no amount of text is enough.
-        return await render(self._call, start, send, enough=inf, max_bytes=SOURCE.max_bytes)
+        try:  # a page has its menus long before its price, so no amount of text is enough
+            return await render(self._call, start, send, enough=inf, max_bytes=SOURCE.max_bytes)
+        except RynokError as error:
+            if error.reason is Reason.NO_BROWSER:
+                return error.message.then(error.next_step)
+            if error.reason is RenderReason.NO_CONTENT:
+                return error.message
+            raise
 
     async def refused(self, answer: Response, sign: Sign | None) -> RynokError | None:
         """The error for an answer that says no, after which the site is left alone for a while."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from urllib.parse import urljoin
 
 from compare_connector.basket.model import Line
 from compare_connector.basket.results import Alternative, Basket, Purchase, Single, Split, Unbought, UnsureLine
@@ -20,7 +21,7 @@ ABOUT_DELIVERY = notice("basket.delivery", "Delivery is counted only where a sho
 
 @dataclass(frozen=True)
 class Quote:
-    """What one line costs on each marketplace that has it."""
+    """What one line costs on each marketplace that has it, and on the site of any other shop's link."""
 
     purchases: Mapping[str, Purchase] = field(default_factory=dict)
     problem: Notice | None = None  # why a better offer may have been missed
@@ -38,7 +39,7 @@ def plan(lines: Sequence[Line], quotes: Mapping[int, Quote], *, demo: bool) -> B
     empty = {number: quote for number, quote in quotes.items() if not quote.purchases}
     shop = best_shop(found)
     # On a tie the best single marketplace takes the line, which saves a second order.
-    split = [min(options.values(), key=lambda option: (option.total, option.source != shop)) for options in found]
+    split = [min(options.items(), key=lambda pair: (pair[1].total, pair[0] != shop))[1] for options in found]
     unsure = [
         UnsureLine(line=number, query=lines[number - 1].query, offers=list(quote.unsure))
         for number, quote in quotes.items()
@@ -128,7 +129,8 @@ def _single(shop: str, found: Sequence[Mapping[str, Purchase]], split: Sequence[
     own = [options[shop] for options in found if shop in options]
     missing = [chosen.line for chosen, options in zip(split, found, strict=True) if shop not in options]
     return Single(
-        source=shop,
+        source=own[0].source,
+        url=None if own[0].source == shop else urljoin(own[0].url or "", "/"),
         total=_total(own),
         delivery=_delivery(own),
         missing=missing or None,

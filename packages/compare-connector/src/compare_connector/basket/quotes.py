@@ -84,9 +84,12 @@ class _Pricing(Errand):
 
 
 def _quote(number: int, line: Line, collection: Collection) -> Quote:
-    best = collection.leader
+    best, ranked = collection.leader, collection.ranked
     return Quote(
-        {entry.offer.source: purchase_of(number, line, entry, collection.ranked) for entry in collection.leaders},
+        {
+            collection.shops.own_site(entry.offer) or entry.offer.source: purchase_of(number, line, entry, ranked)
+            for entry in collection.leaders
+        },
         shortfall(*collection.gaps(best)),
         _miss(collection.entries),
         cautions(collection, best),
@@ -96,6 +99,8 @@ def _quote(number: int, line: Line, collection: Collection) -> Quote:
 
 def _miss(entries: Sequence[Entry]) -> Notice | None:
     obstacles = {entry.obstacle for entry in entries if entry.is_match}
+    if "unstated" in obstacles:
+        return notice("basket.unstated", "Its offers do not state what the filters ask about.")
     if "filtered" in obstacles:
         return notice("basket.filtered", "No offer passes the filters.")
     if obstacles & {"sold_out", "delisted"}:

@@ -46,6 +46,7 @@ class Split(Result):
 
 class Single(Result):
     source: str
+    url: str | None  # which site it is, for a source that reads any
     total: Money
     delivery: Money | None
     missing: list[int] | None  # lines that the split has and this total leaves out

@@ -12,7 +12,7 @@ from compare_connector.history.recorder import Recorder, item_of, region_key
 from compare_connector.shops import read_card
 from compare_connector.source import settings_of
 from mcp_core import Call, Card, Notice, Result, RynokError, Shop, notice
-from mcp_core.links import link_in
+from mcp_core.links import link_in, untracked
 from mcp_core.models import Currency, Money, PriceCondition
 from mcp_core.notices import Warnings
 from mcp_core.runtime.wrapper import SAMPLE_DATA
@@ -55,6 +55,8 @@ async def history_of(call: Call, product: str, source: str | None, days: int) ->
     product = link_in(product, shop.domains)
     past = Past(call, shop, days)
     card, _ = await asyncio.gather(_card(call, shop, product), past.ask_site(product, TIME_FOR_THE_SITE))
+    if isinstance(card, Card):  # a short link may have led to another shop
+        past.shop = call.runtime.shops[card.source]
     await call.runtime.service(Recorder).settle(TIME_TO_SETTLE)
     about = await (_from_card(past, card) if isinstance(card, Card) else _from_records(past, product, card))
     today, periods = day_of(time.time()), past.periods(about["region"])
@@ -65,7 +67,7 @@ async def history_of(call: Call, product: str, source: str | None, days: int) ->
     judged = standing(periods, price, about.get("old_price"), today)
     lead = card.warnings if isinstance(card, Card) else [NO_PRICE.then(card.cause, card.next_step)]
     return PriceHistory(
-        source=shop.name,
+        source=past.shop.name,
         **about,
         history=judged,
         items=[_point(period) for period in periods[-MOST_POINTS:]],
@@ -92,7 +94,9 @@ async def _from_card(past: Past, card: Card) -> dict[str, Any]:
 
 async def _from_records(past: Past, product: str, error: RynokError) -> dict[str, Any]:
     """A blocked site or a delisted product still has a past."""
-    names = dict.fromkeys([product, product.partition("?")[0]])
+    path, _, query = product.partition("?")
+    kept = untracked(query) if past.shop.any_site else ""  # there, the query may be all that names the product
+    names = dict.fromkeys([product, f"{path}?{kept}" if kept else path])
     known = await past.look_up(lambda database: store.identify(database, past.shop.name, list(names)))
     if known:
         await past.read_records(known.item)

@@ -89,6 +89,7 @@ class Problem(Result):
     partial: list[str] = Field(default_factory=list)
     regions: dict[str, list[str]] = Field(default_factory=dict)
     unsure: list[str] = Field(default_factory=list)  # links of the unsure offers that would be the cheapest
+    unstated: list[str] = Field(default_factory=list)  # and of those that do not state what a filter asks about
     text: str | None = None  # as format 1 stored it, until the next check
 
     @property
@@ -104,8 +105,13 @@ class Problem(Result):
             count=len(self.unsure),
             links=self.unsure,
         )
+        unstated = notice(
+            "watch.unstated",
+            "Not counted, since the delivery time or the seller's rating is not stated: {links}",
+            links=self.unstated,
+        )
         gaps, regions = shortfall(self.silent, self.partial), mixed_regions(self.regions)
-        return sentences([gaps, regions, unsure if self.unsure else None])
+        return sentences([gaps, regions, unsure if self.unsure else None, unstated if self.unstated else None])
 
 
 class State(Stored):

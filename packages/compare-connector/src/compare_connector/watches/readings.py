@@ -12,7 +12,7 @@ from compare_connector.comparison.ranking import Goal
 from compare_connector.matching import without_wear
 from compare_connector.shops import chosen_shops, read_card, read_cards
 from compare_connector.watches.model import Problem, Seen, Status, Wish, place_of
-from mcp_core import Call, Card, Notice, RynokError, Shop, notice
+from mcp_core import Call, Card, Notice, RynokError, Shop, bad_request, notice
 from mcp_core.cities import same_city
 from mcp_core.models import Money
 from mcp_core.parsing import money
@@ -20,6 +20,7 @@ from mcp_core.runtime.wrapper import SAMPLE_DATA
 
 LONGEST_TITLE = 120
 SIZE_GONE = notice("watch.size_gone", "The shop does not list the link's size or variant, so it counts as sold out.")
+UNSTATED = ("unpriced", "unstated")  # obstacles that say nothing against an offer
 GOAL = Goal(lambda entry, price: price + (entry.offer.customs_duty or 0), one_of_many=True)
 
 
@@ -44,7 +45,8 @@ async def read(call: Call, wish: Wish) -> Reading:
     call = call.child(city=wish.city, live=True)
     if linked := call.runtime.shops.link_in(wish.product, "product"):
         shop, link = linked
-        return _of_card(await read_card(call.child(brief=True), shop, link, "product"), shop, wish)
+        card = await read_card(call.child(brief=True), shop, link, "product")
+        return _of_card(card, call.runtime.shops[card.source], wish)  # a short link may have led to another shop
     shops = chosen_shops(call.runtime, wish.sources)
     # Any shop's stock can make a restock, whatever its price.
     goal = replace(GOAL, confirm=frozenset(shop.name for shop in shops)) if wish.restock else GOAL
@@ -76,6 +78,8 @@ async def read_all(call: Call, wishes: Sequence[Wish]) -> list[Reading]:
 
 def _of_card(card: Card, shop: Shop, wish: Wish) -> Reading:
     """A link names the product, so nothing is searched for or matched."""
+    if wish.target_price and card.currency != shop.currency:
+        raise bad_request("target_price", _not_roubles(card.currency))
     find, warnings = Find(card, card.region, confirmed=True), [each for each in card.warnings if each != SAMPLE_DATA]
     perk_price, heard = wish.filters.perk_price(card, shop), [place_of(card.source, card.region)]
     if card.lacks_chosen:
@@ -89,9 +93,19 @@ def _of_card(card: Card, shop: Shop, wish: Wish) -> Reading:
     if objection:
         warnings.append(notice("watch.filtered", "The offer does not pass the filters: {why}.", why=objection))
         return Reading("no_offers", heard=heard, warnings=warnings)
+    if wish.filters.doubt(card):
+        return Reading("unsure", heard=heard, problem=Problem(unstated=[card.link_or_id]), warnings=warnings)
     seen = _seen(find, wish, card.price, perk_price)
     stock: dict[str, Seen | None] = {shop.name: seen} if card.in_stock else {}
     return Reading("on_sale" if seen.price else "no_price", seen, stock, heard, warnings=warnings)
+
+
+def _not_roubles(currency: str) -> Notice:
+    return notice(
+        "watch.not_roubles",
+        "The page's price is in {currency}, so it cannot be held against a price in roubles. Watch for a drop instead.",
+        currency=currency,
+    )
 
 
 def _of_collection(collection: Collection, wish: Wish) -> Reading:
@@ -102,16 +116,18 @@ def _of_collection(collection: Collection, wish: Wish) -> Reading:
     (silent, partial), regions = collection.gaps(best), regions_of(collection)
     whole = [visit for visit in collection.visits if visit.shop.name not in (*silent, *partial)]
     # A shop lacks it only if it was heard out and lists nothing that may be it, even without a price.
-    listing = {e.offer.source for e in collection.entries if e.in_running or e.is_unsure or e.obstacle == "unpriced"}
+    listing = {e.offer.source for e in collection.entries if e.in_running or e.is_unsure or e.obstacle in UNSTATED}
     stock: dict[str, Seen | None] = {visit.shop.name: None for visit in whole if visit.shop.name not in listing}
     stock |= {entry.offer.source: seen(entry) for entry in collection.leaders if entry.offer.in_stock}
     unsure: dict[str, list[str]] = {}
     for entry in collection.unsure_under(None):
         unsure.setdefault(entry.offer.source, []).append(entry.offer.link_or_id)
     cheaper = [entry.offer.link_or_id for entry in worth_asking(collection.unsure_under(best))]
-    problem = Problem(silent=silent, partial=partial, regions=regions if len(regions) > 1 else {}, unsure=cheaper)
+    unstated = [entry.offer.link_or_id for entry in worth_asking(collection.unstated_under(best))]
+    mixed = regions if len(regions) > 1 else {}
+    problem = Problem(silent=silent, partial=partial, regions=mixed, unsure=cheaper, unstated=unstated)
     return Reading(
-        "on_sale" if best else "not_checked" if silent or partial else "unsure" if unsure else "no_offers",
+        "on_sale" if best else "not_checked" if silent or partial else "unsure" if unsure or unstated else "no_offers",
         seen(best) if best else None,
         stock,
         [place_of(visit.shop.name, visit.region) for visit in whole],

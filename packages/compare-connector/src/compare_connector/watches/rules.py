@@ -76,8 +76,13 @@ def _says_nothing(state: State, reading: Reading) -> bool:
 
 
 def _baseline(state: State, reading: Reading) -> Money | None:
-    """A shop or a region that answers for the first time may have been cheaper all along, which is no drop."""
+    """A shop or a region that answers for the first time may have been cheaper all along, which is no drop.
+
+    Nor is a change of currency.
+    """
     offer = reading.offer
+    if offer and state.offer and offer.currency != state.offer.currency:
+        return offer.price
     if offer and offer.price and (state.baseline is None or offer.place not in state.heard):
         return min(offer.price, state.baseline or offer.price)
     return state.baseline
