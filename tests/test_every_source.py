@@ -116,13 +116,15 @@ async def test_bad_input_names_its_argument_and_sends_nothing(serve, sites, shop
 
 
 LINKS = {
+    "aliexpress": {"product": "aliexpress.ru/item/1_700100200.html?sku_id=12"},
     "avito": {"product": "avito.ru/tver/posuda/chaynik_1234567890", "seller": "avito.ru/brands/lavka"},
     "citilink": {"product": "citilink.ru/product/chaynik-1234567/"},
     "detmir": {"product": "detmir.ru/product/index/id/1234567/", "category": "detmir.ru/catalog/index/name/lego/"},
     "dns": {"product": "dns-shop.ru/product/0a1b2c3d4e5f6a7b/chaynik/"},
     "lamoda": {"product": "lamoda.ru/p/ab012cd34567/?sku=AB012CD34567B035"},
     "megamarket": {"product": "megamarket.ru/catalog/details/chaynik-100030319618/"},
-    "ozon": {"product": "ozon.ru/product/chaynik-1234567/"},
+    "mvideo": {"product": "mvideo.ru/products/chaynik-400100200"},
+    "ozon": {"product": "ozon.ru/product/chaynik-1234567/", "seller": "ozon.ru/seller/lavka/"},
     "taobao": {"product": "item.taobao.com/item.htm?id=601465987171&skuId=12"},
     "wb": {
         "product": "wildberries.ru/catalog/1234567/detail.aspx?size=12",

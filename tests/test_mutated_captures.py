@@ -33,8 +33,9 @@ UNDETECTABLE = {"lamoda": ("action", "promocode")}
 
 
 def cases():
-    lines = (TWIN / "cases.jsonl").read_text(encoding="utf-8").splitlines() if TWIN.is_dir() else []
-    priced = re.compile(r"(?!compare)\w+_(?:search|card|offers|category)")
+    lines = [line for file in sorted(TWIN.glob("cases*.jsonl")) for line in file.read_text("utf-8").splitlines()]
+    # M.Video's card is a shell that only a browser fills, and a shop by link is reached past this transport's guard.
+    priced = re.compile(r"(?!compare|mvideo_card|shop_)\w+_(?:search|card|offers|category|assortment)")
     chosen = (case for case in map(json.loads, lines) if priced.fullmatch(case["tool"]) and "error" not in case)
     return [pytest.param(case, id=f"{case['tool']} {case['name']}") for case in chosen if not case.get("old_layout")]
 
@@ -50,7 +51,7 @@ class Twin:
 
     async def send(self, request, channel):
         headers = Message()
-        for name, value in {**request.headers, "Cookie": PASSES}.items():
+        for name, value in {**request.headers, "Cookie": PASSES, "Sec-Fetch-Mode": "cors"}.items():
             headers[name] = value
         url = request.url
         for _ in range(3):

@@ -119,7 +119,7 @@ def test_tools_and_resume(run):
 
 
 def test_ordinary_failures_have_no_traceback(run, monkeypatch):
-    assert run("card", "https://elsewhere.test/1", code=1).startswith("product: ")
+    assert run("card", "ftp://elsewhere.test/1", code=1).startswith("product: ")
     monkeypatch.setenv("WB_TIMEOUT", "soon")
     assert run("tools", code=1).startswith("WB_TIMEOUT: ")
     done = subprocess.run([script("marketplace-mcp")], capture_output=True, text=True, check=False)

@@ -194,4 +194,4 @@ async def test_each_single_server_has_the_same_tools_as_the_unified_one(name):
     async with ServerProcess(script(f"{name}-mcp")) as server:
         names = {tool["name"] for tool in (await server.request("tools/list"))["tools"]}
     assert names - {f"{name}_selfcheck"} == {tool.name for tool in source.operations}
-    assert (f"{name}_selfcheck" in names) == any(tool.probe for tool in source.operations)
+    assert (f"{name}_selfcheck" in names) == (name == "shop" or any(tool.probe for tool in source.operations))

@@ -55,7 +55,7 @@ def send_events(kept: store.Store, owner: str | None, urls: list[str], shops: Sh
 
 def _body(event: Event, shops: Shops) -> str:
     offer = event.offer
-    shop = worded(shops[offer.source].title) if offer.source in shops else offer.source
+    shop = worded(shops.title_of(offer))
     at = phrase("{time} Moscow time", time=when(event.at))
     place = ", ".join(filter(None, (shop, text(offer.region), at)))
     return "\n".join(filter(None, (text(offer.title or event.product), place, https_url(offer.url))))
