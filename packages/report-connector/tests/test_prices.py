@@ -4,7 +4,7 @@ import pytest
 
 from mcp_core import RynokError
 from mcp_core.runtime.call import Caller
-from mcp_core.testing import kind
+from mcp_core.testing import kind, kinds
 
 
 async def test_a_hundred_prices_are_one_request(tools, wb, sites, read):
@@ -111,3 +111,13 @@ async def test_another_currency_is_neither_a_breach_nor_a_change(tools, bazaar, 
     assert read(result)["Prices"][0].items() >= {"Price": 90, "Currency": "CNY", "Price change": None}.items()
     assert "under_recommended" not in result["summary"]["figures"]
     assert kind(result["warnings"][0]) == "prices.not_roubles"
+
+
+async def test_a_doubt_is_said_even_when_no_site_refused(tools, bazaar, read):
+    bazaar.cards, bazaar.others = {"a": (1000, 900)}, [("b", 950)]
+    ours = {"product": "bazaar.test/a", "recommended": 1000}
+    result = await tools.call("report_prices", products=[ours])
+    assert (kinds(result["warnings"]), result["summary"]["complete"]) == (["prices.unconfirmed"], False)
+    assert read(result)["Under recommended"] == []
+    result = await tools.call("report_prices", products=["bazaar.test/a", "wildberries.ru/seller/5"])
+    assert (kinds(result["warnings"]), result["summary"]["complete"]) == (["prices.unread"], False)

@@ -17,6 +17,7 @@ class Line:
     shop: Shop
     recommended: Money | None
     lookup: Lookup
+    where: str  # the shop's title, or the site's host
     others: list["Seller"] = field(default_factory=list)  # at any price
     all_sellers_read: bool = False
     notes: list[Notice] = field(default_factory=list)

@@ -52,6 +52,10 @@ class PricesPlan(Plan):
         changed = sorted((line for line in lines if line.change), key=lambda ln: -abs(ln.change or 0) / (ln.price or 1))
         priced = [line for line in lines if line.price]
         unread = sum(not line.lookup.card and not line.lookup.absent for line in lines)
+        if unread:
+            reader.warn(
+                notice("prices.unread", "Products not read: {number}. Each one's note says why.", number=unread)
+            )
         return Findings(
             title=phrase("Prices"),
             sheets=sheets(lines, under),
@@ -70,7 +74,7 @@ class PricesPlan(Plan):
                 *map(_price_of, [*changed, *(line for line in priced if not line.change)][:MOST_SAID]),
             ],
             method=method(),
-            complete=not unread,
+            complete=not unread and all(seller.price or not seller.offer.shown_price for seller in sellers),
             gauges=dict(_gauge(seller) for seller in sorted(sellers, key=_weight) if seller.price),
         )
 
@@ -81,9 +85,10 @@ class PricesPlan(Plan):
             reader.expect(shop.offers, to_ask)
         async for lookup in look_up(reader, shop, [item.product for _, item in items], self.city):
             number, item = next(waiting)
-            lines.append(line := Line(number, shop, item.recommended, lookup))
+            lines.append(line := Line(number, shop, item.recommended, lookup, shop.title))
             if card := lookup.card:
                 line.shop = reader.runtime.shops.get(card.source, shop)  # a short link may lead to another one
+                line.where = reader.runtime.shops.title_of(card)
                 line.notes += card.warnings
                 if line.recommended and card.currency != "RUB":
                     line.recommended = None
@@ -143,7 +148,7 @@ def _undercut(seller: Seller) -> Notice:
     said = notice(
         "prices.under",
         "{seller} asks {price}, under the recommended {recommended}.",
-        seller=short(seller.offer.seller) or seller.line.shop.title,
+        seller=short(seller.offer.seller) or seller.line.where,
         price=seller.price,
         recommended=seller.line.recommended,
     )

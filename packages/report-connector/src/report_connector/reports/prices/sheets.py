@@ -27,7 +27,7 @@ def method() -> list[str]:
 def _which() -> list[Column[Line]]:
     return [
         Column(phrase("Product"), _product, width=46),
-        Column(phrase("Shop"), lambda line: line.shop.title, width=12),
+        Column(phrase("Shop"), lambda line: line.where, width=12),
         *offer_columns("id", lambda line: line.lookup.card),
         Column(phrase("Size"), _size, width=9, optional=True),
     ]
@@ -59,7 +59,7 @@ def _under(sellers: list[Seller]) -> Sheet:
 
     columns: list[Column[Seller]] = [
         Column(phrase("Your product"), lambda seller: _product(seller.line), width=40),
-        Column(phrase("Shop"), lambda seller: seller.line.shop.title, width=12),
+        Column(phrase("Shop"), lambda seller: seller.line.where, width=12),
         Column(phrase("Seller"), lambda seller: seller.offer.seller, width=20),
         Column(phrase("Price"), lambda seller: Marked(seller.price, Tone.BAD), Style.MONEY, width=9),
         Column(phrase("Recommended price"), lambda seller: seller.line.recommended, Style.MONEY, width=16),
