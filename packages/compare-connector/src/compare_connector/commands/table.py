@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from compare_connector.comparison.entries import Unit
-from compare_connector.comparison.results import Alternative, Compared, Comparison, Mention
+from compare_connector.comparison.results import Alternative, Compared, Comparison, Excluded, Mention, Outcome
 from compare_connector.history.levels import Standing
 from mcp_core import Offer, Reason
 from mcp_core.cli.terminal import amount, conditional, delivery, link, plain, stars, warn, when
@@ -62,7 +62,7 @@ def standing_line(standing: Standing, old_price: Money | None, currency: str = "
 
 def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> None:
     if comparison.cheapest is None:  # the failures may be why
-        _failures(screen, comparison, titles)
+        show_failures(screen, comparison.sources, titles)
     screen.print(_headline(comparison, titles), soft_wrap=True)
     warn(screen, comparison.winner_warnings)
     for cause in comparison.why_none or ():
@@ -87,18 +87,26 @@ def show_comparison(screen: Console, comparison: Comparison, titles: Titles) -> 
         (phrase("In another currency, not ranked"), comparison.other_currency),
     ):
         _aside(screen, heading, [(row.variant or "", row) for row in mentions or ()], titles)
+    show_excluded(screen, comparison.excluded, titles)
+    screen.print()
+    show_sources(screen, comparison.sources, titles)
+    if comparison.cheapest:
+        show_failures(screen, comparison.sources, titles)
+    warn(screen, (each for each in comparison.warnings if each not in comparison.winner_warnings))
+
+
+def show_excluded(screen: Console, groups: Sequence[Excluded], titles: Titles) -> None:
     excluded = [
         (phrase("{count} {group}", count=group.count, group=GROUPS[group.verdict]) if index == 0 else "", row)
-        for group in comparison.excluded
+        for group in groups
         for index, row in enumerate(group.items or [group.example])
         if row
     ]
     _aside(screen, phrase("Set aside"), excluded, titles)
-    screen.print()
-    _sources(screen, comparison, titles)
-    if comparison.cheapest:
-        _failures(screen, comparison, titles)
-    warn(screen, (each for each in comparison.warnings if each not in comparison.winner_warnings))
+
+
+def sample_mark(sample_data: bool | None) -> Text:
+    return Text.assemble((" " + phrase("SAMPLE DATA") + " ", "reverse"), " ") if sample_data else Text()
 
 
 def show_unsure(screen: Console, heading: str, offers: Sequence[Compared | Mention], titles: Titles) -> None:
@@ -132,9 +140,7 @@ def per_unit(price: Money | None, unit: Unit | None) -> str:
 
 
 def _headline(comparison: Comparison, titles: Titles) -> Text:
-    best, line = comparison.cheapest, Text()
-    if comparison.sample_data:
-        line.append(" " + phrase("SAMPLE DATA") + " ", "reverse").append(" ")
+    best, line = comparison.cheapest, sample_mark(comparison.sample_data)
     if best is None and comparison.unsure:
         unsure = phrase("No offer is confirmed as «{query}», but some may be it.", query=comparison.query)
         return line.append_text(plain(unsure, "bold"))
@@ -208,8 +214,8 @@ def _aside(screen: Console, heading: str, rows: Sequence[tuple[Notice | str, Men
     screen.print(grid)
 
 
-def _sources(screen: Console, comparison: Comparison, titles: Titles) -> None:
-    for outcome in comparison.sources:
+def show_sources(screen: Console, outcomes: Sequence[Outcome], titles: Titles) -> None:
+    for outcome in outcomes:
         if outcome.ok:
             place = joined(titles[outcome.source], outcome.region, by=", ")
             said = [
@@ -222,9 +228,9 @@ def _sources(screen: Console, comparison: Comparison, titles: Titles) -> None:
             screen.print(plain(" ".join(said), "yellow" if outcome.partial else "dim"))
 
 
-def _failures(screen: Console, comparison: Comparison, titles: Titles) -> None:
+def show_failures(screen: Console, outcomes: Sequence[Outcome], titles: Titles) -> None:
     """Shops that failed for one cause share a line. Without a browser, whatever else they met is beside the point."""
-    errors = {outcome.source: outcome.error for outcome in comparison.sources if outcome.error}
+    errors = {outcome.source: outcome.error for outcome in outcomes if outcome.error}
     browserless = [error for error in errors.values() if error.reason is Reason.NO_BROWSER]
     shared = min(browserless, key=lambda error: len(error.message.parts), default=None)
     causes: dict[Notice, list[str]] = {shared.cause.then(shared.next_step): []} if shared else {}

@@ -46,7 +46,7 @@ async def compare(
     winner = collection.winner
     history, problem = await quick_standing(call, winner.offer, winner.region) if winner else (None, None)
     unknown = decisions.about_unknown(collection.entries)
-    warnings = list(filter(None, [_about_server(runtime), *unknown, *comparison.warnings, problem]))
+    warnings = list(filter(None, [about_server(runtime), *unknown, *comparison.warnings, problem]))
     comparison = comparison.model_copy(
         update={"history": history, "sample_data": runtime.demo or None, "warnings": warnings}
     )
@@ -64,7 +64,7 @@ def judge_offers(query: str, offers: Sequence[Offer], shops: Mapping[str, Shop |
     )
 
 
-def _about_server(runtime: Runtime) -> Notice | None:
+def about_server(runtime: Runtime) -> Notice | None:
     if runtime.demo:
         return SAMPLE_DATA
     broken = [name for name, why in runtime.dropped.items() if why.kind == FAILED_TO_LOAD]

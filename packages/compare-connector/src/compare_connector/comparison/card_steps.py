@@ -26,13 +26,21 @@ class CardSteps:
         """The card of the shop's cheapest unread match, or a batch that starts with it."""
         so_far, shop = self._state.so_far, visit.shop
         unread = unread_matches(so_far, visit) if visit.has_room else []
-        early = any(each.searching and not each.late for each in self._state.visits)
+        early = self._state.is_searching()
         if unread and is_worth_reading(unread[0], so_far, visit, self._state.goal, early=early):
             rows = [entry for entry in unread[:BATCH] if entry.key in self._state.finds]
             if shop.cards and len(rows) > 1 and rows[0] is unread[0]:
                 return partial(self._read_batch, visit, rows)
             return partial(self._read_card, visit, unread[0])
         return None
+
+    def next_shortlisted(self, visit: OngoingVisit) -> Step | None:
+        """It waits for all searches, any of which may change the list."""
+        if not visit.has_room or self._state.is_searching():
+            return None
+        own = (entry for entry in self._state.so_far.entries if entry.offer.source == visit.shop.name)
+        unread = next((entry for entry in own if entry.shortlisted and entry.offer.id not in visit.cards), None)
+        return partial(self._read_card, visit, unread) if unread else None
 
     def next_sellers(self, visit: OngoingVisit) -> Step | None:
         shop = visit.shop
@@ -57,7 +65,7 @@ class CardSteps:
         """A brief card will do for a row that matches. Without such a row, the specs and the condition are needed."""
         visit.cards_left -= 1
         visit.unsure_cards += entry.is_unsure
-        call = call.child(brief=entry.key in self._state.finds and entry.is_match)
+        call = call.child(brief=entry.key in self._state.finds and entry.is_match and not entry.shortlisted)
         try:
             self._take(visit, entry, await read_card(call, visit.shop, entry.offer.link_or_id, "product"))
         except RynokError as error:

@@ -1,6 +1,6 @@
 """What a shopper should hear before paying."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import median
 
 from compare_connector.comparison.collection import Collection, Visit
@@ -19,20 +19,26 @@ UNCONFIRMED = notice("unconfirmed", "Its page was not read, so check the price t
 
 
 def cautions(collection: Collection, winner: Entry | None) -> list[Notice]:
-    said = [
-        *_about_query(collection),
-        *_about_coverage(collection.visits),
-        *[GOES_ON] * collection.goes_on,
+    about_offers = [
         *_about_unsure(collection, winner),
         *about_unstated(collection, collection.unstated_under(winner)),
         *(about_winner(collection, winner) if winner else ()),
         *_about_unread(collection, winner),
+    ]
+    said = [*about_search(collection, about_offers), *_about_link(collection, winner), *_about_perks(collection)]
+    return list(dict.fromkeys(said))
+
+
+def about_search(collection: Collection, about_offers: Iterable[Notice]) -> list[Notice]:
+    """What holds whatever the offers were collected for, with `about_offers` in its place by importance."""
+    return [
+        *_about_query(collection),
+        *_about_coverage(collection.visits),
+        *[GOES_ON] * collection.goes_on,
+        *about_offers,
         *filter(None, [mixed_regions(regions_of(collection))]),
         *(each.about(v.shop.title) for v in collection.visits if bears_on(v, collection) for each in v.warnings),
-        *_about_link(collection, winner),
-        *_about_perks(collection),
     ]
-    return list(dict.fromkeys(said))
 
 
 def bears_on(visit: Visit, collection: Collection) -> bool:

@@ -32,7 +32,7 @@ async def collect(
     """
     memory, bounds = call.runtime.service(Memory), (filters.condition, filters.price_min, filters.price_max)
     search = call.caller.key_id, call.city, product.casefold(), frozenset(shops), bounds, goal.cost
-    errands, key = call.runtime.errands, (search, repr(filters), repr(goal.decisions)) if goal.resumable else None
+    errands, key = call.runtime.errands, (search, repr(filters), repr(goal)) if goal.resumable else None
     start = memory.recall(search) if goal.decisions else None
     if start is None and not errands.has(call, key):
         start = Findings(await target_of(call, product, shops, filters.condition, argument))
@@ -42,7 +42,7 @@ async def collect(
         return _Collector(call, start, shops, filters, goal)
 
     collection = (await errands.attend(call, key, begin, spare=TIME_TO_ANSWER)).outcome()
-    if goal.resumable:
+    if goal.resumable and not goal.shortlist:
         memory.keep(search, Findings.of(collection))
     return collection
 
@@ -134,11 +134,12 @@ class _Collector(Errand):
             await self._state.judge(call)
 
     def _next_step(self, visit: OngoingVisit) -> Step | None:
-        if step := self._cards.next_match(visit):
+        is_choice = self._state.goal.shortlist is not None
+        if step := self._cards.next_shortlisted(visit) if is_choice else self._cards.next_match(visit):
             return step
         if visit.may_correct and self._state.so_far.corrections and not self._state.matches_at(visit.shop):
             return partial(self._searches.run_corrected, visit)
-        return self._cards.next_sellers(visit) or self._cards.next_unsure(visit)
+        return None if is_choice else self._cards.next_sellers(visit) or self._cards.next_unsure(visit)
 
     def _has_work(self, visit: OngoingVisit) -> bool:
         return visit.busy or not (visit.left or self._next_step(visit) is None)

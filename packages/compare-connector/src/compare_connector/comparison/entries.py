@@ -55,6 +55,7 @@ class Entry(Find):
     packs: int = 1  # how many of it make up the amount asked for
     obstacle: Obstacle | None = None
     objection: Notice | None = None
+    shortlisted: bool = False  # the goal wants its whole card
 
     @property
     def find(self) -> Find:

@@ -1,6 +1,6 @@
 """Which offers can win. No network and no clock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -27,6 +27,8 @@ class Goal:
     everyday: bool = False  # words mean the ordinary kind in an ordinary pack, and an amount may be several packs
     resumable: bool = False  # a later call can take up the search, or settle its offers
     decisions: Decisions = field(default_factory=Decisions)
+    # For a choice among many products: the offers whose cards are read, in place of those that could be the cheapest.
+    shortlist: Callable[[Sequence[Entry]], Sequence[Entry]] | None = None
 
 
 class Ranking:
@@ -70,6 +72,9 @@ class Ranking:
                 else each
                 for each in entries
             ]
+        if self._goal.shortlist:
+            listed = {entry.key for entry in self._goal.shortlist(entries)}
+            return [replace(entry, shortlisted=True) if entry.key in listed else entry for entry in entries]
         return in_one_unit(entries) if self._goal.cost is unit_cost else entries
 
     def entry(self, find: Find, judgement: Judgement) -> Entry:
@@ -103,25 +108,30 @@ class Ranking:
             allow_used=condition == "any",
             reference=self._candidate(Find.of_card(card)) if card else None,
             everyday=self._everyday,
+            open_need=self._goal.shortlist is not None,
         )
 
     def _candidate(self, find: Find) -> Candidate:
-        offer, shop, stated = find.offer, self._shops.get(find.offer.source), find.offer.identity
-        # The last price of goods that are gone says nothing of today's market.
-        is_current = offer.currency == "RUB" and offer.in_stock is not False and not find.delisted
-        cluster = stated.cluster or (offer.id if offer is self._target.linked else None)  # as its other sellers get
-        return Candidate(
-            f"{offer.title}, {offer.colour}" if offer.colour else offer.title or "",
-            offer.brand,
-            offer.shown_price if is_current else None,
-            used=offer.condition == "used",
-            classified=bool(shop and shop.classifieds),
-            specs=find.specs,
-            part_number=stated.part_number,
-            barcodes=stated.barcodes,
-            category=stated.category and f"{offer.source}:{stated.category}",
-            cluster=cluster and f"{offer.source}:{cluster}",
-        )
+        return candidate_of(find, self._shops.get(find.offer.source), is_linked=find.offer is self._target.linked)
+
+
+def candidate_of(find: Find, shop: Shop | None, *, is_linked: bool = False) -> Candidate:
+    offer, stated = find.offer, find.offer.identity
+    # The last price of goods that are gone says nothing of today's market.
+    is_current = offer.currency == "RUB" and offer.in_stock is not False and not find.delisted
+    cluster = stated.cluster or (offer.id if is_linked else None)  # as its other sellers get
+    return Candidate(
+        f"{offer.title}, {offer.colour}" if offer.colour else offer.title or "",
+        offer.brand,
+        offer.shown_price if is_current else None,
+        used=offer.condition == "used",
+        classified=bool(shop and shop.classifieds),
+        specs=find.specs,
+        part_number=stated.part_number,
+        barcodes=stated.barcodes,
+        category=stated.category and f"{offer.source}:{stated.category}",
+        cluster=cluster and f"{offer.source}:{cluster}",
+    )
 
 
 def linked_entry(target: Target, entries: Sequence[Entry]) -> Entry | None:

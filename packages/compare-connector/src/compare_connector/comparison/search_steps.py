@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from compare_connector.comparison.entries import unit_cost
 from compare_connector.comparison.searches import (
     MOST_ROWS,
     corrected,
@@ -77,6 +76,4 @@ class SearchSteps:
             await self._state.until(
                 lambda: usual_price(self._state.so_far.entries, "match") or self._state.all_searched()
             )
-        return second_search(
-            visit.shop, self._state.filters, self._state.so_far.entries, by_price=self._state.goal.cost is not unit_cost
-        )
+        return second_search(visit.shop, self._state.filters, self._state.so_far.entries, self._state.goal)

@@ -6,8 +6,9 @@ from math import inf
 from statistics import median
 from typing import Any
 
-from compare_connector.comparison.entries import Entry
+from compare_connector.comparison.entries import Entry, unit_cost
 from compare_connector.comparison.filters import Filters
+from compare_connector.comparison.ranking import Goal
 from compare_connector.matching import Verdict
 from mcp_core import Shop
 
@@ -28,7 +29,8 @@ def first_search(shop: Shop, filters: Filters) -> dict[str, Any]:
     return {"limit": MOST_ROWS, **floor}
 
 
-def second_search(shop: Shop, filters: Filters, entries: Sequence[Entry], *, by_price: bool) -> dict[str, Any] | None:
+def second_search(shop: Shop, filters: Filters, entries: Sequence[Entry], goal: Goal) -> dict[str, Any] | None:
+    by_price, rows = goal.cost is not unit_cost and not goal.shortlist, MOST_ROWS if goal.shortlist else MOST_CHEAP_ROWS
     options: dict[str, Any] = first_search(shop, filters) | {"price_max": filters.price_max}
     usual, accessories = usual_price(entries, "match"), usual_price(entries, "accessory", shop)
     if usual and by_price and shop.search and "price_asc" in shop.search.inputs.values_of("sort"):
@@ -39,7 +41,7 @@ def second_search(shop: Shop, filters: Filters, entries: Sequence[Entry], *, by_
         floor, order = inf, {}
     if floor < (filters.price_max or inf):
         return options | order | {"price_min": round(max(floor, options.get("price_min", 0)))}
-    return options | {"limit": MOST_CHEAP_ROWS} if filters.price_max else None
+    return options | {"limit": rows} if filters.price_max else None
 
 
 def corrected(query: str, corrections: Mapping[str, str]) -> str:

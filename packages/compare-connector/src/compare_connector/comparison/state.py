@@ -84,6 +84,9 @@ class State:
     def matches_at(self, shop: Shop) -> list[Entry]:
         return [entry for entry in self.so_far.entries if entry.offer.source == shop.name and entry.is_match]
 
+    def is_searching(self) -> bool:
+        return any(visit.searching and not visit.late for visit in self.visits)
+
     def all_searched(self) -> bool:
         return all(visit.searched or visit.late for visit in self.visits)
 
@@ -92,7 +95,8 @@ class State:
         self._news = asyncio.Event()
         if waiting := [visit.shop.title for visit in self.visits if visit.busy]:
             step, total = notice("waiting_for", "Waiting for {shops}", shops=waiting), len(self.visits)
-            self._call.tell(Progress(step, total - len(waiting), total, _best_so_far(self.so_far)))
+            best = None if self.goal.shortlist else _best_so_far(self.so_far)
+            self._call.tell(Progress(step, total - len(waiting), total, best))
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():

@@ -12,7 +12,7 @@ from compare_connector.comparison.entries import Entry, Obstacle, worth_asking
 from compare_connector.comparison.ranking import is_like_link, linked_entry
 from compare_connector.comparison.results import Alternative, Compared, Comparison, Excluded, Mention, Outcome
 from compare_connector.matching import Verdict
-from mcp_core import Notice
+from mcp_core import Notice, Result
 from mcp_core.models import Money
 from mcp_core.parsing import money
 
@@ -70,18 +70,18 @@ def within_budget(comparison: Comparison) -> Comparison:
     """Gives up the least useful rows first. The winner, the warnings and the failures always stay."""
     fewest = ("items", 4), ("by_variant", 3), ("unstated", 1), ("items", 1), ("other_currency", 1), ("nearest", 1)
     for name, least in fewest:
-        while len(rows := getattr(comparison, name) or ()) > least and _too_big(comparison):
+        while len(rows := getattr(comparison, name) or ()) > least and is_too_big(comparison):
             comparison = comparison.model_copy(update={name: rows[:-1]})
-    if _too_big(comparison):
+    if is_too_big(comparison):
         counts = [group.model_copy(update={"example": None}) for group in comparison.excluded]
         comparison = comparison.model_copy(update={"excluded": counts})
-    while len(comparison.unsure) > 1 and _too_big(comparison):
+    while len(comparison.unsure) > 1 and is_too_big(comparison):
         comparison = comparison.model_copy(update={"unsure": comparison.unsure[:-1]})
     return comparison
 
 
-def _too_big(comparison: Comparison) -> bool:
-    return len(comparison.as_json().encode()) > BYTE_BUDGET
+def is_too_big(result: Result) -> bool:
+    return len(result.as_json().encode()) > BYTE_BUDGET
 
 
 def _alternative(entry: Entry | None, winner: Entry) -> Alternative | None:

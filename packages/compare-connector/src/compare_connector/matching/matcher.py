@@ -36,15 +36,16 @@ class Matcher:
 
     With a `reference`, offers are judged against all that this product says, and `query` gives only the condition.
     `everyday` is for a line of a shopping list, which means the ordinary sort of its goods.
+    `open_need` is for a kind of thing, whose offers are expected to have names that the query does not.
     """
 
     def __init__(
-        self, query: str, *, allow_used: bool = False, reference: Candidate | None = None, everyday: bool = False
+        self, query: str, *, allow_used: bool = False, reference: Candidate | None = None, everyday: bool = False, open_need: bool = False
     ) -> None:
         self.corrections: dict[str, str] = {}  # the query's typos and what they were read as, after `judge`
         self._spellings: dict[str, str] = {}
         self._typed = parse(split_query(query)[0])
-        self._reference, self._everyday = reference, everyday
+        self._reference, self._everyday, self._open_need = reference, everyday, open_need
         self._wants_used = self._typed.wear is not None
         self._allow_used = self._wants_used or (allow_used and not self._typed.stated("new"))
         self._products: dict[Hashable, Product] = {}
@@ -58,7 +59,7 @@ class Matcher:
             Row(candidate, offer, list(findings), wear(candidate, offer.product), self._is_reference(candidate))
             for candidate, (offer, findings, _) in zip(candidates, compared, strict=True)
         ]
-        weigh(wanted, rows, self._reference, everyday=self._everyday)
+        weigh(wanted, rows, self._reference, everyday=self._everyday, open_need=self._open_need)
         for row in rows:
             self._weigh_condition(row)
         labels = variants(wanted, [traits for *_, traits in compared], [row.fits for row in rows])

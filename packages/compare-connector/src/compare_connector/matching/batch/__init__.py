@@ -10,14 +10,15 @@ from compare_connector.matching.model import Candidate
 from compare_connector.matching.wanted import Wanted
 
 
-def weigh(wanted: Wanted, rows: list[Row], reference: Candidate | None, *, everyday: bool) -> None:
+def weigh(wanted: Wanted, rows: list[Row], reference: Candidate | None, *, everyday: bool, open_need: bool) -> None:
     """Adds to the rows' findings, and settles some. Nothing is held against the linked product itself."""
     weigh_hints(wanted, rows, reference)
     weigh_kinds(wanted, rows)
     if everyday and not reference:
         weigh_sorts(wanted, rows)
     weigh_prices(wanted, rows, reference)
-    weigh_doubts(wanted, [row for row in rows if not row.is_linked])
+    if not open_need:
+        weigh_doubts(wanted, [row for row in rows if not row.is_linked])
     for row in rows:
         if row.is_linked:
             row.findings.clear()
