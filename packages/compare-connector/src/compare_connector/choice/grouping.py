@@ -4,7 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from compare_connector.choice.names import Name, as_in, name_of, name_tokens, stated_maker, written
+from compare_connector.choice.makers import maker_of, spelling, stated_maker
+from compare_connector.choice.names import Name, as_in, is_device, name_of, written_name
+from compare_connector.comparison.entries import Entry
+from compare_connector.matching.language.vocabulary import vocabulary
 from compare_connector.matching.parsing.product import Product
 from mcp_core import Offer
 
@@ -14,9 +17,13 @@ FEWEST_TO_RECOGNISE = 10  # reviews; smaller counts are often equal by chance
 
 @dataclass(frozen=True)
 class Member:
-    offer: Offer
+    entry: Entry
     product: Product
     name: Name
+
+    @property
+    def offer(self) -> Offer:
+        return self.entry.offer
 
     @property
     def pool(self) -> Hashable:
@@ -30,12 +37,12 @@ class Member:
         return offer.source, offer.rating, offer.review_count, maker
 
 
-def by_model(offers: Sequence[Offer], products: Sequence[Product]) -> list[list[Member]]:
+def by_model(listed: Sequence[tuple[Entry, Product]]) -> list[list[Member]]:
+    products = [product for _, product in listed]
     makers = set(filter(None, map(stated_maker, products)))
-    names = [name_of(product, makers) for product in products]
+    names = [_name(product, makers) for product in products]
     fullest = _fullest(set(names))
-    members = [Member(offer, product, fullest[name]) for offer, product, name in zip(offers, products, names, strict=True)]
-    return _connected(members)
+    return _connected([Member(*each, fullest[name]) for each, name in zip(listed, names, strict=True)])
 
 
 def label(members: Sequence[Member]) -> str:
@@ -47,18 +54,25 @@ def label(members: Sequence[Member]) -> str:
 
 def query_of(members: Sequence[Member]) -> str:
     """The words that a shopper would type for this model."""
-    member = min((each for each in members if each.name.is_known), key=_label)
-    return f"{member.name.maker} {written(member.product, name_tokens(member.product, member.name.maker))}"
+    names = (f"{each.name.maker or ''} {written_name(each.product, each.name.maker)}".strip() for each in members)
+    return min(names)
+
+
+def _name(product: Product, makers: set[str]) -> Name:
+    """A maker that was only guessed from the first word needs a number: "Just Time" may be all brand and no model."""
+    name = name_of(product, maker_of(product, makers))
+    is_sure = name.maker in makers or name.maker in vocabulary().brands
+    return name if is_sure or name.numbers else Name(None, marks=name.marks)
 
 
 def _label(member: Member) -> str:
-    name, title, brand = member.name, member.offer.title or "", member.offer.brand
-    maker = name.maker and as_in(title, name.maker)
-    if brand and name.maker == stated_maker(member.product) and member.product.brand[0].role != "line":
-        maker = brand
-    if name.is_known and name.numbers:
-        return f"{maker} {written(member.product, name_tokens(member.product, name.maker))}"
-    return title if not maker or maker.casefold() in title.casefold() else f"{maker} {title}"
+    name, product, title = member.name, member.product, member.offer.title or ""
+    is_stated = name.maker == stated_maker(product) and product.brand and product.brand[0].role != "line"
+    maker = member.offer.brand if is_stated else name.maker and as_in(title, name.maker)
+    if name.is_known and (name.numbers or (is_device(product) and written_name(product, name.maker).isascii())):
+        words = f"{maker} {written_name(product, name.maker)}".split()
+        return " ".join({word.casefold(): word for word in words}.values())
+    return f"{maker} {title}" if is_stated and not spelling(product.tokens, name.maker) else title
 
 
 def _fullest(names: set[Name]) -> dict[Name, Name]:

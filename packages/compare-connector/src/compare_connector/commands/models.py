@@ -75,7 +75,9 @@ def _headline(choice: Choice) -> str:
     most = choice.price_max and phrase("up to {price}", price=amount(choice.price_max))
     need = " ".join(each for each in (f"«{choice.query}»", least, most) if each)
     if choice.items:
-        return phrase("Best rated for {need}: {shown} of {count}.", need=need, shown=len(choice.items), count=choice.models)
+        return phrase(
+            "Best rated for {need}: {shown} of {count}.", need=need, shown=len(choice.items), count=choice.models
+        )
     return phrase("No model was found for {need}.", need=need)
 
 

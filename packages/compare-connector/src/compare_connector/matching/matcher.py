@@ -40,7 +40,13 @@ class Matcher:
     """
 
     def __init__(
-        self, query: str, *, allow_used: bool = False, reference: Candidate | None = None, everyday: bool = False, open_need: bool = False
+        self,
+        query: str,
+        *,
+        allow_used: bool = False,
+        reference: Candidate | None = None,
+        everyday: bool = False,
+        open_need: bool = False,
     ) -> None:
         self.corrections: dict[str, str] = {}  # the query's typos and what they were read as, after `judge`
         self._spellings: dict[str, str] = {}
