@@ -44,7 +44,9 @@ def own_tokens(product: Product) -> list[Token]:
     for before, token in zip([product.tokens[-1], *product.tokens], product.tokens[:-1], strict=False):
         if token.role == "link" or token.after_break:
             resumed = False
-        elif token.zone and not (is_add_on or is_russian(token.text)) and is_russian(before.text):
+        elif (
+            token.zone and not is_add_on and (token.text.isascii() or token.role == "brand") and is_russian(before.text)
+        ):
             resumed = before.role != "link" and (token.zone != "for" or before.role not in ("kind", "line", "synonym"))
         foreign = _is_other_thing(product, token) or (foreign and token.text.isascii() and not token.after_break)
         if (resumed or not token.zone) and not (foreign and token.role != "brand"):

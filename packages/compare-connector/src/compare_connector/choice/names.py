@@ -17,6 +17,8 @@ from compare_connector.matching.parsing.tokens import Token
 SHORT = 2  # letters; such a word is part of a code, as in "S10" and "520 BT"
 LONG_NUMBER = 3  # digits; such a number names a model with no other word
 FEATURE_CODE = r"mp[34]|ipx?\d\d?|spf\d+|[2-9]d|(?:usb|bt)\d(?:\.\d)?|\d in \d"
+PART_NUMBER = r"[a-z]{2,}\d[\da-z]"
+MISREAD = r"\d{3,} ?[a-z]"
 CHIP_OR_YEAR = r"\b(?:[mi]\d|ryzen \d|20[12]\d)\b"
 
 
@@ -38,20 +40,22 @@ class Name:
 
 
 def name_of(product: Product, maker: str | None) -> Name:
-    tokens, own = _tokens(product, maker), own_tokens(product)
-    keys = [token.key or token.text for token in tokens]
-    numbers = tuple(token.key or token.text for token in tokens if token.role in ("number", "measure"))
-    first = keys.index(numbers[0]) if numbers else len(keys)
-    marks = {key for at, key in enumerate(keys) if at > first or len(key) <= SHORT} - set(numbers)
-    marks |= {token.key for token in (*own, *product.brand) if _is_tier(token)}
-    words = set(keys) - marks - set(numbers)
-    is_lettered = any(token.role == "word" and len(token.key) <= SHORT for token in tokens)
-    is_code = bool(numbers) and (is_lettered or any(len(number) >= LONG_NUMBER for number in numbers))
-    if not (is_code or words):
+    tokens, part_number = _without_part_number(_tokens(product, maker))
+    numbers = tuple(map(_key, filter(_is_number, tokens)))
+    if _has_article(product) and (article := next((each for each in numbers if len(each) > LONG_NUMBER), None)):
+        return Name(maker, (article,), is_code=True)
+    lead = list(takewhile(lambda token: not _is_number(token), tokens))
+    marks = {_key(token) for token in tokens if token not in lead or len(token.key) <= SHORT} - set(numbers)
+    marks |= _tiers(product)
+    words = {token.key for token in (*lead, *(each for each in product.brand if each.role == "line"))} - marks
+    is_numbered_device = bool(numbers) and is_device(product) and maker in vocabulary().brands  # "Honor 90"
+    if not (_is_code(tokens) or words or is_numbered_device):
         return Name(maker, marks=frozenset(marks | set(numbers)))
-    if not (numbers if is_device(product) else is_code):
+    if _is_code(tokens):
+        words, marks = words | part_number, marks | _russian_series(product, maker, tokens[0])
+    elif not (numbers and is_device(product)):
         words |= _sort(product, maker)
-    return Name(maker, numbers, frozenset(marks | _fit(product)), frozenset(words), is_code)
+    return Name(maker, numbers, frozenset(marks | _fit(product)), frozenset(words), _is_code(tokens))
 
 
 def written_name(product: Product, maker: str | None) -> str:
@@ -89,13 +93,48 @@ def _tokens(product: Product, maker: str | None) -> list[Token]:
         is_maker = token in makers or token.role == "brand" or token.key == maker
         if not is_maker and (is_in_code or not (is_colour or _is_feature(token))):
             kept.append(token)
-    return kept
+    return kept if any(map(_is_number, kept)) else kept + _misread_number(product, run)
+
+
+def _misread_number(product: Product, run: Sequence[Token]) -> list[Token]:
+    """The "5200 W" of the fridge "ITS 5200 W" is its model, and not its power."""
+    after = product.tokens[product.tokens.index(run[-1]) + 1] if run and is_device(product) else None
+    is_misread = after and after.role == "measure" and not after.after_break and re.fullmatch(MISREAD, after.text)
+    return [after] if after and is_misread else []
+
+
+def _key(token: Token) -> str:
+    return token.key or token.text
+
+
+def _is_number(token: Token) -> bool:
+    return token.role in ("number", "measure")
+
+
+def _is_code(tokens: Sequence[Token]) -> bool:
+    numbers = list(map(_key, filter(_is_number, tokens)))
+    is_lettered = any(token.role == "word" and len(token.key) <= SHORT for token in tokens)
+    return bool(numbers) and (is_lettered or max(map(len, numbers)) >= LONG_NUMBER)
+
+
+def _without_part_number(tokens: list[Token]) -> tuple[list[Token], set[str]]:
+    """Some shops put the maker's number after the name, and others do not: "V15 Detect SV47"."""
+    for at, token in enumerate(tokens):
+        rest = "".join(map(_key, tokens[at:]))
+        is_one_word = token.role == "word" and not token.attached and all(each.attached for each in tokens[at + 1 :])
+        if is_one_word and re.match(PART_NUMBER, rest) and _is_code(tokens[:at]):
+            return tokens[:at], {rest}
+    return tokens, set()
+
+
+def _has_article(product: Product) -> bool:
+    return product.kind is not None and product.kind.name in vocabulary().rules["named_by_article"]
 
 
 def _later_code(product: Product, own: Sequence[Token]) -> Iterator[int]:
     """Russian words may stand between a brand and its model: "Lumo Робот-пылесос S20 Pro"."""
     tokens = product.tokens
-    has_article = product.kind is not None and product.kind.name in vocabulary().rules["named_by_article"]
+    has_article = _has_article(product)
     reach = tokens if has_article else takewhile(lambda token: "," not in token.gap, tokens)  # then come features
     for code in (code_around(tokens, at) for at, token in enumerate(reach) if token.role == "number" and token in own):
         text = "".join(tokens[at].text for at in code)
@@ -125,8 +164,19 @@ def _is_feature_code(tokens: list[Token], token: Token) -> bool:
     return re.fullmatch(FEATURE_CODE, code) is not None
 
 
-def _is_tier(token: Token) -> bool:
-    return token.role == "tier" or token.key in vocabulary().rules["sub_brands"]
+def _tiers(product: Product) -> set[str]:
+    """Wherever they stand, but for the messenger of "без RuStore и MAX"."""
+    own = [token for token in own_tokens(product) if product.tokens[product.tokens.index(token) - 1].key != "and"]
+    sub_brands = vocabulary().rules["sub_brands"]
+    return {token.key for token in (*own, *product.brand) if token.role == "tier" or token.key in sub_brands}
+
+
+def _russian_series(product: Product, maker: str | None, start: Token) -> set[str]:
+    """A name between the maker and the code: "Аквафор Престиж А5"."""
+    makers = spelling(product.tokens, maker)
+    between = product.tokens[product.tokens.index(makers[-1]) + 1 : product.tokens.index(start)] if makers else []
+    is_name = all(token.role == "word" and not token.after_break and _is_named(product, token) for token in between)
+    return {token.key for token in between if is_name}
 
 
 def _sort(product: Product, maker: str | None) -> set[str]:

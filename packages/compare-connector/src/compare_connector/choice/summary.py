@@ -23,7 +23,7 @@ SHORTENED = notice("models.shortened", "Fewer models are listed than were asked 
 def summarise(collection: Collection, survey: Survey, first: Sequence[Notice], *, demo: bool) -> Choice:
     """`first` are warnings about the server."""
     models, entries = survey.ranked(collection.entries)
-    collection = replace(collection, entries=entries, filters=replace(collection.filters, **survey.on_reviews))
+    collection = replace(collection, entries=entries)
     leaders = models[: survey.limit]
     spec_names, specs = telling_specs([_specs_of(model) for model in leaders])
     unstated = about_unstated(collection, collection.unstated_under(None))
@@ -74,7 +74,7 @@ def _ranked(model: Model, specs: dict[str, str]) -> Ranked:
 
 def _about_model(model: Model) -> Iterator[Notice]:
     if model.doubt:
-        yield notice("model.doubt", "Check that it suits you: its title {doubt}.", doubt=model.doubt)
+        yield notice("model.doubt", "Its titles do not confirm that it suits you ({doubt}).", doubt=model.doubt)
     if model.may_be_copy:
         yield notice("model.copy", "This brand is often copied, and only one shop lists it. Check that it is genuine.")
     if model.rating.stars is None:

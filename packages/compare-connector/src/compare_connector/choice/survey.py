@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any
 
 from compare_connector.choice.grouping import Member, by_model, label
 from compare_connector.choice.impostors import Impostors, may_be_copy
@@ -66,10 +65,6 @@ class Survey:
         models = list(map(self._model, groups, ratings(groups)))
         judged = impostors | {entry.key: entry for model in models for entry in model.entries}
         return sorted((model for model in models if model.offers), key=_merit), [judged.get(e.key, e) for e in entries]
-
-    @property
-    def on_reviews(self) -> dict[str, Any]:
-        return {"min_rating": self.filters.min_rating, "min_reviews": self.filters.min_reviews}
 
     @cached_property
     def _asks_for_variant(self) -> bool:

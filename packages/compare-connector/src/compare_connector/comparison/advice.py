@@ -89,7 +89,7 @@ def _about_prices(collection: Collection, matches: Sequence[Entry]) -> Iterator[
 
 def _about_other_filters(collection: Collection, matches: Sequence[Entry]) -> Iterator[Notice]:
     filtered = [entry for entry in matches if entry.obstacle == "filtered"]
-    failures = (collection.filters.objections(entry.offer, entry.pays) for entry in filtered)
+    failures = ([entry.objection, *collection.filters.objections(entry.offer, entry.pays)] for entry in filtered)
     first = (next((why for why in each if why not in (TOO_DEAR, TOO_CHEAP)), None) for each in failures)
     if reasons := Counter(filter(None, first)):
         yield counted(
