@@ -40,7 +40,6 @@ class CompareSettings(SourceSettings):
     perks: Annotated[list[str], NoDecode, BeforeValidator(_perks)] = Field(default=[], validation_alias="RYNOK_PERKS")
     history: bool = Field(default=True, validation_alias="RYNOK_HISTORY")
     history_days: int | None = Field(default=None, ge=1, le=LONGEST_HISTORY, validation_alias="RYNOK_HISTORY_DAYS")
-    notify: CommaList = Field(default=[], validation_alias="RYNOK_NOTIFY", repr=False)
 
 
 SOURCE = Source(name="compare", title=Title("The comparison", "Сравнение цен"), settings=CompareSettings)

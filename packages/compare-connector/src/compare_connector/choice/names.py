@@ -176,7 +176,7 @@ def _russian_series(product: Product, maker: str | None, start: Token) -> set[st
     makers = spelling(product.tokens, maker)
     between = product.tokens[product.tokens.index(makers[-1]) + 1 : product.tokens.index(start)] if makers else []
     is_name = all(token.role == "word" and not token.after_break and _is_named(product, token) for token in between)
-    return {token.key for token in between if is_name}
+    return {token.key for token in between if is_name and is_russian(token.text)}
 
 
 def _sort(product: Product, maker: str | None) -> set[str]:

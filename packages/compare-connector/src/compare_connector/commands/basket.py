@@ -9,7 +9,7 @@ from rich import box
 from rich.table import Table
 
 from compare_connector.commands.options import add_page_option, add_tool_options, page_file, write_page
-from compare_connector.commands.table import UNITS, Titles, per_unit, show_unsure, titles_of
+from compare_connector.commands.table import UNITS, Titles, per_unit, show_unsure
 from mcp_core import bad_request
 from mcp_core.cli.files import OutputFile
 from mcp_core.cli.options import inputs_of
@@ -76,7 +76,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     output, arguments = OutputFile(path, overwrite=args.overwrite), inputs_of(args) | {"items": listed.lines}
     with patient_caller(phrase("Pricing the list"), unhurried=True) as caller:
         basket: Basket = await runtime.call(runtime.operation("compare_basket"), arguments, caller)
-    basket, titles = basket.model_copy(update={"warnings": [*listed.warnings, *basket.warnings]}), titles_of(runtime)
+    basket, titles = basket.model_copy(update={"warnings": [*listed.warnings, *basket.warnings]}), Titles(runtime)
     if args.json:
         write_json(basket.as_dict())
     else:
@@ -101,20 +101,16 @@ def _show(basket: "Basket", titles: Titles) -> None:
             table.add_column(heading, justify="right", no_wrap=True)
         for item in basket.split.items:
             figures = amount(item.price), per_unit(item.unit_price, item.unit), str(item.quantity), amount(item.total)
-            table.add_row(str(item.line), plain(item.query), titles[item.source], link(item.title, item.url), *figures)
+            table.add_row(str(item.line), plain(item.query), titles.of(item), link(item.title, item.url), *figures)
             if other := item.alternative:
                 figures = "", per_unit(other.unit_price, other.unit), str(other.quantity), amount(other.total)
-                table.add_row(
-                    "", phrase("or"), titles[other.source], link(other.title, other.url), *figures, style="dim"
-                )
+                table.add_row("", phrase("or"), titles.of(other), link(other.title, other.url), *figures, style="dim")
         screen.print(table)
         noted = (item.note.about(phrase("Line {line}", line=item.line)) for item in basket.split.items if item.note)
         warn(screen, noted)
         screen.print(plain(phrase("Cheapest split: {total}", total=amount(basket.split.total)), "bold green"))
     if single := basket.single:
-        best = phrase(
-            "Best single marketplace: {shop}, {total}.", shop=titles[single.source], total=amount(single.total)
-        )
+        best = phrase("Best single marketplace: {shop}, {total}.", shop=titles.of(single), total=amount(single.total))
         screen.print(plain(f"{best} {plain(_about(single))}", "bold"))
     for doubt in basket.unsure or ():
         heading = phrase("May suit line {line}, «{query}»", line=doubt.line, query=doubt.query)
@@ -151,10 +147,10 @@ def _sheet(basket: "Basket", titles: Titles) -> Iterator[Mapping[str, object]]:
             if item.line not in (single.missing or ()):
                 yield _row(phrase("Single"), item.query, instead.get(item.line, item), titles)
         totals = {"delivery": single.delivery, "total": single.total, "note": _about(single)}
-        yield {"plan": phrase("Single total"), "where": titles[single.source], **totals}
+        yield {"plan": phrase("Single total"), "where": titles.of(single), **totals}
     for doubt in basket.unsure or ():
         for offer in doubt.offers:
-            about = {"where": titles[offer.source], "offer": offer.title, "price": offer.price, "link": offer.url}
+            about = {"where": titles.of(offer), "offer": offer.title, "price": offer.price, "link": offer.url}
             perk = None if offer.price else conditional(offer.conditional_price, offer.price_condition)
             note = joined(plain(offer.question).plain, perk)
             yield {"plan": phrase("Unsure"), "line": doubt.line, "product": doubt.query, **about, "note": note}
@@ -165,8 +161,8 @@ def _sheet(basket: "Basket", titles: Titles) -> Iterator[Mapping[str, object]]:
 
 def _row(plan: str, query: str | None, item: "Purchase", titles: Titles) -> dict[str, object]:
     perk = conditional(item.price, item.price_condition) if item.price_condition else None
-    offer = titles[item.source], item.title, item.price, item.delivery_fee, item.customs_duty, item.total, item.url
+    offer = titles.of(item), item.title, item.price, item.delivery_fee, item.customs_duty, item.total, item.url
     cells = plan, item.line, query, item.quantity, *offer, joined(plain(item.note).plain, perk)
     other = item.alternative
-    instead = (f"{titles[other.source]}: {other.title}", other.total, other.url) if other else (None, None, None)
+    instead = (f"{titles.of(other)}: {other.title}", other.total, other.url) if other else (None, None, None)
     return dict(zip(COLUMNS, (*cells, item.unit_price, item.unit and UNITS[item.unit], *instead), strict=True))

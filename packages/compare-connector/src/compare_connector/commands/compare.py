@@ -3,7 +3,7 @@
 import argparse
 
 from compare_connector.commands.options import add_page_option, add_tool_options, page_file, write_page
-from compare_connector.commands.table import show_comparison, titles_of
+from compare_connector.commands.table import Titles, show_comparison
 from compare_connector.comparison.results import Comparison
 from mcp_core.cli.options import inputs_of
 from mcp_core.cli.terminal import Commands, add_command, console, patient_caller, write_json
@@ -34,7 +34,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     if args.json:
         write_json(comparison.as_dict())
     else:
-        show_comparison(console(), comparison, titles_of(runtime))
+        show_comparison(console(), comparison, Titles(runtime))
     failed = comparison.cheapest is None and not comparison.complete
     if page and not (failed and page.path.exists()):
         write_page(page, runtime, comparison)

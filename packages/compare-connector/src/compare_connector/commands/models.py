@@ -16,7 +16,6 @@ from compare_connector.commands.table import (
     show_failures,
     show_sources,
     terms,
-    titles_of,
 )
 from mcp_core.cli.options import inputs_of
 from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, warn, write_json
@@ -47,7 +46,7 @@ async def run(args: argparse.Namespace, runtime: Runtime) -> int:
     if args.json:
         write_json(choice.as_dict())
     else:
-        _show(console(), choice, titles_of(runtime))
+        _show(console(), choice, Titles(runtime))
     failed = not (choice.items or choice.complete)
     if page and not (failed and page.path.exists()):
         write_page(page, runtime, choice)
@@ -89,7 +88,7 @@ def _stars(item: Ranked) -> str:
 
 def _details(item: Ranked, choice: Choice, titles: Titles) -> list[Text]:
     offer = item.cheapest
-    shop = joined(titles[offer.source], offer.region if choice.regions_differ else None, by=", ")
+    shop = joined(titles.of(offer), offer.region if choice.regions_differ else None, by=", ")
     price = price_of(offer)
     cheapest = plain(phrase("{price} at {shop}: {title}", price=price, shop=shop, title=offer.title))
     cheapest.highlight_words([plain(price).plain], "green")

@@ -1,6 +1,6 @@
 """A comparison, for a person at a terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rich import box
 from rich.console import Console
@@ -16,8 +16,7 @@ from mcp_core.models import Money
 from mcp_core.notices import Notice, Reader, phrase, worded, words_for
 from mcp_core.parsing import joined
 from mcp_core.runtime import Runtime
-
-Titles = Mapping[str, str]
+from mcp_core.shop import Sold
 
 LEVELS = {
     "lowest": phrase("The lowest price seen."),
@@ -43,8 +42,19 @@ GROUPS = {
 }
 
 
-def titles_of(runtime: Runtime) -> Titles:
-    return {name: worded(source.title) for name, source in runtime.sources.items()}
+class Titles(dict[str, str]):
+    """The sources' titles in the reader's language, by name."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__((name, worded(source.title)) for name, source in runtime.sources.items())
+        self._shops = runtime.shops
+
+    def of(self, offer: Sold) -> str:
+        """A shop that is read by link goes by its host."""
+        return plain(self._shops.title_of(offer)).plain
+
+
+titles_of = Titles
 
 
 def standing_line(standing: Standing, old_price: Money | None, currency: str = "RUB") -> Text:
@@ -113,7 +123,7 @@ def show_unsure(screen: Console, heading: str, offers: Sequence[Compared | Menti
     screen.print(plain(heading, "bold yellow"))
     for offer in offers:
         price = amount(offer.price) or conditional(offer.conditional_price, offer.price_condition)
-        about = plain(phrase("{price} at {shop}: {title}", price=price, shop=titles[offer.source], title=offer.title))
+        about = plain(phrase("{price} at {shop}: {title}", price=price, shop=titles.of(offer), title=offer.title))
         for indent, line in ((2, about), (4, plain(offer.question, "yellow")), (4, link(offer.url, offer.url))):
             screen.print(Text(" " * indent).append_text(line), soft_wrap=True)
 
@@ -154,7 +164,7 @@ def _headline(comparison: Comparison, titles: Titles) -> Text:
     each = f" ({per_unit(best.unit_price, best.unit)})" if best.unit_price else ""
     if comparison.rank_by:
         price, each = per_unit(best.unit_price, best.unit), f" ({price})"
-    about = {"query": plain(comparison.query).plain, "price": price + each, "shop": titles[best.source]}
+    about = {"query": plain(comparison.query).plain, "price": price + each, "shop": titles.of(best)}
     line.append(phrase("Cheapest «{query}»: {price} at {shop}", **about), "bold").highlight_words([price], "green")
     if comparison.saving:
         line.append(". " + phrase("That is {saving} less than at your link.", saving=amount(comparison.saving)))
@@ -164,7 +174,7 @@ def _headline(comparison: Comparison, titles: Titles) -> Text:
 def _alternative(screen: Console, label: str, offer: Alternative, comparison: Comparison, titles: Titles) -> None:
     extra = per_unit(offer.extra_cost, offer.unit) if comparison.rank_by else amount(offer.extra_cost or None)
     price = price_of(offer) + (f" (+{extra})" if extra else "")
-    about = phrase("{price} at {shop}: {title}", price=price, shop=titles[offer.source], title=offer.title)
+    about = phrase("{price} at {shop}: {title}", price=price, shop=titles.of(offer), title=offer.title)
     screen.print(Text(f"{label}: ", "bold") + plain(joined(about, terms(offer), by=" · "), "not bold"), soft_wrap=True)
     screen.print(Text("  ").append_text(link(offer.url, offer.url)), soft_wrap=True)
 
@@ -183,7 +193,7 @@ def _matches(comparison: Comparison, titles: Titles) -> Table:
             amount(item.price) or "?",
             conditional(item.conditional_price, item.price_condition),
             *([per_unit(item.unit_price, item.unit)] if by_unit else []),
-            plain(joined(titles[item.source], item.region if by_region else None, by=", ")),
+            plain(joined(titles.of(item), item.region if by_region else None, by=", ")),
             with_terms(item),
             stars(item),
             style="green" if number == 1 and (item.price or item.my_price) else "",
@@ -210,7 +220,7 @@ def _aside(screen: Console, heading: str, rows: Sequence[tuple[Notice | str, Men
         currency = row.currency or "RUB"
         price = amount(row.price, currency) or conditional(row.conditional_price, row.price_condition, currency)
         offer = link(row.title, row.url).append(" ").append_text(plain(row.reason and f"({plain(row.reason)})", "dim"))
-        grid.add_row(plain(label), price, titles[row.source], offer)
+        grid.add_row(plain(label), price, titles.of(row), offer)
     screen.print(grid)
 
 

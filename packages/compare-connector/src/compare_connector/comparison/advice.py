@@ -64,7 +64,7 @@ def _about_prices(collection: Collection, matches: Sequence[Entry]) -> Iterator[
             count=len(dear),
             most=filters.price_max,
             price=best.pays or best.offer.shown_price,
-            shop=collection.shops[best.offer.source].title,
+            shop=collection.shops.title_of(best.offer),
         )
     for entry in sorted(within_reach_of_perk(collection), key=lambda entry: entry.offer.conditional_price or 0):
         shop, price = collection.shops[entry.offer.source], entry.offer.conditional_price

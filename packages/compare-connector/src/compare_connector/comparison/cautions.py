@@ -56,9 +56,10 @@ def shortfall(silent: list[str], partial: list[str]) -> Notice | None:
 def regions_of(collection: Collection) -> dict[str, list[str]]:
     """Each region that the ranked prices are for, with its shops."""
     regions: dict[str, list[str]] = {}
-    for source, region in dict.fromkeys((e.offer.source, e.region) for e in collection.ranked if e.region):
+    places = ((collection.shops.title_of(e.offer), e.region) for e in collection.ranked if e.region)
+    for shop, region in dict.fromkeys(places):
         known = next((other for other in regions if same_city(other, region)), region)
-        regions.setdefault(known, []).append(collection.shops[source].title)
+        regions.setdefault(known, []).append(shop)
     return regions
 
 
@@ -112,7 +113,7 @@ def about_unstated(collection: Collection, unstated: list[Entry]) -> Iterator[No
             count=len(unstated),
             why=list(dict.fromkeys(entry.objection for entry in unstated)),
             price=unstated[0].pays or unstated[0].offer.shown_price,
-            shop=collection.shops[unstated[0].offer.source].title,
+            shop=collection.shops.title_of(unstated[0].offer),
         )
 
 
@@ -170,7 +171,7 @@ def _about_unread(collection: Collection, winner: Entry | None) -> Iterator[Noti
             "{count} more offers could be cheaper, but no page confirmed their prices: from {price} ₽ at {shop}.",
             count=len(unread),
             price=unread[0].offer.shown_price,
-            shop=collection.shops[unread[0].offer.source].title,
+            shop=collection.shops.title_of(unread[0].offer),
         )
 
 
@@ -178,7 +179,7 @@ def _about_link(collection: Collection, winner: Entry | None) -> Iterator[Notice
     card, linked = collection.target.linked, linked_entry(collection.target, collection.entries)
     if card is None or linked is None:
         return
-    yield from (each.about(collection.shops[card.source].title) for each in card.warnings if each != SAMPLE_DATA)
+    yield from (each.about(collection.shops.title_of(card)) for each in card.warnings if each != SAMPLE_DATA)
     if any(entry.objection == UNLIKE_LINK for entry in collection.entries):
         yield notice("link.unlike", "Offers that do not state the same memory or size as the link were left out.")
     elif winner and not is_like_link(winner, linked):

@@ -139,6 +139,8 @@ class _Collector(Errand):
             return step
         if visit.may_correct and self._state.so_far.corrections and not self._state.matches_at(visit.shop):
             return partial(self._searches.run_corrected, visit)
+        if visit.may_ask_code and self._state.target.code_for(visit.shop) and not self._state.matches_at(visit.shop):
+            return partial(self._searches.run_by_code, visit)
         return None if is_choice else self._cards.next_sellers(visit) or self._cards.next_unsure(visit)
 
     def _has_work(self, visit: OngoingVisit) -> bool:

@@ -55,8 +55,16 @@ class SearchSteps:
         query = corrected(self._state.target.query, self._state.so_far.corrections)
         if query != self._state.target.query:
             visit.warnings = [warning for warning in visit.warnings if warning != NOTHING_RELATED]
-            options = first_search(visit.shop, self._state.filters) | {"query": query}
-            await self._search(call.child(brief=False, most_pages=1), visit, options)
+            await self._search_again(call, visit, query)
+
+    async def run_by_code(self, visit: OngoingVisit, call: Call) -> None:
+        """Another shop's title may find nothing where its barcode or part number does."""
+        visit.may_ask_code = False
+        await self._search_again(call, visit, self._state.target.code_for(visit.shop))
+
+    async def _search_again(self, call: Call, visit: OngoingVisit, query: str | None) -> None:
+        options = first_search(visit.shop, self._state.filters) | {"query": query}
+        await self._search(call.child(brief=False, most_pages=1), visit, options)
 
     async def _search(self, call: Call, visit: OngoingVisit, options: dict[str, Any]) -> Listing:
         if (search := visit.shop.search) is None:

@@ -30,6 +30,7 @@ class OngoingVisit(Visit):
     searched: bool = False  # its first page has come
     searching: bool = True
     may_correct: bool = True  # the search may yet be repeated without the query's typos
+    may_ask_code: bool = True  # or with the linked product's barcode or part number
     cards_left: int = MOST_CARDS
     unsure_cards: int = 0
     busy: bool = True
@@ -51,7 +52,7 @@ class State:
         self.ranking = Ranking(start.target, self.filters, goal, call.runtime.shops)
         self.visits = [OngoingVisit(shop, **start.visit_to(shop), call=call.child()) for shop in shops]
         for visit in self.visits if start.visits else ():
-            visit.searched, visit.may_correct = True, False
+            visit.searched, visit.may_correct, visit.may_ask_code = True, False, False
         self.finds = {find.key: find for find in start.finds}
         if card := start.target.linked:
             self.keep(Find.of_card(card))
@@ -113,7 +114,7 @@ def unless_refusal(error: RynokError) -> RynokError:
 def _best_so_far(collection: Collection) -> Notice:
     if (best := collection.winner) is None:
         return NO_BEST
-    shop, title = collection.shops[best.offer.source].title, (best.offer.title or "")[:60]
+    shop, title = collection.shops.title_of(best.offer), (best.offer.title or "")[:60]
     return notice(
         "best_so_far", "Best so far: {price} ₽ at {shop}, «{title}».", price=best.pays, shop=shop, title=title
     )
