@@ -9,7 +9,7 @@ import pytest
 from stdio_process import script
 
 from marketplace_connector.cli.main import run_command
-from mcp_core.demo import examples
+from mcp_core.demo.goods import SHELVES
 from mcp_core.testing import kinds_in
 
 
@@ -37,7 +37,7 @@ def test_the_readmes_first_command_in_a_pipe_of_another_code_page():
 
 
 def test_every_demo_shelf_has_a_winner_that_is_not_its_cheapest_row(run):
-    results = [json.loads(run("compare", "--demo", "--json", query)) for query in examples()]
+    results = [json.loads(run("compare", "--demo", "--json", shelf.example)) for shelf in SHELVES]
     assert [result["cheapest"]["price"] for result in results] == [62_900, 59_990, 690, 4999]
     assert all(result["complete"] and result["sample_data"] for result in results)
     assert all(result["excluded"][0]["example"] for result in results)

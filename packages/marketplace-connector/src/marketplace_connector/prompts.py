@@ -24,6 +24,18 @@ PROMPTS = {
         )
         + IN_THEIR_LANGUAGE,
     ),
+    "compare_models": Prompt(
+        "best_model",
+        phrase("Which model should I buy?"),
+        {"need": phrase("The kind of thing, and your budget")},
+        phrase(
+            "Help me choose, with compare_models: {need}\n"
+            "Name the two or three best models with their rating, number of reviews and lowest price, and say what "
+            "tells them apart. Read the bad reviews of the first, and confirm its price with compare_prices.",
+            need="{need}",
+        )
+        + IN_THEIR_LANGUAGE,
+    ),
     "price_history": Prompt(
         "worth_buying",
         phrase("Is this a good buy, and is its discount real?"),
@@ -55,7 +67,7 @@ PROMPTS = {
         {"question": phrase("What to find out")},
         phrase(
             "Answer from the web: {question}\n"
-            "Use web_search, read the best results with read_pages, cite each claim, and say where sources disagree.",
+            "Use web_search, read the best results, cite each claim, and say where sources disagree.",
             question="{question}",
         )
         + IN_THEIR_LANGUAGE,

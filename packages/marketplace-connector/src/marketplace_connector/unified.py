@@ -15,11 +15,11 @@ from mcp_core.settings import RynokSettings, load_settings
 
 COMPACT = (
     "compare_prices",
+    "compare_models",
     "price_history",
     *ANY_SHOP,
     "web_search",
     "read_page",
-    "read_pages",
     "hh_vacancy_search",
     "hh_vacancy",
     "hh_salary_stats",

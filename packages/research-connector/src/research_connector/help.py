@@ -9,8 +9,8 @@ def help_texts(language: Language) -> dict[str, str]:
     with speaking(language):
         return {
             "web_search": phrase(
-                "Search the web. Returns links with short snippets; read the pages themselves with read_page or "
-                "read_pages. `answered` and `failed` show which providers took part."
+                "Search the web. Returns links with short snippets; read the pages themselves with read_page. "
+                "`answered` and `failed` show which providers took part."
             ),
             "query": phrase("What to search for"),
             "limit": phrase("Most links to return"),

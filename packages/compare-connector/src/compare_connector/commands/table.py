@@ -54,9 +54,6 @@ class Titles(dict[str, str]):
         return plain(self._shops.title_of(offer)).plain
 
 
-titles_of = Titles
-
-
 def standing_line(standing: Standing, old_price: Money | None, currency: str = "RUB") -> Text:
     said = [LEVELS[standing.verdict]]
     if standing.usual:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from compare_connector.commands import schedule
 from compare_connector.commands.options import add_json_option, add_tool_options
-from compare_connector.commands.table import Titles, titles_of
+from compare_connector.commands.table import Titles
 from mcp_core.cli.options import inputs_of
 from mcp_core.cli.terminal import (
     Commands,
@@ -93,7 +93,7 @@ async def check(args: argparse.Namespace, runtime: Runtime) -> int:
 
     with patient_caller(phrase("Checking")) as caller:
         watches = await checks.check(runtime.begin(caller), all_keys=args.all_keys, unattended=args.quiet)
-    _print(watches, titles_of(runtime), as_json=args.json, quiet=args.quiet)
+    _print(watches, Titles(runtime), as_json=args.json, quiet=args.quiet)
     blind = watches.items and all(watch.status == "not_checked" for watch in watches.items)
     others = [await point.load()(args, runtime) for point in entry_points("rynok.scheduled")] if args.quiet else []
     return 1 if watches.undelivered or blind or any(others) else 0
@@ -102,7 +102,7 @@ async def check(args: argparse.Namespace, runtime: Runtime) -> int:
 async def _call(args: argparse.Namespace, runtime: Runtime, tool: str, **arguments: Any) -> int:
     with patient_caller(phrase("Working")) as caller:
         watches: Watches = await runtime.call(runtime.operation(tool), arguments, caller)
-    _print(watches, titles_of(runtime), as_json=args.json)
+    _print(watches, Titles(runtime), as_json=args.json)
     return 0
 
 
@@ -136,7 +136,7 @@ def _table(watches: list["Watch"], titles: Titles) -> Table:
         name = offer.title if offer and offer.title and not watch.sources else watch.product
         now = STATUSES.get(watch.status)
         if offer and watch.status == "on_sale":
-            now = f"{amount(offer.price, currency)} {titles.get(offer.source, offer.source)}"
+            now = f"{amount(offer.price, currency)} {titles.of(offer)}"
         table.add_row(
             str(watch.id),
             link(name, offer.url if offer else None),

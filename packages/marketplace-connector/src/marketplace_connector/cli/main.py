@@ -26,6 +26,8 @@ def _epilog() -> str:
     commands = {
         'compare --demo "iphone 16 128"': phrase("try it on sample data"),
         'compare "rtx 5070"': phrase("where is it cheapest?"),
+        'models "наушники до 5000"': phrase("which model is best?"),
+        "report niche --demo": phrase("a seller's report as an Excel workbook"),
         "setup": phrase("set Rynok up and add it to your AI clients"),
         "doctor": phrase("check that everything works"),
     }

@@ -14,7 +14,9 @@ from mcp_core.runtime.registry import installed_names
 
 USES = {
     "shopping": notice("setup.use.shopping", "Shopping: finding the lowest price, and watching it."),
-    "selling": notice("setup.use.selling", "Selling on marketplaces: reports on positions, prices and reviews, and MPStats."),
+    "selling": notice(
+        "setup.use.selling", "Selling on marketplaces: reports on positions, prices and reviews, and MPStats."
+    ),
     "jobs": notice("setup.use.jobs", "Jobs and hiring on hh.ru."),
     "research": notice("setup.use.research", "Research: searching the web and reading pages."),
 }

@@ -3,7 +3,7 @@
 A shop joins the demo with a `rynok.demos` entry point: a function that adds its pages to the scripted sites.
 """
 
-from mcp_core.demo.goods import SHELVES
+from mcp_core.demo.goods import MUGS, SHELVES, VACUUMS
 from mcp_core.plugins import entry_points
 from mcp_core.transport.scripted import ScriptedSites
 
@@ -22,4 +22,4 @@ def demo_sites() -> ScriptedSites:
 
 
 def examples() -> list[str]:
-    return [shelf.example for shelf in SHELVES]
+    return [shelf.example for shelf in (*SHELVES, VACUUMS, MUGS)]
