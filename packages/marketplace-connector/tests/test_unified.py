@@ -180,7 +180,11 @@ async def test_one_self_check_covers_the_chosen_sources():
 
 async def test_prompts_keep_their_arguments_as_text(era):
     async with connect_to(unified_offering("wb"), mode=era) as tools:
-        assert [prompt.name for prompt in (await tools.client.list_prompts()).prompts] == ["cheapest", "worth_buying"]
+        assert [prompt.name for prompt in (await tools.client.list_prompts()).prompts] == [
+            "cheapest",
+            "best_model",
+            "worth_buying",
+        ]
         prompt = await tools.client.get_prompt("cheapest", {"product": "{link} чайник"})
         assert "{link} чайник" in prompt.messages[0].content.text
         for name, arguments, problem in (("cheapest", {}, "Missing"), ("salary", {}, "Unknown")):
