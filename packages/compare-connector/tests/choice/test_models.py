@@ -151,6 +151,15 @@ async def test_specs_that_differ_are_given_under_one_name(choose):
     ]
 
 
+async def test_a_spec_keeps_its_sense_when_the_unit_is_moved(choose):
+    first = {"Вес без упаковки (кг)": "3.1 кг", "Вес с упаковкой (кг)": "5 кг", "Возраст, от": "3"}
+    second = {"Масса, г": "2900", "Вес с упаковкой (кг)": "4 кг", "Возраст, от": "6"}
+    rows = robot("Domio R5", 15_000, 4.9), robot("Lumo E10", 9000)
+    choice = await choose(fake_shop("wb", *rows, cards={"1": {"specs": first}, "2": {"specs": second}}))
+    assert choice["items"][1]["specs"] == {"Возраст, от": "6", "Масса": "2900 г"}
+    assert choice["items"][0]["specs"]["Масса"] == "3.1 кг"
+
+
 async def test_a_filter_on_reviews_holds_for_the_whole_model(choose):
     def shops():
         return fake_shop("wb", robot("Domio R5", 15_000, 5.0, 60)), fake_shop(

@@ -7,6 +7,7 @@ from compare_connector import SOURCE
 from compare_connector.matching import matcher
 from mcp_core import Card, Fetch, Reason, RynokError, Shop, Source, drift, not_found
 from mcp_core.arguments import Product
+from mcp_core.models import Identity
 from mcp_core.testing import kind, kinds, notice_of
 
 PHONE, QUERY = "Смартфон Apple iPhone 16 128 ГБ", "iphone 16 128"
@@ -152,3 +153,13 @@ async def test_a_shop_with_only_a_card_takes_part_through_its_links(serve):
     listed = {tool.name: tool.input_schema for tool in (await tools.client.list_tools()).tools}
     assert [*refused.params["choices"]] == listed["watch_add"]["properties"]["perks"]["items"]["enum"]
     assert refused.params["choices"] == ("kiosk_club", "wb_wallet")
+
+
+async def test_a_shop_is_searched_by_a_linked_pages_part_number_when_the_words_find_nothing(serve, wb):
+    identity = Identity(part_number="KT-1234X")
+    small = fake_shop("shop", ("Чайник Domio KT-1234X", 3000, {"identity": identity}), any_site=True)
+    wb.sell(1, "KT-1234X чайник Domio", 2500)
+    wb.in_rows["1"] = {"title": "KT-1234X"}  # so that only a search for the number finds it
+    tools = await serve(SOURCE, wb.source, small)
+    await tools.call("compare_prices", query="https://shop.test/1", sources=["wb"])
+    assert wb.asked[1] == "KT-1234X"

@@ -160,3 +160,9 @@ async def test_ranked_by_unit_price_that_figure_leads_even_with_one_row(command,
     wb.sell(2, "Кофе Lavazza Oro 2 кг", 3600)
     _, output = await command("compare", "кофе lavazza oro", "--rank-by", "unit_price", "--limit", 1)
     assert "1 800 ₽/kg (3 600 ₽)" in output.splitlines()[0]
+
+
+async def test_the_lowest_price_over_the_budget_is_not_overstated(compare):
+    ozon = fake_shop("ozon", phone(None, **with_card(63_000)))
+    [dear] = (await compare(fake_shop("wb", phone(70_000)), ozon, price_max=62_000))["why_none"]
+    assert notice_of(dear).params["price"] == 63_000

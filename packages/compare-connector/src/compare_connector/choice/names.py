@@ -16,10 +16,11 @@ from compare_connector.matching.parsing.tokens import Token
 
 SHORT = 2  # letters; such a word is part of a code, as in "S10" and "520 BT"
 LONG_NUMBER = 3  # digits; such a number names a model with no other word
-FEATURE_CODE = r"mp[34]|ipx?\d\d?|spf\d+|[2-9]d|(?:usb|bt)\d(?:\.\d)?|\d in \d"
+FEATURE_CODE = r"mp[34]|ipx?\d\d?|spf\d+|[2-9]d|(?:usb|bt)\d(?:\.\d)?|\d in \d|[\d.]+[xх*][\d.]+\W?[xх*см].*|lr\d+"
 PART_NUMBER = r"[a-z]{2,}\d[\da-z]"
 MISREAD = r"\d{3,} ?[a-z]"
-CHIP_OR_YEAR = r"\b(?:[mi]\d|ryzen \d|20[12]\d)\b"
+YEAR = r"20[12]\d"
+CHIP_OR_YEAR = rf"\b(?:[mi]\d|ryzen \d|{YEAR})\b"
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def _tokens(product: Product, maker: str | None) -> list[Token]:
     tokens = product.tokens
     own = [token for token in own_tokens(product) if not _is_feature_code(tokens, token)]
     numbers = [at for at in product.model if tokens[at].role == "number" and tokens[at] in own]
-    codes = {near for at in numbers for near in code_around(tokens, at)} or set(_later_code(product, own))
+    codes = {near for at in numbers for near in code_around(tokens, at)}
+    codes |= set(_later_code(product, own)) if _has_article(product) or not codes else set()
     run = [tokens[at] for at in sorted({*product.model, *codes}) if tokens[at] in own]
     makers = spelling(run, maker)
     if makers and makers[-1] is not run[-1]:  # what stands before the maker describes the thing
@@ -112,7 +114,7 @@ def _is_number(token: Token) -> bool:
 
 
 def _is_code(tokens: Sequence[Token]) -> bool:
-    numbers = list(map(_key, filter(_is_number, tokens)))
+    numbers = [_key(token) for token in tokens if _is_number(token) and not re.fullmatch(YEAR, token.key)]
     is_lettered = any(token.role == "word" and len(token.key) <= SHORT for token in tokens)
     return bool(numbers) and (is_lettered or max(map(len, numbers)) >= LONG_NUMBER)
 
@@ -141,7 +143,8 @@ def _later_code(product: Product, own: Sequence[Token]) -> Iterator[int]:
         if has_article and text.isdecimal() and len(text) > LONG_NUMBER:
             yield from code
             return
-        is_lettered = len(code) > 1 and (tokens[code[0]].role == "word" or not tokens[code[1]].gap)
+        opens = tokens[code[0]].role == "word" or is_device(product)  # of other goods, "5А" and "5х7" are figures
+        is_lettered = opens and not text.isdecimal() and len(code) > 1
         if is_lettered and not has_article and plain_code(text) not in product.part_numbers:
             yield from code
             after = range(code.stop, len(tokens) - 1)
@@ -160,7 +163,7 @@ def _is_feature(token: Token) -> bool:
 
 
 def _is_feature_code(tokens: list[Token], token: Token) -> bool:
-    code = "".join(tokens[at].key for at in code_around(tokens, tokens.index(token)))
+    code = "".join(_key(tokens[at]) for at in code_around(tokens, tokens.index(token)))
     return re.fullmatch(FEATURE_CODE, code) is not None
 
 

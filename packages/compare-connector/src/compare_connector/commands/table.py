@@ -148,9 +148,6 @@ def per_unit(price: Money | None, unit: Unit | None) -> str:
 
 def _headline(comparison: Comparison, titles: Titles) -> Text:
     best, line = comparison.cheapest, sample_mark(comparison.sample_data)
-    if best is None and comparison.unsure:
-        unsure = phrase("No offer is confirmed as «{query}», but some may be it.", query=comparison.query)
-        return line.append_text(plain(unsure, "bold"))
     if best is None and comparison.complete:
         return line.append_text(plain(phrase("No offer fits «{query}».", query=comparison.query), "bold"))
     if best is None:

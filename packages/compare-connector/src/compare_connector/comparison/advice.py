@@ -56,7 +56,7 @@ def _about_prices(collection: Collection, matches: Sequence[Entry]) -> Iterator[
     filters = collection.filters
     alone = [e for e in matches if e.objection and list(filters.objections(e.offer, e.pays)) == [e.objection]]
     if dear := [entry for entry in alone if entry.objection == TOO_DEAR]:
-        best = min(dear, key=lambda entry: (entry.pays is None, entry.pays or entry.offer.shown_price))
+        best = min(dear, key=lambda entry: entry.pays or entry.offer.shown_price or 0)
         yield counted(
             "none.dear",
             "{count} match costs more than {most:.0f} ₽: from {price} ₽ at {shop}. Raise the highest price.",
