@@ -7,7 +7,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from compare_connector.choice.results import Choice, Ranked
-from compare_connector.commands.options import add_page_option, add_tool_options, page_file, write_page
+from compare_connector.commands.options import add_page_option, add_tool_options
+from compare_connector.commands.search import run_search
 from compare_connector.commands.table import (
     Titles,
     price_of,
@@ -17,8 +18,7 @@ from compare_connector.commands.table import (
     show_sources,
     terms,
 )
-from mcp_core.cli.options import inputs_of
-from mcp_core.cli.terminal import Commands, add_command, amount, console, link, patient_caller, plain, warn, write_json
+from mcp_core.cli.terminal import Commands, add_command, amount, link, plain, warn
 from mcp_core.notices import Reader, counted, phrase, words_for
 from mcp_core.parsing import joined
 from mcp_core.runtime import Runtime
@@ -39,18 +39,7 @@ def register(commands: Commands) -> None:
 
 
 async def run(args: argparse.Namespace, runtime: Runtime) -> int:
-    """Fails when there is no model and a shop was not heard out, since "nothing fits" is then not known."""
-    page, arguments = page_file(args), inputs_of(args) | {"query": " ".join(args.query)}
-    with patient_caller(phrase("Comparing")) as caller:
-        choice: Choice = await runtime.call(runtime.operation("compare_models"), arguments, caller)
-    if args.json:
-        write_json(choice.as_dict())
-    else:
-        _show(console(), choice, Titles(runtime))
-    failed = not (choice.items or choice.complete)
-    if page and not (failed and page.path.exists()):
-        write_page(page, runtime, choice)
-    return int(failed)
+    return await run_search("compare_models", _show, args, runtime)
 
 
 def _show(screen: Console, choice: Choice, titles: Titles) -> None:
