@@ -2,12 +2,13 @@
 
 import asyncio
 import ssl
+import sys
 from types import SimpleNamespace
 
 import pytest
 import trustme
 
-from mcp_core import Fetch, RynokError, Source
+from mcp_core import Fetch, Road, RynokError, Source
 from mcp_core.runtime import Runtime
 from mcp_core.settings import SourceSettings
 
@@ -30,7 +31,7 @@ OTHER = Source(name="other", title="Other", admit=to_loopback)
 async def listen():
     servers = []
 
-    async def start(tls=None, answer=OK):
+    async def start(tls=None, answer=OK, address="127.0.0.1"):
         seen = SimpleNamespace(heads=[], names=[])
 
         async def talk(reader, writer):
@@ -43,7 +44,7 @@ async def listen():
 
         if tls:
             tls.sni_callback = lambda socket, name, context: seen.names.append(name)
-        servers.append(await asyncio.start_server(talk, "127.0.0.1", 0, ssl=tls))
+        servers.append(await asyncio.start_server(talk, address, 0, ssl=tls))
         seen.port = servers[-1].sockets[0].getsockname()[1]
         return seen
 
@@ -120,3 +121,16 @@ async def test_a_socks_proxy_is_given_the_name_and_its_nonsense_is_a_connection_
         with pytest.raises(RynokError) as fault:
             await get("https://one.test/")
     assert (b"one.test" in asked[0], fault.value.reason) == (True, "connection")
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its loopback has one address")
+async def test_curl_keeps_to_the_checked_address_too(listen, get, monkeypatch):
+    async def admit(url):
+        return "127.0.0.2"
+
+    monkeypatch.setenv("no_proxy", "one.localhost")
+    server = await listen(address="127.0.0.2")
+    source = Source(name="curl", title="curl", admit=admit, hosts={"*": (Road.IMPERSONATE,)})
+    # curl takes a name under .localhost for 127.0.0.1 without a look-up, so only the pin leads to this server.
+    response = await get(f"http://one.localhost:{server.port}/a", source)
+    assert (response.text, f"Host: one.localhost:{server.port}" in server.heads[0]) == ("ok", True)

@@ -10,7 +10,7 @@ from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.links import site_of
 from mcp_core.transport.refusals import REFUSING_STATUSES, server_trouble
 from shop_connector.addresses import cleaned, is_above, is_elsewhere, pasted
-from shop_connector.offer import card_of, is_category
+from shop_connector.offer import card_of, has_range, is_category
 from shop_connector.owners import belongs_to
 from shop_connector.page import Page, read_page
 from shop_connector.source import SOURCE
@@ -77,9 +77,13 @@ def _needs_scripts(answer: Response, page: Page) -> bool:
 
 def _found(page: Page, asked: str, address: str, step: Notice) -> Card:
     product, shop = page.product, site_of(address)
-    if product and not is_category(product, page.shown) and not (is_above(address, asked) and not product.sku):
-        return card_of(page, product, address)
-    if is_above(address, asked) or (is_elsewhere(address, asked) and page.lists_goods):
+    went_up, went_aside = is_above(address, asked), is_elsewhere(address, asked)
+    if product and not is_category(product, page.shown):
+        # Where a dead link is sent, it takes less to be a category.
+        may_be_category = not product.sku and (went_up or (went_aside and has_range(product)))
+        if not may_be_category:
+            return card_of(page, product, address)
+    if went_up or (went_aside and page.lists_goods):
         raise RynokError("not_found", DEAD_LINK, next_step=BY_NAME)
     if page.lists_goods:
         raise bad_request("product", notice("shop.category", "This page lists goods. Give the link to one of them."))

@@ -36,15 +36,20 @@ class _Price(NamedTuple):
     note: Notice | None = None
 
 
+def has_range(product: MarkedProduct) -> bool:
+    return any(len(amounts) > 1 for amounts in product.prices.values()) or any(o.is_lowest for o in product.offers)
+
+
 def is_category(product: MarkedProduct, shown: Shown) -> bool:
     amounts = next(iter(product.prices.values()), [])
-    if len(amounts) < 2 and not any(offer.is_lowest for offer in product.offers):
-        return False
+    has_code = any((product.sku, product.gtin, product.mpn, *(offer.sku for offer in product.offers)))
+    if not has_range(product):
+        return shown.sorts_goods and not has_code
     unlisted = sum(offer.offer_count or 0 for offer in product.offers)
     is_wide = bool(amounts) and amounts[-1] > WIDEST_UNCODED_SPREAD * amounts[0]
-    has_code = any((product.sku, product.gtin, product.mpn, *(offer.sku for offer in product.offers)))
     is_large = unlisted > MOST_UNCODED_OFFERS
-    return shown.sorts_goods or (is_large and is_wide) or (not has_code and (is_large or is_wide))
+    is_anonymous = not product.brand and any(offer.is_lowest for offer in product.offers)
+    return shown.sorts_goods or (is_large and is_wide) or (not has_code and (is_large or is_wide or is_anonymous))
 
 
 def card_of(page: Page, whole: MarkedProduct, address: str) -> Card:
@@ -56,23 +61,24 @@ def card_of(page: Page, whole: MarkedProduct, address: str) -> Card:
     codes = {offer.gtin for offer in product.offers}
     barcode = _barcode((codes.pop() if len(codes) == 1 else None) or (None if chosen else product.gtin))
     part_number = product.mpn if product.mpn != product.sku or not str(product.mpn).isdecimal() else None
-    is_foreign = price.currency not in ("RUB", None)
+    currency = price.currency or "RUB"
+    is_foreign = currency != "RUB"
     doubts = (
         price.note,
         stock_doubt,
         WHICH_VARIANT if price.amount and not chosen and names_variant(address) else None,
-        notice("shop.foreign", "The price is in {currency}, not in roubles.", currency=price.currency)
+        notice("shop.foreign", "The price is in {currency}, not in roubles.", currency=currency)
         if is_foreign
         else None,
     )
     return Card(
         source=SOURCE.name,
-        id=product_id(address) + f"#{price.currency}" * is_foreign,  # prices in two currencies are two histories
+        id=product_id(address) + f"#{currency}" * is_foreign,  # prices in two currencies are two histories
         title=_with_brand(page.title, product.brand),
         url=address,
         brand=product.brand,
         price=price.amount,
-        currency=price.currency or "RUB",
+        currency=currency,
         unpriced=price.unpriced,
         note=price.note,
         in_stock=in_stock,
@@ -81,8 +87,8 @@ def card_of(page: Page, whole: MarkedProduct, address: str) -> Card:
         review_count=product.review_count,
         seller=site,
         image=product.image,
-        chosen=variant_of(chosen, price.currency) if chosen else None,
-        variants=variants_of(whole, price.currency),
+        chosen=variant_of(chosen, currency) if chosen else None,
+        variants=variants_of(whole, currency) if price.amount or in_stock is False else None,
         specs={name: code for name, code in (("GTIN", barcode), ("MPN", part_number)) if code} or None,
         identity=Identity(part_number=part_number, barcodes=(barcode,) if barcode else ()),
         warnings=list(filter(None, doubts)),
@@ -113,7 +119,7 @@ def _price(product: MarkedProduct, shown: Shown, site: str, *, sold_out: bool, i
         return _Price()
     if (currency := _currency(stated, shown.currencies_of(amounts[0]), site)) is None:
         return _Price(unpriced=NO_CURRENCY)
-    if len(amounts) > 1 or any(offer.is_lowest for offer in product.offers):
+    if has_range(product):
         return _Price(amounts[0], currency, note=LOWEST)
     if is_on_show and shown.has_price and not shown.has(amounts[0]):
         return _Price(unpriced=OTHER_PRICE)

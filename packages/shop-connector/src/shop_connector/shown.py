@@ -15,7 +15,8 @@ Label = Literal["in_stock", "sold_out", "to_order"]
 
 # In characters: how far from the heading the product's own price and labels are looked for.
 BEFORE_HEADING, WITHOUT_PRICE, TO_PRICE, AFTER_PRICE = 100, 1200, 3000, 600
-UNSEEN_TAGS = {"script", "style", "template", "noscript", "select", "textarea", "svg", "dialog", "del", "s", "strike"}
+UNSEEN_TAGS = {"script", "style", "template", "noscript", "noframes", "iframe", "select", "textarea", "svg", "dialog"}
+UNSEEN_TAGS |= {"del", "s", "strike"}
 UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden", "invisible", "modal", "popup"}
 SHOWN_WHEN_WIDE = re.compile(r"(?:\bd-(?:sm|md|lg|xl)-|\b(?:sm|md|lg|xl):)(?:block|flex|inline|grid)")
@@ -37,7 +38,8 @@ SIGNS |= {"USD": r"\$|USD", "EUR": "€|EUR", "UAH": "₴|грн"}
 SIGN = "|".join(f"(?P<{code}>{pattern})" for code, pattern in SIGNS.items())
 PRICE = re.compile(rf"(?i)(?<![\d.,])[1-9][\d ]{{0,12}}(?:[.,]\d\d?)?\s?(?:{SIGN})|[$€] ?[1-9]")
 NOT_THE_PRICE = re.compile(
-    r"(?i)(?:\b(?:от|до|по)|[+−–-]|(?:достав|самовывоз|курьер|скидк|выгод|эконом|бонус|к[еэ]шб[еэ]к|рассроч).{0,30})\s?$"
+    r"(?im)(?:\b(?:от|до|по)|[+−–-]|^[^\d\n]*(?:достав|самовывоз|курьер|скидк|выгод|эконом|бонус|к[еэ]шб[еэ]к|рассроч)"
+    r"(?:[^\d\n]*|.*[:—–]))\s?\Z"
 )
 PER_MONTH = re.compile(r"(?i)\S{0,4}\s?(?:(?:/|в)\s?мес|[×x]\s?\d|бонус)")
 CONDITION = re.compile(r"(?i)(?:по|с|для) (?:\w+ )?карт|промокод|при (?:онлайн|оплате)|клубн|оптов|/\s?мес|в месяц")
@@ -138,6 +140,6 @@ def _is_left_out(node: "LexborNode", hiding: set[str]) -> bool:
 def _hidden_by_styles(page: "LexborHTMLParser") -> set[str]:
     """The classes that the page's own style sheets hide or strike on any screen."""
     sheets = "".join(style.text() for style in page.css("style")).lower()
-    rules = (rule.partition("{") for rule in re.sub(r"@media[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+", "", sheets).split("}"))
+    rules = (rule.partition("{") for rule in re.sub(r"@media[^{@]*+\{(?:[^{}]*+\{[^{}]*+\})*+", "", sheets).split("}"))
     selectors = (each.strip() for names, _, body in rules if UNSEEN_STYLE.search(body) for each in names.split(","))
     return {selector[1:] for selector in selectors if re.fullmatch(r"\.[\w-]+", selector)}

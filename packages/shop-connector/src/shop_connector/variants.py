@@ -32,12 +32,12 @@ def names_variant(address: str) -> bool:
     return any(map(NAMES_VARIANT.search, choices(address)))
 
 
-def variant_of(offer: MarkedOffer, currency: str | None) -> Variant:
-    price = offer.price if currency and offer.currency in (currency, None) else None
+def variant_of(offer: MarkedOffer, currency: str) -> Variant:
+    price = offer.price if offer.currency == currency else None
     return Variant(title=offer.name or offer.sku, id=offer.sku or offer.url, price=price, in_stock=offer.in_stock)
 
 
-def variants_of(product: MarkedProduct, currency: str | None) -> list[Variant] | None:
+def variants_of(product: MarkedProduct, currency: str) -> list[Variant] | None:
     """Only those that can be told apart."""
     named = {(offer.name, offer.sku): offer for offer in product.offers if offer.name or offer.sku}
     return [variant_of(offer, currency) for offer in named.values()][:MOST_LISTED] if len(named) > 1 else None

@@ -1,5 +1,6 @@
 """The requests for one link. The guard sees every hop, and each site has its own turn and pause."""
 
+import re
 from math import inf
 
 from mcp_core import Call, Fetch, Notice, Reason, Request, Response, RynokError, Sign, Source, notice
@@ -13,6 +14,7 @@ from shop_connector.addresses import cleaned
 from shop_connector.owners import belongs_to, owner_of
 from shop_connector.source import SOURCE, site_at
 
+COOKIE = re.compile(r"(?:^|, )([\w.-]+)=([^;,\s]*)", re.ASCII)  # several arrive joined by commas
 GONE = (404, 410)
 # Fetch deals with 429 and the server's own faults. A refusal may be a check that a browser passes.
 OURS_TO_READ = frozenset(range(300, 500)) - {429}
@@ -26,15 +28,16 @@ class Visit:
 
     async def download(self, url: str) -> tuple[str, Response | Source]:
         """Where the redirects end, with the answer there, or with the source that the address belongs to."""
-        sites: list[str] = []
+        hops, cookies = 0, dict[str, dict[str, str]]()  # by site; some set one and redirect to the same page
         while (owner := owner_of(self._call, url)) is None:
-            site = site_at(url, self._guard.admit, paced=site_of(url) not in sites)
-            sites.append(site.title)
-            answer = await Fetch(site, self._call).get(url.partition("#")[0], allow=OURS_TO_READ)
+            site = site_at(url, self._guard.admit, paced=site_of(url) not in cookies)
+            own = cookies.setdefault(site.title, {})
+            answer = await Fetch(site, self._call).get(url.partition("#")[0], cookies=dict(own), allow=OURS_TO_READ)
             if answer.location is None:
                 return url, answer
-            if len(sites) > MOST_HOPS:
+            if (hops := hops + 1) > MOST_HOPS:
                 raise redirect_loop(site.title)
+            own.update(COOKIE.findall(answer.headers.get("set-cookie", "")))
             fragment = "" if "#" in answer.location else "".join(url.partition("#")[1:])  # as a browser keeps it
             url = _followed(answer.location + fragment)
         return url, owner

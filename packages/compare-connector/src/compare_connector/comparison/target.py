@@ -9,13 +9,15 @@ from compare_connector.comparison.filters import WantedCondition
 from compare_connector.matching import query_for, split_query, without_wear
 from compare_connector.shops import read_card
 from compare_connector.source import settings_of
-from mcp_core import Call, Card, Notice, RynokError, Shop, bad_request, drift, notice
+from mcp_core import Call, Card, Notice, Offer, RynokError, Shop, bad_request, drift, notice
 from mcp_core.arguments import LONGEST_QUERY
 from mcp_core.models import Identity
 
 # A shorter number is a model's, such as 5070, and a longer one is a barcode.
 ARTICLE = r"(?i)(?:(?:арт(?:икул)?|sku|код(?: товара)?)[\s.:]*)?[№#]?\s*([0-9]{6,12})"
 TIME_FOR_AN_ARTICLE = 15
+SHORTEST_CODE = 5
+BARE_TITLE = notice("question.bare_title", "Is it the same one? The linked page's title names no model.")
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,21 @@ class Target:
     linked: Card | None = None
     budget: tuple[float | None, float | None] = (None, None)  # the price_min and price_max in the words
     remark: Notice | None = None  # how an article was read
-    codes: Identity = Identity()  # to search by as well, since a small shop's title may be a bare «Ремень»
+    codes: Identity | None = None  # for any other shop's link, whose title may be a bare «Ремень»
 
     def code_for(self, shop: Shop) -> str | None:
         """What to search a shop for when the words found nothing there."""
-        barcode = next(iter(self.codes.barcodes), None) if shop.finds_barcodes else None
-        code = barcode or self.codes.part_number
+        codes = self.codes or Identity()
+        code = next(iter(codes.barcodes if shop.finds_barcodes else ()), codes.part_number)
         return None if code is None or code.casefold() == self.query.casefold() else code
+
+    def doubt_about(self, offer: Offer) -> Notice | None:
+        """A title that names no model fits every such thing of its brand, so only a code can confirm an offer."""
+        if not (self.codes and self.linked) or offer is self.linked or _names_model(self.linked):
+            return None
+        stated = _plain(f"{offer.title} {offer.identity.part_number} {offer.identity.barcodes}")
+        codes = (_plain(code).lstrip("0") for code in (*self.codes.barcodes, self.codes.part_number or ""))
+        return None if any(len(code) >= SHORTEST_CODE and code in stated for code in codes) else BARE_TITLE
 
 
 async def target_of(
@@ -54,13 +64,23 @@ async def target_of(
     if condition in ("new", "any"):
         product = without_wear(product) or product
     condition = condition or ("any" if card and card.condition == "used" else None)
-    codes = card.identity if card and call.runtime.shops.own_site(card) else Identity()
+    codes = card.identity if card and call.runtime.shops.own_site(card) else None
     return Target(product, condition, card, (lowest, highest), remark, codes)
 
 
 def article_in(words: str) -> str | None:
     found = re.fullmatch(ARTICLE, words)
     return found[1] if found else None
+
+
+def _names_model(card: Card) -> bool:
+    """Besides the brand, the title has a number, a Latin word or a proper name."""
+    title = re.sub(re.escape(card.brand or ""), "", card.title or "", flags=re.IGNORECASE).strip()
+    return bool(re.search(r"[\dA-Za-z]|\W[А-ЯЁ][а-яё]", title))
+
+
+def _plain(words: str) -> str:
+    return re.sub(r"[\W_]", "", words.casefold())
 
 
 async def _card(call: Call, shop: Shop, product: str, argument: str, seconds: float) -> Card:

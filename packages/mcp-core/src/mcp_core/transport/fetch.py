@@ -184,7 +184,7 @@ class Fetch:
         while True:
             response = await self._attempts(request, channel)
             sign, target = self._sign(request, response), response.location
-            if sign or target is None:
+            if sign or target is None or (response.status in request.allow and not request.follow):
                 return response, sign
             if target in visited or len(visited) > MOST_HOPS:
                 raise redirect_loop(self.source.title)
