@@ -96,6 +96,16 @@ async def test_a_watch_reports_a_drop_and_a_restock_but_no_change_of_currency(to
     assert "watch.not_roubles" in kinds_in(refused["message"])
 
 
+async def test_the_product_that_replaces_a_watched_one_is_no_drop(tools, sites, sell):
+    sell("chaynik", KETTLE, 5000)
+    await tools.call("watch_add", product=LINK, drop_percent=10, target_price=4000)
+    sell("utyug", IRON, 3000)
+    sites.on("chaynik", Reply(status=301, headers={"Location": "/utyug"}))
+    checked = await tools.call("watch_list", check=True)
+    (watch,) = checked["items"]
+    assert (checked["events"], watch["status"], "/utyug" in watch["problem"]) == ([], "unsure", True)
+
+
 async def test_a_short_link_is_watched_and_remembered_as_its_marketplaces_product(tools, sites, wb):
     sites.on("lavka", Reply(status=302, headers={"Location": wb.sell(1, KETTLE, 4000)}))
     (watch,) = (await tools.call("watch_add", product=LINK, drop_percent=10))["items"]

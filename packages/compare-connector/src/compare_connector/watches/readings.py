@@ -34,6 +34,7 @@ class Reading:
     problem: Problem | None = None
     error: RynokError | None = None
     warnings: list[Notice] = field(default_factory=list)
+    by_address: bool = False  # its shop has no ids, so the link may come to lead to another product
 
 
 def failure(error: RynokError) -> Reading:
@@ -46,7 +47,8 @@ async def read(call: Call, wish: Wish) -> Reading:
     if linked := call.runtime.shops.link_in(wish.product, "product"):
         shop, link = linked
         card = await read_card(call.child(brief=True), shop, link, "product")
-        return _of_card(card, call.runtime.shops[card.source], wish)  # a short link may have led to another shop
+        shop = call.runtime.shops[card.source]  # a short link may have led to another one
+        return replace(_of_card(card, shop, wish), by_address=shop.any_site)
     shops = chosen_shops(call.runtime, wish.sources)
     # Any shop's stock can make a restock, whatever its price.
     goal = replace(GOAL, confirm=frozenset(shop.name for shop in shops)) if wish.restock else GOAL

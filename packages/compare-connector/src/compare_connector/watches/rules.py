@@ -1,12 +1,14 @@
 """When a reading makes an event. No store, no network and no clock."""
 
-from compare_connector.watches.model import Reason, Seen, State, Wish
+from compare_connector.watches.model import Problem, Reason, Seen, State, Wish
 from compare_connector.watches.readings import Reading
 from mcp_core.models import Money
 
 
 def advance(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State, list[Reason], Seen | None]:
     """The next state, what has just become true, and of which offer."""
+    if other := _replacement(state, reading):
+        return state.model_copy(update={"status": "unsure", "problem": Problem(unsure=[other])}), [], None
     stock, back = _restock(state, reading)
     after, reasons = _by_price(wish, state, reading, now)
     offer = after.offer if reasons else back
@@ -15,6 +17,16 @@ def advance(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State
     last_event = f"{now} {', '.join(reasons)}" if reasons else state.last_event
     unsure = {source: links for source, links in (state.unsure | reading.unsure).items() if source not in stock}
     return after.model_copy(update={"stock": stock, "unsure": unsure, "last_event": last_event}), reasons, offer
+
+
+def _replacement(state: State, reading: Reading) -> str | None:
+    """The link of a page with another address and another title, to which a shop now sends the watched one."""
+    last, found = state.offer, reading.offer
+    return (
+        found.url
+        if reading.by_address and last and found and last.url != found.url and last.title != found.title
+        else None
+    )
 
 
 def _by_price(wish: Wish, state: State, reading: Reading, now: str) -> tuple[State, list[Reason]]:
