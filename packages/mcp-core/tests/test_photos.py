@@ -62,6 +62,15 @@ async def test_a_photo_that_fails_is_a_warning(serve, sites, answer, cause):
     assert not sites.asked("account")
 
 
+async def test_an_image_hosts_rate_limit_pauses_only_the_photos(serve, sites):
+    sites.on("test/1", Reply(status=429))
+    tools = await serve(shop_with(ONE))
+    for _ in range(2):
+        assert "rate_limited" in kinds_in(*(await look(tools, 1))[0]["warnings"])
+    assert (await tools.call("toy_card", product="2"))["price"] == 5
+    assert len(sites.asked("img")) == 1
+
+
 async def test_no_other_host_is_asked_for_a_photo(serve, sites):
     others = (
         "https://other.test/1",

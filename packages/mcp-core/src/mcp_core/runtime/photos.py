@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from dataclasses import replace
 from typing import Any
 
 from mcp_core.errors import RynokError
@@ -13,6 +12,7 @@ from mcp_core.operation import Operation
 from mcp_core.runtime.call import Call
 from mcp_core.source import Source
 from mcp_core.transport.fetch import Fetch
+from mcp_core.transport.pacing import OneSite
 
 LARGEST_PHOTO = 2**20
 # The types that clients take, by their first bytes: a host's Content-Type may stand on an error page.
@@ -44,10 +44,17 @@ async def with_photos(card: Card, wanted: int, operation: Operation[Any], call: 
 
 
 def _image_hosts_of(card: Operation[Any]) -> Source:
-    """The card's source, for its settings and pauses, but with no host besides those of its photos."""
-    hosts = card.photo_hosts
-    roads = dict.fromkeys(hosts, (Road.HTTPS,))
-    return replace(card.source, hosts=roads, unpaced=hosts, max_bytes=LARGEST_PHOTO, admit=None, shop=None)
+    """They have the shop's settings, but pauses of their own: a refused photo must not stop its searches."""
+    shop, hosts = card.source, card.photo_hosts
+    return OneSite(
+        name=shop.name,
+        title=shop.title,
+        hosts=dict.fromkeys(hosts, (Road.HTTPS,)),
+        unpaced=hosts,
+        max_bytes=LARGEST_PHOTO,
+        headers=shop.headers,
+        settings=shop.settings,
+    )
 
 
 async def _download(fetch: Fetch, url: str) -> Photo:

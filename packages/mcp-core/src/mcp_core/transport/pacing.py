@@ -19,7 +19,7 @@ WHOLE_SOURCE = "*"
 
 
 class OneSite(Source):
-    """One of the many sites that a source opens, with its host as the title. It is paced and paused by itself."""
+    """A site that a source opens, such as a linked shop or its photos' hosts. It is paced and paused by its title."""
 
 
 class Pacer:
