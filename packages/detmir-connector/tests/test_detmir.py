@@ -234,3 +234,9 @@ async def test_the_makers_number_and_barcodes_are_kept_for_the_matcher(detmir, s
     sites.on("/v2/products/11", {"item": stated})
     card = await detmir.runtime.call(SOURCE["detmir_card"], {"product": "11"})
     assert (card.identity, card.barcodes) == (Identity("M-1", ("461", "462"), "Куклы"), "461, 462")
+
+
+async def test_a_barcode_finds_its_product_so_comparisons_may_ask_by_one(detmir, sites):
+    sites.on("/search/", results(item(bar_codes=["4600000000008"]), suggestions=()))
+    found = await detmir.call("detmir_search", query="4600000000008")
+    assert (len(found["items"]), found["warnings"], SOURCE.shop.finds_barcodes) == (1, [], True)

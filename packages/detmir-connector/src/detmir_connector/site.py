@@ -34,6 +34,7 @@ SOURCE = Source(
         russian_title="Детский мир",
         aliases=("детмир", "detskiy mir", "detskij mir"),
         image_hosts=("*.detmir.st",),
+        finds_barcodes=True,
     ),
 )
 
