@@ -196,6 +196,18 @@ async def test_low_stars_are_looked_for_among_the_worst(ali, sites, stars, order
     assert ([each["rating"] for each in result["items"]], sent(sites.requests[0])["sort"]) == (scores, order)
 
 
+@pytest.mark.parametrize(
+    ("variants", "share"), [(["0,5 л, K-2", "Коробка", "K-2 / 0,5 л XL", None], 0.25), (["Mug"], None)]
+)
+async def test_a_links_variant_has_its_share_of_the_reviews(ali, sites, variants, share):
+    written = (review(number) | {"product": {"skuProperties": name}} for number, name in enumerate(variants))
+    sites.on("product-reviews", listed(*written))
+    sites.on("productData", product())
+    sites.on("rating/desktop", STARS)
+    result = await ali.call("aliexpress_reviews", product=f"{LINK}?sku_id=72")
+    assert (result.get("variant_share"), result["warnings"]) == (share, [])
+
+
 async def test_reviews_of_a_bare_number_find_its_kind(ali, sites):
     sites.on("product-reviews", lambda request: listed(*[review(1)] * sent(request)["productKey"]["sourceId"]))
     sites.on("productData", UNKNOWN, product())

@@ -141,6 +141,11 @@ async def test_a_later_page_repeats_the_earlier_ones_search_info(search, sites):
     assert sent(sites.requests[1]).items() >= {"page": 2, "g": "y", "searchInfo": "a b"}.items()
 
 
+async def test_a_promised_page_that_is_empty_cuts_the_list_short(search):
+    result = await search(found(row(), pages=15), found(pages=15))
+    assert (result["cut_short"], kinds(result["warnings"])) == (True, ["ended_early"])
+
+
 async def test_nothing_found(search):
     result = await search(found(pages=0))
     assert (result["items"], result["total"], result["warnings"]) == ([], 0, [])
@@ -181,7 +186,7 @@ async def test_a_tiles_price_comes_last_and_recommendations_are_left_out(search,
     assert (offer.get("price"), offer.get("old_price"), offer.get("conditional_price")) == (price, old, coupon)
     assert (offer["title"], offer["rating"], offer["orders"], offer["delivery_days"]) == ("Кружка 500 ₽", 4.6, 1020, 12)
     assert (plain["url"], plain.get("rating")) == ("https://aliexpress.ru/item/1_700100.html?sku_id=71", None)
-    assert kinds(result["warnings"]) == ["aliexpress.first_page"]
+    assert (result["cut_short"], kinds(result["warnings"])) == (True, ["aliexpress.first_page"])
 
 
 async def test_a_cheap_tile_from_abroad_may_be_a_combo(search, sites):

@@ -239,6 +239,18 @@ async def test_a_card_keeps_private_data_out(avito, sites):
     assert card["date"] == (datetime.now(MOSCOW) - timedelta(days=1)).date().isoformat()
 
 
+@pytest.mark.parametrize("words", ["8.900.111.22.33", "тел89001112233", "дом " * 748 + "8 900 111 22 33 сад"], ids=len)
+async def test_a_disguised_phone_or_one_at_the_cut_leaves_no_digits(avito, sites, words):
+    sites.on(str(NUMBER), ad({"description": words}))
+    assert not any(map(str.isdigit, (await avito.call("avito_card", product=NUMBER))["description"]))
+
+
+async def test_sizes_and_part_numbers_are_not_phones(avito, sites):
+    words = "Шины 205-55-16, костюм 170-92-98 и 42-44-46, свечи 90919-01247, опора 4861060070. Телефон 128 256 ГБ"
+    sites.on(str(NUMBER), ad({"description": words}))
+    assert (await avito.call("avito_card", product=NUMBER))["description"] == words
+
+
 async def test_a_company_is_named(avito, sites):
     specs = {"items": [{"title": "Состояние", "description": "Новое с биркой"}]}
     sites.on(str(NUMBER), ad(seller={"name": "Лавка", "isCompany": True}, paramsBlock=specs))

@@ -232,6 +232,16 @@ async def test_paging_ends_where_the_site_does_and_says_so(search, sites):
     assert (len(sites.requests), result["cut_short"], kinds(result["warnings"])) == (54, True, ["cian.cut"])
 
 
+async def test_a_promised_page_that_is_empty_cuts_the_list_short(search):
+    result = await search(found(ad(), total=500), found(total=500))
+    assert (len(result["items"]), result["cut_short"], kinds(result["warnings"])) == (1, True, ["ended_early"])
+
+
+async def test_an_agents_name_is_masked_whichever_key_holds_it(card):
+    agent = {"accountType": "specialist", "companyName": "Мехрибон Алиева"}
+    assert (await card(ad(description="Ключи у Мехрибон."), agent=agent))["description"] == "Ключи у [name]."
+
+
 async def test_the_total_is_what_can_be_paged_through(search):
     result = await search(found(ad(), offerCount=7))
     assert (result["total"], kinds(result["warnings"])) == (1, ["cian.folded"])

@@ -1,6 +1,5 @@
 import logging
 import re
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
@@ -11,7 +10,6 @@ from mcp_core.cities import city_name, same_city
 from mcp_core.cli.files import OutputFile
 from mcp_core.cli.terminal import link, plain
 from mcp_core.logs import SafeFormatter
-from mcp_core.parsing import MOSCOW, days_until
 from mcp_core.redaction import redact
 from mcp_core.runtime.cache import Cache
 
@@ -157,12 +155,3 @@ def test_a_file_that_appears_during_the_work_is_not_replaced(tmp_path):
 def test_a_librarys_log_line_keeps_only_an_addresss_host():
     record = logging.makeLogRecord({"name": "httpcore", "msg": "Lost https://crm.test/rest/1/abcdefgh/x?a=1 again"})
     assert SafeFormatter().format(record).endswith("Lost https://crm.test again")
-
-
-def test_days_are_counted_by_moscows_calendar():
-    today = datetime.now(MOSCOW).replace(hour=1)
-    in_london = (today + timedelta(2)).astimezone(UTC)  # where it is still the evening before
-    assert [days_until(day) for day in (f"{today:%F}", in_london.isoformat(), in_london.timestamp())] == [0, 2, 2]
-    assert {days_until(day) for day in (f"{today - timedelta(1):%F}", "9999-12-31T23:00Z", "завтра", None, True)} == {
-        None
-    }

@@ -65,7 +65,7 @@ async def test_the_variants_share_is_of_all_that_was_read(serve, marks, share):
 
 
 async def test_an_answer_that_repeats_is_given_once_and_code_still_sees_each(serve):
-    answers = ["Спасибо!", f"Здравствуйте, Анна, {CANNED}", None, f"Здравствуйте! {CANNED.capitalize()}", "Спасибо!"]
+    answers = ["Спасибо!", f"Здравствуйте, {CANNED}", None, f"Здравствуйте! {CANNED.capitalize()}", "Спасибо!"]
     tools = await serve(answered(*answers))
     short, whole, unanswered, repeat, short_again = (await tools.call("toy_reviews"))["items"]
     assert (whole, unanswered, short_again) == ({"answer": answers[1]}, {}, short)
@@ -89,4 +89,9 @@ async def test_a_repeat_keeps_the_words_that_are_its_own(serve, pattern, first, 
 
 async def test_answers_that_say_different_things_both_stay(serve):
     answers = [f"Деньги вернём в течение {days} дней, {CANNED}" for days in (3, 30)]
+    assert [row["answer"] for row in (await (await serve(answered(*answers))).call("toy_reviews"))["items"]] == answers
+
+
+async def test_a_repeat_does_not_gain_a_promise_that_only_the_first_made(serve):
+    answers = [f"Деньги вернём, {CANNED}", CANNED]
     assert [row["answer"] for row in (await (await serve(answered(*answers))).call("toy_reviews"))["items"]] == answers

@@ -140,6 +140,12 @@ async def test_a_refused_search_goes_through_chrome(mvideo, sites, refusal):
     assert sites.roads == [Road.IMPERSONATE, Road.BROWSER]
 
 
+async def test_a_promised_page_that_is_empty_cuts_the_list_short(mvideo, sites):
+    sites.on("/bff/products", found(row(), total=200), Reply(status=204))
+    result = await mvideo.call("mvideo_search", query="чайник")
+    assert (result["total"], result["cut_short"], kinds(result["warnings"])) == (200, True, ["ended_early"])
+
+
 async def test_pages_go_by_offset(mvideo, sites):
     goods = [row(str(400100200 + place)) for place in range(70)]
     sites.on("/bff/products", found(*goods[:60], total=70, cursorId="60"), found(*goods[60:], total=70))

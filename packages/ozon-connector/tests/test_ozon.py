@@ -364,9 +364,9 @@ async def test_a_tile_tells_its_free_delivery_and_an_advert_but_not_its_token(oz
 
 @pytest.mark.parametrize(
     ("label", "logo", "brand"),
-    [("Уют", True, "Уют"), ("Уют", False, None), ("24 ₽ / шт", True, None), ("Бренд проверен", True, None)],
+    [("Уют", True, "Уют"), ("Уют", False, None), ("24 ₽ / шт", True, None), ("Стало дешевле", True, None)],
 )
-async def test_a_label_is_the_brand_only_beside_its_logo(ozon, sites, label, logo, brand):
+async def test_a_label_is_the_brand_only_with_a_logo_and_in_the_title(ozon, sites, label, logo, brand):
     labels = {"items": [{"text": {"text": label}}], "testInfo": {"automatizationId": "tile-list-labels"}}
     sites.on("/search/", page(grid(tile(atoms=[{"labelListV2": labels}], brandLogo={"logo": "x"} if logo else None))))
     assert (await ozon.call("ozon_search", query="чайник"))["items"][0].get("brand") == brand
@@ -377,3 +377,15 @@ async def test_a_card_has_the_badge_only_when_it_shows_it(ozon, sites, caption, 
     brand = {"content": {"description": {"content": {"text": [{"content": caption}]}}}, "params": {"title": "Оригинал"}}
     sites.on("/product/", product(("webBrand", brand)))
     assert (await ozon.call("ozon_card", product="11")).get("original") is original
+
+
+async def test_a_full_page_without_a_next_link_is_not_the_end(ozon, sites):
+    sites.on("/search/", page(grid(*map(tile, range(1, 9)))), page(grid(tile(9))))
+    assert (len((await ozon.call("ozon_search", query="чайник"))["items"]), len(sites.requests)) == (9, 2)
+
+
+async def test_broken_markup_does_not_cost_the_card(ozon, sites):
+    listed = {"@graph": [{"@type": "Product", "brand": {"name": "Уют"}}]}
+    scripts = [{"type": "application/ld+json", "innerHTML": markup} for markup in ("{", json.dumps(listed))]
+    sites.on("/product/", product(seo={"script": scripts}))
+    assert (await ozon.call("ozon_card", product="11"))["brand"] == "Уют"

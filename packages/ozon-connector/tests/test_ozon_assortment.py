@@ -129,3 +129,10 @@ async def test_a_page_of_nothing_but_repeats_does_not_pass_for_the_end(ozon, sit
     sites.on("/seller/", page(own(1, 1, 2)), page(own(2, 2, 1)), page(own(3, 3)))
     found = await ozon.call("ozon_assortment", seller=LINK)
     assert (found["cut_short"], kinds(found["warnings"])) == (True, ["pages_repeat"])
+
+
+async def test_a_list_that_goes_on_from_a_cursor_still_says_whose_it_is(ozon, sites):
+    sites.on("/seller/", page(own(1, 1, 2, 3)))
+    first = await ozon.call("ozon_assortment", seller=LINK, limit=1)
+    second = await ozon.call("ozon_assortment", seller=LINK, limit=1, cursor=first["next_cursor"])
+    assert (second["seller_id"], second["seller"]) == ("5", "Лавка")

@@ -93,7 +93,7 @@ async def test_a_promised_page_that_is_empty_is_not_nothing_found(wb, sites):
     first = await wb.call("wb_search", query="чайник", limit=100)
     rest = await wb.call("wb_search", query="чайник", cursor=first["next_cursor"])
     assert ("total" in rest, len(sites.asked("page=2"))) == (False, 2)
-    assert kinds(rest["warnings"]) == ["wb.ended_early"]
+    assert kinds(rest["warnings"]) == ["ended_early"]
 
 
 async def test_a_decoy_is_retried_and_then_a_block(wb, sites):

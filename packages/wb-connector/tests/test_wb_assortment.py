@@ -134,7 +134,7 @@ async def test_a_list_says_when_it_stops_at_the_sites_last_page(wb, sites, tool,
     assert last.get("cut_short", False) is bool(warnings)
 
 
-@pytest.mark.parametrize(("total", "warnings"), [(208, ["wb.ended_early"]), (0, ["wb.ended_early"]), (100, [])])
+@pytest.mark.parametrize(("total", "warnings"), [(208, ["ended_early"]), (0, ["ended_early"]), (100, [])])
 async def test_an_empty_page_ends_the_list_and_says_if_more_was_counted(wb, sites, total, warnings):
     sites.on("/catalog", shop_of(208), {"products": [], "total": total})
     ids, last = await walk(wb, "wb_assortment", seller=5)

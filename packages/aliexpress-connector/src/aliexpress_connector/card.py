@@ -55,8 +55,8 @@ async def card(fetch: Fetch, product: Product, city: City = None) -> AliexpressC
     goods, combo = Goods.read(data), bool(flag(data.get("isComboChoice")))
     skus = {sku.sku_id: sku for sku in goods.sku_info.price_list}
     sku = skus.get(item.sku or "") or skus.get(goods.active_sku_id or "") or _only(skus)
-    names = _names(goods.sku_info)
-    variants = {key: _variant(each, names, combo) for key, each in skus.items()}
+    titles = variant_titles(data)
+    variants = {key: _variant(each, titles[key], combo) for key, each in skus.items()}
     chosen, lacks_chosen, has_choice = variants[sku.sku_id], item.sku not in (None, sku.sku_id), len(skus) > 1
     fields = item._replace(sku=sku.sku_id).fields() | _prices(sku, combo)
     fields |= {"chosen": chosen if has_choice else None, "note": sentences([chosen.note, _lot(data)])}
@@ -91,16 +91,21 @@ async def product_data(fetch: Fetch, meant: list[Item], place: Place) -> tuple[I
     raise not_found(notice("aliexpress.no_item", "AliExpress has no product {id}.", id=meant[0].number))
 
 
+def variant_titles(data: dict[str, Any]) -> dict[str | None, str | None]:
+    """By `sku_id`. A value's `name` is a stock colour, whatever the variant is."""
+    skus = Goods.read(data).sku_info
+    values = (value for group in rows(skus.property_list) for value in rows(group, "values"))
+    names = {text(value.get("id")): dig(value, "displayName", "name") for value in values}
+    return {
+        sku.sku_id: joined(*(names.get(text(key)) for key in str(sku.sku_prop_ids).split(",")), by=" / ")
+        for sku in skus.price_list
+    }
+
+
 def _only(skus: dict[str, Sku]) -> Sku:
     if len(skus) != 1:
         raise drift(notice("aliexpress.no_default", "The site does not say which variant it shows."), ["activeSkuId"])
     return next(iter(skus.values()))
-
-
-def _names(skus: Skus) -> dict[str | None, Any]:
-    """A value's `name` is a stock colour, whatever the variant is."""
-    values = (value for group in rows(skus.property_list) for value in rows(group, "values"))
-    return {text(value.get("id")): dig(value, "displayName", "name") for value in values}
 
 
 def _prices(sku: Sku, combo: bool) -> dict[str, Any]:
@@ -108,13 +113,13 @@ def _prices(sku: Sku, combo: bool) -> dict[str, Any]:
     return price_fields(roubles(sku.activity_amount), old=roubles(sku.amount), coupon=coupon, combo=combo)
 
 
-def _variant(sku: Sku, names: dict[str | None, Any], combo: bool) -> Variant:
+def _variant(sku: Sku, title: str | None, combo: bool) -> Variant:
     prices, left, alone = _prices(sku, combo), count(sku.avail_quantity), roubles(sku.buy_now_amount)
     if (note := prices.get("note")) and alone:
         note = note.then(notice("aliexpress.alone", "For buying it alone, the site names {price} ₽.", price=alone))
     return Variant(
         id=sku.sku_id,
-        title=joined(*(names.get(text(key)) for key in str(sku.sku_prop_ids).split(",")), by=" / "),
+        title=title,
         price=prices.get("price"),
         conditional_price=prices["conditional_price"],
         in_stock=None if left is None else left > 0,

@@ -3,21 +3,22 @@
 import re
 from typing import Any, Literal
 
-from aliexpress_connector.card import product_data
+from aliexpress_connector.card import product_data, variant_titles
 from aliexpress_connector.cities import Place
 from aliexpress_connector.items import Item, items_meant
 from aliexpress_connector.site import SITE, SOURCE
 from mcp_core import FIRST_HIT, Fetch, Notice, Page, Probe, Review, ReviewOptions, Reviews, drift, notice
 from mcp_core.arguments import Product
-from mcp_core.parsing import Shape, count, dig, iso_date, joined, rating, rows, text
+from mcp_core.free_text.dates import day_of
+from mcp_core.parsing import Shape, count, dig, joined, rating, rows, text
 
 REVIEWS = f"{SITE}/aer-jsonapi/review/v5/desktop/product-reviews"
 STARS = f"{SITE}/aer-jsonapi/review-product/v1/product/rating/desktop"
 PAGE_SIZE = 10  # a larger one is refused
 SORTS = {"default": 1, "newest": 2, "best": 3, "worst": 4}  # the default is the most helpful first
 LOW_SCORE = 3  # the site has no known filter by stars, but such reviews come first in the order "worst"
-MONTHS = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
 NO_STARS = notice("aliexpress.no_stars", "Could not read the rating and the number of reviews.")
+NO_SHARE = notice("aliexpress.no_share", "Could not tell which reviews are about the link's variant.")
 
 
 class AliexpressReview(Review):
@@ -66,6 +67,8 @@ async def reviews(
                 tried, (item, _) = item, await product_data(fetch, meant, Place())
                 found = found if item == tried else await _reviews(fetch, item, number, order)
             summary = None if has_summary else await fetch.optional(_summary(fetch, item), NO_STARS, warnings)
+            if found and item.sku:
+                found = await fetch.optional(_with_variants(fetch, item, found), NO_SHARE, warnings) or found
         has_summary, (total, extra) = True, summary or (None, {})
         return Page(found, number + 1 if len(found) >= PAGE_SIZE else None, total, warnings=warnings, extra=extra)
 
@@ -86,6 +89,22 @@ async def _reviews(fetch: Fetch, item: Item, page: int, sort: int) -> list[Revie
     return list(map(_review, Found.read(dig(answer, "data")).reviews))
 
 
+async def _with_variants(fetch: Fetch, item: Item, found: list[Review]) -> list[Review]:
+    """A review names its variant only in words, so words that fit none of the card's say nothing."""
+
+    async def read() -> dict[tuple[str, ...], bool]:
+        _, data = await product_data(fetch, [item], Place())
+        titles = variant_titles(data)
+        return {_words(title): title == titles[item.sku] for title in titles.values() if title and item.sku in titles}
+
+    is_linked = await fetch.remember(("variants", item), read)
+    return [review.model_copy(update={"this_variant": is_linked.get(_words(review.variant))}) for review in found]
+
+
+def _words(title: str | None) -> tuple[str, ...]:
+    return tuple(sorted(re.findall(r"\w+\+?", (title or "").lower())))
+
+
 async def _summary(fetch: Fetch, item: Item) -> tuple[int, dict[str, Any]]:
     """The number of reviews, and their rating and stars."""
     asked = {"productId": item.number, "productSource": item.origin, "skuFilter": []}
@@ -102,17 +121,9 @@ def _review(row: Row) -> Review:
         id=root.id,
         rating=rating(root.grade),
         text=text(root.text),
-        date=_date(root.date),
+        date=day_of(root.date),
         variant=text(dig(row.product, "skuProperties")),
         answer=joined(*(comment.get("text") for comment in rows(root.comments))),
         translated=bool(root.original_text) or None,
         addition=text(dig(row.additional, "text")),
     )
-
-
-def _date(written: object) -> str | None:
-    """As in «6 апреля 2026»."""
-    found, months = re.match(r"(\d\d?) (\w+) (\d{4})", text(written) or ""), MONTHS.split()
-    if not found or found[2] not in months:
-        return None
-    return iso_date(f"{found[3]}-{months.index(found[2]) + 1:02}-{found[1]:0>2}")

@@ -44,7 +44,6 @@ def offer_in(row: dict[str, Any]) -> AliexpressOffer:
         rating=rating(dig(shown, "rating")),
         orders=count(dig(shown, "salesCount")),
         seller=text(dig(shown, "store.name")),
-        seller_rating=rating(dig(shown, "store.rating")),
         delivery_days=count(str(dig(delivery, "snippet_delivery_eta")).rpartition("-")[2]),
         delivery_fee=money(dig(delivery, "delivery_price")),
         sponsored=flag(dig(row, "itemData.properties.isP4p")) or None,

@@ -23,6 +23,7 @@ BLANK_FORM: dict[str, Any] = {
     "mainFilters": "",
 }
 FIRST_PAGE = "1 "  # a page's number, then the `searchInfo` of the one before, without which rows repeat
+PAGE_SIZE = 20
 PHOTO_TTL = 3600
 EXPECTS = ("preloadedData.title", "preloadedData.price.value", "properties.isCombo")
 NO_ROWS = notice("aliexpress.no_rows", "The site's answer has no list of goods.")
@@ -79,7 +80,7 @@ def _page(data: Any, number: int) -> Page[Offer]:
         has_ended = dig(data, "productsFeed.productsV2") == [] and (number > 1 or pages == 0)
         if not has_ended or dig(data, "errors"):
             raise drift(NO_ROWS, ["productsFeed.productsV2"])
-        return Page([], total=0 if number == 1 else None)
+        return Page.empty((number - 1) * PAGE_SIZE, 0)
     following = f"{number + 1} {text(dig(data, 'searchInfo')) or ''}" if number < (pages or 0) else None
     return Page(list(map(offer_in, listed)), following, total_in(listed[0]))
 

@@ -30,7 +30,7 @@ async def search_page(fetch: Fetch, query: str, cookies: dict[str, str]) -> Page
     page = await fetch.render(f"{SITE}/wholesale", {"SearchText": query}, until=until, cookies=cookies, follow_up=True)
     if not (offers := _offers(page)):
         raise drift(NO_TILES, ["productsFeed.productsV2"])
-    return Page(offers, warnings=[PAGE_READ, FIRST_PAGE_ONLY] + [UNFINISHED] * page.unfinished)
+    return Page(offers, warnings=[PAGE_READ, FIRST_PAGE_ONLY] + [UNFINISHED] * page.unfinished, cut_short=True)
 
 
 def _offers(page: Response) -> list[Offer]:

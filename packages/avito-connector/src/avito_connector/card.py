@@ -4,11 +4,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from avito_connector.free_text import day_of, month_of, standing, without_phones
+from avito_connector.free_text import masked, month_of, standing
 from avito_connector.prices import card_prices
 from avito_connector.site import RESERVED, SITE, SOURCE, ad_id, ad_url
 from mcp_core import FIRST_HIT, Card, Fetch, Probe, Result, drift, not_found, notice
 from mcp_core.arguments import Product
+from mcp_core.free_text.dates import day_of
 from mcp_core.models import Condition
 from mcp_core.notices import quoted
 from mcp_core.parsing import Shape, count, description, dig, flag, https_url, json_after, rows, text
@@ -49,7 +50,7 @@ async def card(fetch: Fetch, product: Product) -> AvitoCard:
     return AvitoCard(
         source="avito",
         id=number,
-        title=without_phones(text(item["title"])),
+        title=masked(text(item["title"])),
         url=ad_url(number, item.get("url")),
         brand=dig(specs, "Производитель", "Бренд"),
         **card_prices(item),
@@ -59,7 +60,7 @@ async def card(fetch: Fetch, product: Product) -> AvitoCard:
         condition=_condition(specs.get("Состояние")),
         gallery=[dig(sizes, "1280x960", "640x480") for sizes in rows(item, "imageUrls")],
         region=text(dig(item, "location.name")),
-        description=without_phones(description(dig(item, "descriptionHtml", "description"))),
+        description=description(dig(item, "descriptionHtml", "description"), mask=masked),
         specs=specs or None,
         date=day_of(item.get("sortFormatedDate")),
         views=count(dig(ad, "viewStat.totalViews")),

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from avito_connector.free_text import standing, without_phones
+from avito_connector.free_text import masked, standing
 from avito_connector.places import RUSSIA, Place, find_place, place_of
 from avito_connector.prices import tile_prices
 from avito_connector.site import AS_JSON, RESERVED, SITE, SOURCE, ad_url
@@ -86,7 +86,7 @@ def _ad(ad: dict[str, Any]) -> Ad:
     return Ad(
         source="avito",
         id=str(tile.id),
-        title=without_phones(text(tile.title)),
+        title=masked(text(tile.title)),
         url=ad_url(str(tile.id), ad.get("urlPath")),
         **tile_prices(ad),
         in_stock=None if reserved is None else not reserved,

@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import Field
 
 from avito_connector.card import AvitoCard, Profile
-from avito_connector.free_text import day_of, without_phones
+from avito_connector.free_text import masked
 from avito_connector.site import AS_JSON, DOMAINS, SITE, SOURCE, Identified, ad_id
 from mcp_core import FIRST_HIT, Fetch, Page, Probe, Response, Review, ReviewOptions, drift, notice
 from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.exchange import Render
+from mcp_core.free_text.dates import day_of
 from mcp_core.links import parse_link
 from mcp_core.models import ReviewItems
 from mcp_core.notices import Warnings
@@ -108,9 +109,9 @@ def _review(review: Any) -> SellerReview:
     return SellerReview(
         id=Identified.read(review).id,
         rating=rating(review.get("score")),
-        text=without_phones(joined(*(section.get("text") for section in rows(review, "textSections")))),
+        text=masked(joined(*(section.get("text") for section in rows(review, "textSections")))),
         date=day_of(review.get("rated")),
-        answer=without_phones(text(dig(review, "answer.text"))),
+        answer=masked(text(dig(review, "answer.text"))),
         item=text(review.get("itemTitle")),
         outcome=text(review.get("stageTitle")),
         reviewed_as=ROLES.get(str(review.get("titleCaption"))),

@@ -55,7 +55,9 @@ async def card(fetch: Fetch, product: Product) -> FlatCard:
     result = FlatCard(
         **fields,
         region=", ".join(locations(ad)) or None,
-        description=without_contacts(ad.get("description"), public=public, private=text(dig(agent, "name"))),
+        description=without_contacts(
+            ad.get("description"), public=public, private=text(dig(agent, "name", "companyName"))
+        ),
         gallery=[photo.get("fullUrl") for photo in rows(ad, "photos")],
         material=text(dig(ad, "building.materialType")),
         repair=text(ad.get("repairType")),

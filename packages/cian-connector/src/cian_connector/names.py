@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cian_connector.first_names import FORMS, ORDINARY_WORDS
+from mcp_core.free_text.phones import PHONE
 
 NAME = "[name]"
 
@@ -17,9 +18,11 @@ Word = re.Match[str]
 _WORD = r"(?<![\[\w])[^\W\d_]+(?:-[^\W\d_]+)?"
 _SENTENCE_END = r"(?<=[!?])\s+|(?<=[\w\]]{4}\.)\s+|\n"  # not after a short word, such as «ул.» or «тел.»
 _PATRONYMIC = r"\w{3,}(?:[ое]вич(?:а|у|ем|е)?|[ое]вн[аыеу])"
-_SURNAME = r"\w{2,}(?:(?:ов|ев|ин)(?:а|у|ой|ым)?|ск(?:ий|ая)|ко|[ую]к|ян|дзе|швили)"
+_PLAIN_SURNAME = r"\w{2,}(?:ов|ев|ин)(?:а|у|ой|ым)?"  # the other endings are also those of streets and parks
+_SURNAME = rf"{_PLAIN_SURNAME}|\w{{2,}}(?:ск(?:ий|ая)|ко|[ую]к|ян|дзе|швили)"
 _CALL = (
     r"(?i)\[phone\]|\[contact\]|\b(?:(?:по|пере)?звон(?:и|ок|ки)|(?:на)?пиши|спроси|обраща[йт]|зовут|с уважением"
+    r"|по (?:всем )?вопросам"
     r"|контакт(?:ы|ное)?\b|свя[жз](?:итесь|аться|и)\b|тел(?:ефону?)?\b|моб|номер\b|whats|telegram|viber|в[ао]тсап)"
 )
 _ROLE = (
@@ -40,7 +43,7 @@ def without_names(prose: str, public: str, private: str) -> str:
     parts = re.split(_SENTENCE_END, prose)
     around = ["", *parts, ""]
     sentences = (
-        _Sentence(part, known, own, by_phone="[phone]" in before + after, last=not after)
+        _Sentence(part, known, own, by_phone=PHONE in before + after, last=not after)
         for before, part, after in zip(around, parts, around[2:], strict=False)
     )
     return re.sub(r"\[name\](?:\.? ?\[name\])+", NAME, " ".join(sentence.masked() for sentence in sentences))
@@ -68,7 +71,7 @@ class _Sentence:
         """Capitalised words that stand together, as the parts of a name do."""
         run: list[Word] = []
         for number, word in enumerate(self.words):
-            if not self._has_capital(number) or re.fullmatch(_ROLE, word[0]):
+            if not self._has_capital(number) or re.fullmatch(f"{_ROLE}|telegram|whatsapp|viber", word[0]):
                 continue
             joints = (" ", ".", ". ") if run and len(run[-1][0]) == 1 else (" ",)
             if run and self.text[run[-1].end() : word.start()] not in joints:
@@ -94,10 +97,11 @@ class _Sentence:
         return (
             any(map(self._has_name_form, words))
             or (any(map(_is_surname, words)) and (has_initials or (self.bare and self.last and len(run) > 1)))
+            or (len(run) > 1 and run[0] is not self.words[0] and re.fullmatch(_PLAIN_SURNAME, words[-1]) is not None)
             or self._follows(_AFTER_ROLE, run[0])
             or (self.calls and run[-1] is not self.words[0])
             or re.match(_BEFORE_PHONE, after) is not None
-            or (self.bare and self.by_phone)
+            or (self.bare and (self.by_phone or self.text.startswith(PHONE)))
         )
 
     def _name_in(self, run: list[Word]) -> list[Word]:

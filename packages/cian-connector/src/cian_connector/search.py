@@ -104,9 +104,11 @@ def _page(found: Found, number: int, place: Place, fits: Callable[[Flat], bool])
     ads, total = found.offers_serialized, found.aggregated_count
     if total and not ads and number == 1:
         raise drift(notice("cian.no_ads", "The site counts ads but lists none."), ["data.offersSerialized[]"])
+    if not ads:
+        return Page.empty((number - 1) * PAGE_SIZE, total)
     flats = [Flat(**fields_of(ad, ad.get("user"), ad.get("fullUrl"))) for ad in ads]
     require_prices(flats)
-    fitting, more = list(filter(fits, flats)), bool(ads) and number * PAGE_SIZE < total
+    fitting, more = list(filter(fits, flats)), number * PAGE_SIZE < total
     cut_short = more and number == LAST_PAGE
     region, elsewhere = _region(ads, place)
     warnings = [

@@ -15,9 +15,9 @@ from pydantic import (
     model_validator,
 )
 
+from mcp_core.free_text.seller_answers import folded
 from mcp_core.notices import Notice, Reader, Warnings, reader_of
 from mcp_core.parsing import https_url
-from mcp_core.seller_answers import folded
 
 Money = int | float
 Currency = str  # an ISO 4217 code, such as RUB

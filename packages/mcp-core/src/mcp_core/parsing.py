@@ -3,9 +3,8 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 MOSCOW = timezone(timedelta(hours=3))
 LONGEST_DESCRIPTION = 3000
-LONGEST_DELIVERY = 365  # days; a later date is a placeholder
 LARGEST_AMOUNT = 10**13
 NOT_JSON = notice("drift.not_json", "The site's data is not the JSON that it used to be.")
 
@@ -152,13 +150,16 @@ def joined(*parts: object, by: str = " ") -> str | None:
     return by.join(filter(None, map(text, parts))) or None
 
 
-def description(value: object) -> str | None:
-    """A seller's HTML or plain text as plain text, cut to a length that a model can afford."""
+def description(value: object, *, mask: Callable[[str], str | None] = str) -> str | None:
+    """A seller's HTML or plain text as plain text, cut to a length that a model can afford.
+
+    `mask` goes before the cut, which could leave half of a phone.
+    """
     if not isinstance(value, str):
         return None
     page = parse_html(value)
     page.strip_tags(["script", "style"])
-    plain = text(page.text(separator=" "))
+    plain = mask((text(page.text(separator=" ")) or "")[: 2 * LONGEST_DESCRIPTION]) or None
     return plain[:LONGEST_DESCRIPTION] + "…" if plain and len(plain) > LONGEST_DESCRIPTION else plain
 
 
@@ -172,17 +173,6 @@ def iso_date(value: object, zone: tzinfo = MOSCOW) -> str | None:
     except (ValueError, OverflowError, OSError):
         pass
     return None
-
-
-def days_until(value: object) -> int | None:
-    """From today to an ISO date or time, or Unix seconds, by Moscow's calendar. None for a day that has passed."""
-    if isinstance(value, str):
-        with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(value)
-            value = moment.astimezone(MOSCOW).isoformat() if moment.tzinfo else value
-    day = iso_date(value)
-    days = (date.fromisoformat(day) - datetime.now(MOSCOW).date()).days if day else -1
-    return days if 0 <= days <= LONGEST_DELIVERY else None
 
 
 def https_url(value: object) -> str | None:

@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import Field
 
 from mcp_core import notice
-from mcp_core.delivery import days_promised
+from mcp_core.delivery import days_promised, days_until
 from mcp_core.models import Identity
 from mcp_core.notices import sentences
-from mcp_core.parsing import Shape, days_until, dig, flag, https_url, money, rating, rows, text
+from mcp_core.parsing import Shape, dig, flag, https_url, money, rating, rows, text
 
 PLACEHOLDER_FEE = 1  # stands in search rows for deliveries whose offers name no fee
 NAMING = ("source", "title", "url", "brand", "image", "identity")  # what `goods_fields` gives

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
 from mcp_core.arguments import Query
+from mcp_core.delivery import days_until
 from mcp_core.exchange import with_query
-from mcp_core.parsing import Shape, count, days_until, dig, flag, https_url, money, rating, text
+from mcp_core.parsing import Shape, count, dig, flag, https_url, money, rating, text
 from mvideo_connector.site import IMAGE_HOST, SITE, SOURCE, place, product_url, seller_note
 
 PAGE_SIZE = 60
@@ -54,7 +55,7 @@ async def search(
         asked = question | {"cursorId": str(offset or "")}
         answer = await fetch.post(f"{SITE}/bff/products", json=asked, headers=headers, cookies=cookies)
         if answer.status == NOTHING_FOUND:
-            return Page([], total=None if offset else 0, region=region)
+            return Page.empty(offset, None if offset else 0, region)
         return _page(Found.read(answer.json()), offset, region)
 
     return await options.listing(fetch, read, first=0)

@@ -31,7 +31,7 @@ async def assortment(
     path = f"/seller/{name}/products/"
     if name.isdecimal():
         path = await fetch.remember(("seller", name), lambda: _path_by_id(fetch, name), PATH_TTL)
-    owner: dict[str, Any] = {}  # stays empty when a cursor is served from a page already read
+    owner: dict[str, Any] = {}
 
     async def read(number: int) -> Page[Offer]:
         page = await _open(fetch, path, name, number)
@@ -42,7 +42,9 @@ async def assortment(
         return Page(offers, number + 1 if offers else None, region=page.region)
 
     listed = await options.listing(fetch, read, first=1)
-    return Assortment(**dict(listed), **owner)
+    if owner:  # a cursor may be served from a page that an earlier call read
+        fetch.keep(("owner", name), owner, PATH_TTL)
+    return Assortment(**dict(listed), **(owner or fetch.recall(("owner", name)) or {}))
 
 
 async def _path_by_id(fetch: Fetch, number: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from mcp_core import FIRST_HIT, Card, Fetch, Notice, Probe, Variant, not_found, notice
 from mcp_core.arguments import Product
+from mcp_core.markup import MarkedProduct, json_ld_item
 from mcp_core.models import Identity, Money
 from mcp_core.notices import quoted
 from mcp_core.parsing import (
@@ -21,7 +22,7 @@ from mcp_core.parsing import (
 )
 from ozon_connector.sellers import is_original, seller_fields
 from ozon_connector.site import SOURCE, no_product, roubles, sku_of, url_of
-from ozon_connector.widgets import WidgetPage, decoded, open_page, rich_text
+from ozon_connector.widgets import WidgetPage, open_page, rich_text
 
 SECOND_SCREEN = {"layout_container": "pdpPage2column", "layout_page_index": 2}
 KIND, REFURBISHED = "Тип", "Восстановленный"  # the names of specs
@@ -48,25 +49,26 @@ async def card(fetch: Fetch, product: Product) -> OzonCard:
     title = text(page.widget("webProductHeading").get("title"))
     if not title:
         return _sold_out(page, sku)
-    warnings, listed = list[Notice](), _json_ld(page)
+    listed = json_ld_item((script.get("innerHTML") for script in rows(page.seo, "script")), "Product")
+    marked, warnings = MarkedProduct.of(listed), list[Notice]()
     details = await fetch.details(_details(fetch, sku), NO_SPECS, warnings) or {}
     specs = details.get("specs") or _short_specs(page)
     score, crumbs = page.widget("webReviewProductScore"), rows(page.widget("breadCrumbs"), "breadcrumbs")
-    review_count = count(score.get("reviewsCount", dig(listed, "aggregateRating.reviewCount")))
+    review_count = count(score.get("reviewsCount", marked.review_count))
     return OzonCard(
         source="ozon",
         id=sku,
         title=title,
         url=url_of(sku),
-        brand=text(dig(listed, "brand.name", "brand")),
+        brand=marked.brand,
         **_prices(page.widget("webPrice")),
         **_customs(page),
         **seller_fields(page),
         original=is_original(page),
-        rating=rating(score.get("totalScore", dig(listed, "aggregateRating.ratingValue"))) if review_count else None,
+        rating=rating(score.get("totalScore", marked.rating)) if review_count else None,
         review_count=review_count,
         category=joined(*(crumb.get("text") for crumb in crumbs), by=" / "),
-        gallery=[image.get("src") for image in rows(page.widget("webGallery"), "images")] or [listed.get("image")],
+        gallery=[image.get("src") for image in rows(page.widget("webGallery"), "images")] or [marked.image],
         description=details.get("description") or description(listed.get("description")),
         specs=specs or None,
         condition="used" if specs.get(REFURBISHED, "").lower() == "да" else None,  # «Нет» may still be marked down
@@ -118,11 +120,6 @@ def _customs(page: WidgetPage) -> dict[str, Any]:
             duty = roubles(amounts[0]) if len(amounts) == 1 else None
             return {"cross_border": True, "customs_duty": duty, "note": DUTY}
     return {}
-
-
-def _json_ld(page: WidgetPage) -> dict[str, Any]:
-    scripts = [row.get("innerHTML") for row in rows(page.seo, "script") if row.get("type") == "application/ld+json"]
-    return next((data for data in map(decoded, scripts) if dig(data, "@type") == "Product"), {})
 
 
 def _short_specs(page: WidgetPage) -> dict[str, str]:

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from mcp_core import Request
-from mcp_core.delivery import MONTHS
 from mcp_core.demo.goods import (
     CHEAP_SELLER,
     CITY,
@@ -22,6 +21,7 @@ from mcp_core.demo.goods import (
 from mcp_core.demo.niche import mugs
 from mcp_core.demo.reviews import opinions
 from mcp_core.demo.vacuums import Vacuums
+from mcp_core.free_text.dates import MONTHS
 from mcp_core.parsing import MOSCOW
 from mcp_core.transport.scripted import Reply, ScriptedSites
 from ozon_connector.assortment import PAST_THE_END
@@ -87,11 +87,10 @@ def add_pages(sites: ScriptedSites) -> None:
 
 def _search(request: Request) -> Any:
     goods = GOODS.search(Request(request.params["url"]).params["text"])
-    return (
-        _page(tileGridDesktop={"items": [_tile(good, _delivery(good)) for good in goods]})
-        if goods
-        else _page(searchResultsError={})
-    )
+    if not goods:
+        return _page(searchResultsError={})
+    tiles = [_tile(good, _delivery(good)) for good in goods]
+    return _page(tileGridDesktop={"items": tiles}, infiniteVirtualPaginator={"nextPage": "/search/?non_found=1"})
 
 
 def _assortment(request: Request) -> Any:

@@ -10,6 +10,7 @@ from ozon_connector.tiles import GRID, TILE_PATHS, offers_in_grids
 from ozon_connector.widgets import WidgetPage, decoded, open_page
 
 SORTS = {"price_asc": "price", "price_desc": "price_desc", "rating": "rating", "newest": "new"}
+PAGE_SIZE, PAGE_SIZE_BY_PRICE = 8, 36
 RESULTS_ROLE = "catalog.searchResultsV2"
 
 
@@ -22,12 +23,14 @@ async def search(
     params = {"text": query, "from_global": True, "deny_category_prediction": True, "sorting": SORTS.get(options.sort)}
     if options.price_min or options.price_max:  # it needs both ends
         params["currency_price"] = f"{options.price_min or 0:.3f};{options.price_max or HIGHEST_PRICE:.3f}"
+    page_size = PAGE_SIZE_BY_PRICE if options.sort.startswith("price") else PAGE_SIZE
 
     async def read(number: int) -> Page[Offer]:
         page = await open_page(fetch, "/search/", params | {"page": number if number > 1 else None})
         offers = _results(page)
         onward = text(page.widget("infiniteVirtualPaginator").get("nextPage"))
-        more = offers and onward and "non_found=1" not in onward
+        # Without a link, only the page after a full one tells whether the list has ended.
+        more = offers and "non_found=1" not in onward if onward else len(offers) >= page_size
         return Page(offers, number + 1 if more else None, region=page.region, warnings=_narrowing(page))
 
     return await options.listing(fetch, read, first=1)

@@ -15,7 +15,6 @@ from ozon_connector.widgets import WidgetPage
 GRID = "tileGridDesktop"
 CARD_STYLES = ("CARD_PRICE", "SALE_PRICE")
 USED_BADGE = r"(?i)уцен[её]н|восстановлен"  # its slot also holds sales and stock, so no badge does not mean new
-NO_BRAND = rf"₽|{ORIGINAL}|Бренд проверен"
 TILE_PATHS = ("items[].sku", "items[].mainState[].textDS.text", "items[].mainState[].priceV2.price")
 
 
@@ -30,13 +29,14 @@ def offers_in_grids(page: WidgetPage, grids: list[Any]) -> list[Offer]:
 def _offer(tile: dict[str, Any], today: date) -> Offer:
     sku, atoms = str(tile["sku"]), rows(tile, "mainState")
     title = next((text(dig(atom, "textDS.text")) for atom in atoms if _is_title(atom)), None)
+    title = title and text(unescape(title))
     cart = dig(tile, "multiButton.ozonButton.addToCart")  # `expressButton`, beside it, is a paid delivery
     return Offer(
         source="ozon",
         id=sku,
-        title=title and text(unescape(title)),
+        title=title,
         url=url_of(sku),
-        brand=_brand(atoms) if tile.get("brandLogo") else None,
+        brand=_brand(atoms, title or "") if tile.get("brandLogo") else None,
         **_prices(atoms),
         in_stock=True if cart else None,
         rating=rating(_label_after("star", atoms)),
@@ -54,11 +54,11 @@ def _is_title(atom: dict[str, Any]) -> bool:
     return atom.get("id") == "name" or dig(atom, "textDS.testInfo.automatizationId") == "tile-name"
 
 
-def _brand(atoms: list[dict[str, Any]]) -> str | None:
-    """Where a tile has a brand's logo, the name opens its labels. A badge has an icon before it."""
+def _brand(atoms: list[dict[str, Any]], title: str) -> str | None:
+    """Where a tile has a brand's logo, the name opens its labels. So may a slogan, so the title must agree."""
     labels = (atom for atom in atoms if dig(atom, "labelListV2.testInfo.automatizationId") == "tile-list-labels")
-    name = text(dig(next(labels, None), "labelListV2.items.0.text.text"))
-    return unescape(name) if name and not re.search(NO_BRAND, name) else None
+    name = unescape(text(dig(next(labels, None), "labelListV2.items.0.text.text")) or "")
+    return name if name not in ("", ORIGINAL) and name.casefold() in title.casefold() else None
 
 
 def _prices(atoms: list[dict[str, Any]]) -> dict[str, Any]:

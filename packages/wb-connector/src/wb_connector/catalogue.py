@@ -11,7 +11,7 @@ from mcp_core.arguments import LONGEST_LINK, Query, Words
 from mcp_core.links import parse_link
 from mcp_core.parsing import Shape
 from wb_connector.extras import read_extras
-from wb_connector.lists import Options, ended_early, list_params, page_of
+from wb_connector.lists import PAGE_SIZE, Options, list_params, page_of
 from wb_connector.products import Items
 from wb_connector.site import DOMAINS, SOURCE, STATIC, WbSettings, internal, region_of
 
@@ -61,7 +61,7 @@ async def search(fetch: Fetch, query: Query, options: Options) -> Listing:
         if _found_nothing(data):  # throttling can look the same
             data = await ask()
         if _found_nothing(data):
-            return ended_early(region) if number > 1 else Page([], total=0, region=region)
+            return Page.empty((number - 1) * PAGE_SIZE, 0, region)
         return page_of(Items.read(data), number, LAST_PAGE, region, extras)
 
     return await options.listing(fetch, read, first=1)

@@ -10,7 +10,6 @@ from wb_connector.products import Items, offer_of
 
 PAGE_SIZE = 100
 SORTS = {"popular": "popular", "price_asc": "priceup", "price_desc": "pricedown", "rating": "rate", "newest": "newly"}
-ENDED_EARLY = notice("wb.ended_early", "The site counted more goods than it sent, so this list may not be whole.")
 
 Options = Annotated[ListOptions, supporting(sorts=SORTS, price_range=True, city=True)]
 
@@ -27,9 +26,7 @@ def page_of(found: Items, number: int, last: int, region: str, extras: Extras) -
     """The site serves no page after `last`, however many goods it counts."""
     total, earlier = count(found.total), (number - 1) * PAGE_SIZE
     if not found.products:
-        # A later page is asked for only when it was promised, so only a lower count explains an empty one.
-        whole = total <= earlier if total else number == 1
-        return Page([], None, total, region) if whole else ended_early(region, total or None)
+        return Page.empty(earlier, total, region)
     offers = LazyRows(found.products, lambda item: offer_of(item, extras))
     more = total > earlier + PAGE_SIZE if total else len(found.products) >= PAGE_SIZE
     if more and number >= last:
@@ -40,7 +37,3 @@ def page_of(found: Items, number: int, last: int, region: str, extras: Extras) -
         )
         return Page(offers, None, total, region, [ceiling], cut_short=True)
     return Page(offers, number + 1 if more else None, total, region)
-
-
-def ended_early(region: str, total: int | None = None) -> Page[Offer]:
-    return Page([], None, total, region, [ENDED_EARLY], cut_short=True)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mcp_core import Fetch, Notice, Response, RynokError
+from mcp_core.markup import json_ld_item, json_ld_scripts
 from mcp_core.parsing import dig, load_json, objects_in, rows, text
 from yandex_connector.site import in_catalogue
 
@@ -48,17 +49,11 @@ class PageData:
 
     def linked(self, kind: str) -> dict[str, Any]:
         """The first JSON-LD object of this type."""
-        return next((thing for thing in self._json_ld if thing.get("@type") == kind), {})
+        return json_ld_item(json_ld_scripts(self.response.html), kind)
 
     @cached_property
     def _patches(self) -> list[str]:
         return [node.text() for node in self.response.html.tags("noframes") if node.attrs.get("data-apiary") == "patch"]
-
-    @cached_property
-    def _json_ld(self) -> list[dict[str, Any]]:
-        scripts = self.response.html.tags("script")
-        blocks = (_json(node.text()) for node in scripts if node.attrs.get("type") == "application/ld+json")
-        return [thing for block in blocks for thing in rows(block) or rows(block, "@graph") or rows([block])]
 
 
 async def open_page(

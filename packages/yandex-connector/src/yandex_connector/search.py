@@ -8,9 +8,10 @@ from pydantic import Field
 
 from mcp_core import Fetch, Listing, ListOptions, Offer, Page, Probe, drift, notice, supporting
 from mcp_core.arguments import Query
+from mcp_core.delivery import days_until
 from mcp_core.markup import schema_stock
 from mcp_core.models import Identity
-from mcp_core.parsing import count, days_until, dig, flag, https_url, money, rating, rows, text
+from mcp_core.parsing import count, dig, flag, https_url, money, rating, rows, text
 from yandex_connector.page_data import PageData, is_marked_down, open_page
 from yandex_connector.site import SITE, SOURCE, url_of
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any, Generic, Literal, Protocol, TypeVar, get_args, overload
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar, get_args, overload
 
 from mcp_core.arguments import City, Cursor, Limit, PriceMax, PriceMin, Sort, require_ordered_range
 from mcp_core.errors import bad_request, drift
@@ -18,6 +18,7 @@ MOST_PAGES_AGAIN = 10  # that are read only to find a lost place
 TIME_FOR_A_PAGE = 3
 NEXT_PAGE_FAILED = notice("next_page_failed", "Could not read the next page.")
 PAGES_REPEAT = notice("pages_repeat", "The site began to repeat its pages, so this list may not be whole.")
+ENDED_EARLY = notice("ended_early", "The site counted more goods than it sent, so this list may not be whole.")
 MAY_REPEAT = notice("rows_may_repeat", "Rynok no longer knows which rows it gave before, so some of them may repeat.")
 
 
@@ -60,6 +61,13 @@ class Page(Generic[R]):
     cut_short: bool = False  # it is the last that can be read, though the site has more rows
     extra: dict[str, Any] = field(default_factory=dict)  # whatever else the first page tells the operation
     examined: Sequence[R] = ()  # set by `paginate`: its rows, and those that it was told not to keep
+
+    @classmethod
+    def empty(cls, earlier: int, total: int | None, region: str | None = None) -> Self:
+        """After `earlier` rows. A later page is asked for only when promised, so only a lower count explains it."""
+        if total <= earlier if total else not earlier:
+            return cls([], None, total, region)
+        return cls([], None, total or None, region, [ENDED_EARLY], cut_short=True)
 
 
 @dataclass(frozen=True)

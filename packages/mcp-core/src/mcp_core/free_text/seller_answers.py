@@ -12,15 +12,16 @@ LONGEST_ASIDE = 3  # words, as in «Уважаемая Анна Петровна
 def folded(reviews: list[dict[str, Any]], reader: Reader) -> list[dict[str, Any]]:
     """A repeat points to the first review with that answer, counted from 1, and keeps the words that are its own.
 
-    Those are usually a name, but they may be a «да» or a «нет», so they are never dropped.
+    Those are usually a name, but they may be a «да» or a «нет», so they are never dropped. The two must have as many
+    clauses, or the pointer would lend one of them a remark that only the other makes.
     """
-    firsts: dict[tuple[str, ...], tuple[int, dict[str, str]]] = {}
+    firsts: dict[object, tuple[int, dict[str, str]]] = {}
     for number, review in enumerate(reviews, 1):
         answer = review.get("answer") or ""
         if len(answer) < SHORTEST_FOLDED:
             continue
         clauses = _clauses(answer)
-        first, known = firsts.setdefault(_body(clauses) or (answer,), (number, clauses))
+        first, known = firsts.setdefault((_body(clauses) or answer, len(clauses)), (number, clauses))
         if first != number:
             own = [written for plain, written in clauses.items() if plain not in known]
             same = notice("answer.same", "Same as in review {number}.", number=first)

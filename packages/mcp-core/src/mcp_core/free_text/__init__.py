@@ -1,0 +1,1 @@
+"""What sellers and sites write in words: dates, phone numbers, and answers to reviews."""
