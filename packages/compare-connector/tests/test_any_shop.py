@@ -51,6 +51,14 @@ async def test_a_shop_where_the_words_find_nothing_is_searched_by_a_code(tools, 
     assert (wb.asked[1], found["cheapest"]["price"]) == (asked, 4000)
 
 
+async def test_a_bare_title_is_confirmed_only_by_a_code(tools, wb, sell):
+    wb.sell(1, "Ремень Tod's кожаный", 39000, brand="Tod's")
+    wb.sell(2, "Ремень Tod's XCM-70100", 41000, brand="Tod's")
+    sell("lavka", "Ремень", 43200, brand="Tod's", mpn="XCM70100")
+    found = await tools.call("compare_prices", query=LINK)
+    assert (found["cheapest"]["price"], [offer["price"] for offer in found["unsure"]]) == (41000, [39000])
+
+
 async def test_a_basket_never_takes_two_shops_for_one(tools, wb, sell):
     wb.sell(1, KETTLE, 6000)
     sell("lavka", KETTLE, 5000)

@@ -7,13 +7,14 @@ from pydantic import BeforeValidator, Field
 from compare_connector.basket.model import MOST_LINES, Line
 from compare_connector.comparison.filters import Filters, Sources
 from compare_connector.source import SOURCE
+from compare_connector.view import VIEW
 from mcp_core import Call, Result
 from mcp_core.arguments import City
 
 OrJustWords = BeforeValidator(lambda line: {"query": line} if isinstance(line, str) else line)
 
 
-@SOURCE.operation(cache=False)
+@SOURCE.operation(cache=False, view=VIEW)
 async def basket(
     call: Call,
     items: Annotated[list[Annotated[Line, OrJustWords]], Field(min_length=1, max_length=MOST_LINES)],

@@ -57,7 +57,7 @@ class Ranking:
     def assess(self, finds: Sequence[Find]) -> list[Entry]:
         """Judges the offers together, since a price is suspect only beside the others. The order is kept."""
         candidates = list(map(self._candidate, finds))
-        judgements = list(map(_with_doubt, finds, self._matcher.judge(candidates)))
+        judgements = list(map(self._with_doubt, finds, self._matcher.judge(candidates)))
         if self._goal.decisions:
             judgements = self._goal.decisions.applied(finds, judgements)
         entries = list(map(self.entry, finds, judgements))
@@ -99,7 +99,12 @@ class Ranking:
         """The right goods in a smaller pack count as several of it."""
         may_be = not entry.is_match and (of_any_pack.verdict == "match" or of_any_pack.question)
         packs = packs_for(self._amount, entry.offer.title or "") if self._amount and may_be else None
-        return replace(self.entry(entry, _with_doubt(entry, of_any_pack)), packs=packs) if packs else entry
+        return replace(self.entry(entry, self._with_doubt(entry, of_any_pack)), packs=packs) if packs else entry
+
+    def _with_doubt(self, find: Find, judgement: Judgement) -> Judgement:
+        if judgement.verdict == "match" and (doubt := find.doubt or self._target.doubt_about(find.offer)):
+            return replace(judgement, verdict="variant", explanation=doubt, question=doubt)
+        return judgement
 
     def _matcher_for(self, words: str) -> Matcher:
         card, condition = self._target.linked, self._target.condition
@@ -141,9 +146,3 @@ def linked_entry(target: Target, entries: Sequence[Entry]) -> Entry | None:
 def is_like_link(entry: Entry, linked: Entry) -> bool:
     """Where the link chose a size, no other offer is known to be priced for that size."""
     return entry is linked or (entry.judgement.traits == linked.judgement.traits and not linked.offer.chosen)
-
-
-def _with_doubt(find: Find, judgement: Judgement) -> Judgement:
-    if find.doubt and judgement.verdict == "match":
-        return replace(judgement, verdict="variant", explanation=find.doubt, question=find.doubt)
-    return judgement
