@@ -39,6 +39,7 @@ class Shop:
     russian_title: str | None = None
     aliases: tuple[str, ...] = ()  # what else people call it
     perks: Mapping[str, PriceCondition] = field(default_factory=dict)  # "<source>_<word>" -> the price that it unlocks
+    perk_words: Mapping[PriceCondition, Notice] = field(default_factory=dict)  # what stands after such a price
     classifieds: bool = False  # its ads are often second-hand without saying so
     card_has_cheapest_seller: bool = False  # so `offers` can find nothing cheaper
     finds_barcodes: bool = False  # its search takes a barcode as the query

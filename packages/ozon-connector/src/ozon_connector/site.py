@@ -44,6 +44,7 @@ SOURCE = Source(
         DOMAINS,
         aliases=("озон",),
         perks={"ozon_card": "card"},
+        perk_words={"card": notice("ozon.perk", "with Ozon Card")},
         image_hosts=("*.ozone.ru", "*.ozonusercontent.com"),
     ),
 )

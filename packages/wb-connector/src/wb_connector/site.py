@@ -76,6 +76,7 @@ SOURCE = Source(
         abroad=ABROAD,
         aliases=("вб", "вайлдберриз", "вайлдберис", "валберис"),
         perks={"wb_wallet": "wallet"},
+        perk_words={"wallet": notice("wb.perk", "with WB Wallet")},
         image_hosts=("*.wbbasket.ru",),
     ),
     settings=WbSettings,

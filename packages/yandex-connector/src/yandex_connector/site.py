@@ -38,6 +38,7 @@ SOURCE = Source(
         russian_title="Яндекс Маркет",
         aliases=("яндекс", "маркет", "ям", "ym"),
         perks={"yandex_pay": "card"},
+        perk_words={"card": notice("yandex.perk", "with Yandex Pay")},
         image_hosts=("avatars.mds.yandex.net",),
     ),
 )
