@@ -33,7 +33,7 @@ class Stall:
             title=name.title(),
             shop=Shop((f"{name}.test",), perks=PERKS.get(name, {}), russian_title=f"Магазин {name}"),
         )
-        self.goods, self.in_rows, self.asked = {}, {}, []
+        self.goods, self.in_rows, self.on_cards, self.asked = {}, {}, {}, []
         self.delisted = set()  # ids that the search lists but that have no card
         self.error, self.delay, self.region = None, 0, None
         self.series, self.series_delay = [], 0
@@ -53,7 +53,7 @@ class Stall:
                 "id"
             ] in self.delisted:
                 raise not_found("No such product.")
-            return Card(**good, region=self.region or city or "Москва")
+            return Card(**good | self.on_cards.get(good["id"], {}), region=self.region or city or "Москва")
 
         async def history(call: Call, product: Product) -> PriceSeries:
             await asyncio.sleep(self.series_delay)

@@ -91,6 +91,8 @@ def purchase_of(number: int, line: Line, entry: Entry, ranked: Sequence[Entry]) 
         unit_price=entry.unit_price,
         unit=entry.unit,
         alternative=_alternative(line, entry, ranked),
+        colour=offer.colour,
+        image=offer.image,
     )
 
 

@@ -1,5 +1,7 @@
 """What compare_basket returns. Lines are numbered from 1, and money is in roubles."""
 
+from pydantic import Field
+
 from compare_connector.comparison.entries import Unit
 from compare_connector.comparison.results import Mention
 from mcp_core import Notice, Result
@@ -36,6 +38,8 @@ class Purchase(Result):
     unit_price: Money | None
     unit: Unit | None
     alternative: Alternative | None
+    colour: str | None = Field(exclude=True)  # these two are for the view
+    image: str | None = Field(exclude=True)
 
 
 class Split(Result):

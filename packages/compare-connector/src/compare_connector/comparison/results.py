@@ -14,6 +14,12 @@ from mcp_core.notices import Warnings
 LONGEST_MENTION = 100
 
 
+def shortened(title: str, length: int) -> str:
+    """The middle goes, since a title often ends in the colour or the size."""
+    tail = length // 4
+    return title if len(title) <= length else f"{title[: length - tail - 1]}…{title[-tail:]}"
+
+
 class Compared(Offer):
     verdict: Verdict
     reason: Notice | None = None
@@ -62,14 +68,16 @@ class Mention(Result):
     variant: Notice | None = None
     reason: Notice | None = None
     question: Notice | None = None
+    colour: str | None = Field(default=None, exclude=True)  # these two are for the view
+    image: str | None = Field(default=None, exclude=True)
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
-        offer, title = entry.offer, entry.offer.title or ""
+        offer = entry.offer
         question = entry.judgement.question if entry.is_unsure else None
         return cls(
             source=offer.source,
-            title=title if len(title) <= LONGEST_MENTION else title[: LONGEST_MENTION - 1] + "…",
+            title=shortened(offer.title or "", LONGEST_MENTION),
             url=offer.url,
             price=offer.price,
             conditional_price=offer.conditional_price,
@@ -82,6 +90,8 @@ class Mention(Result):
             variant=entry.judgement.label if entry.is_match else None,
             reason=entry.objection if entry.is_match or question else entry.judgement.explanation,
             question=question,
+            colour=offer.colour,
+            image=offer.image,
         )
 
 

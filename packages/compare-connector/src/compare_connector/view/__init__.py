@@ -1,19 +1,18 @@
-"""One self-contained page that shows a comparison or a price history, as an MCP App or as a file."""
+"""One self-contained page that shows a comparison, models, a basket or a price history, as an MCP App or a file."""
 
 import json
 from importlib.resources import files
-from typing import Any
 
-from compare_connector.view.labels import LABELS
+from compare_connector.view.content import shown
+from compare_connector.view.labels import labels_for
 from mcp_core import Result
 from mcp_core.catalogues import in_each_language
 from mcp_core.environment.language import language
-from mcp_core.notices import Reader, worded
 from mcp_core.operation import View
 from mcp_core.runtime import Runtime
 
-SCRIPTS = ("labels.js", "parts.js", "chart.js", "history.js", "comparison.js", "host.js")
-SAID_IN_LABELS = ("sample_data", "history.site_points", "history.too_little")
+# They become one module, so a script may use what any other defines.
+SCRIPTS = "words elements offers sections chart history comparison choice basket screens host"
 
 
 def page(runtime: Runtime, result: Result | None = None) -> str:
@@ -22,20 +21,15 @@ def page(runtime: Runtime, result: Result | None = None) -> str:
     def read(name: str) -> str:
         return files(__name__).joinpath(name).read_text("utf-8")
 
-    labels = LABELS | {shop.name: shop.title for shop in runtime.shops.values()}
     content = {
-        "labels": in_each_language(lambda: {key: worded(label) for key, label in labels.items()}),
+        "labels": in_each_language(lambda: labels_for(runtime.shops.values())),
         "language": language(),
+        "anySite": [shop.name for shop in runtime.shops.values() if shop.any_site],
         "result": result and in_each_language(lambda: shown(result)),
     }
     data = json.dumps(content, ensure_ascii=False).replace("<", "\\u003c")
-    return read("page.html").format(style=read("style.css"), script="\n".join(map(read, SCRIPTS)), data=data)
-
-
-def shown(result: Result) -> dict[str, Any]:
-    """Worded for a person, and without the warnings that the page has labels for."""
-    warnings = [each for each in getattr(result, "warnings", ()) if each.kind not in SAID_IN_LABELS]
-    return result.model_copy(update={"warnings": warnings}).as_dict(Reader.PERSON)
+    script = "\n".join(read(f"scripts/{name}.js") for name in SCRIPTS.split())
+    return read("page.html").format(style=read("style.css"), script=script, data=data)
 
 
 VIEW = View("ui://rynok/prices.html", page, shown)

@@ -73,14 +73,22 @@ function nearestMark(marks, { x, y }, left, top) {
 function legend(history) {
   const names = new Map(history.items.map((point) => [seriesOf(point), originName(point, history)]));
   const usual = history.history.usual && el("span.rynok_listing", `┄ ${label("usualFigure")}`);
-  return el("figcaption.facts", [...names].map(([series, name]) => el(`span.${series}`, `● ${name}`)), usual);
+  return el(
+    "figcaption.facts",
+    [...names].map(([series, name]) => el(`span.${series}`, `● ${name}`)),
+    usual,
+  );
 }
 
 // Drawn at its real width, so that the text keeps its size on a phone. To a screen reader it is a slider of dates.
 function chart(history) {
   const marks = marksOf(history);
   const slider = { tabindex: 0, role: "slider", "aria-label": label("chart"), "aria-valuemax": marks.length - 1 };
-  const [frame, readout, marker] = [withAttributes(el("div.plot"), slider), el("p.facts.readout"), svg("g", { class: "marker" })];
+  const [frame, readout, marker] = [
+    withAttributes(el("div.plot"), slider),
+    el("p.facts.readout"),
+    svg("g", { class: "marker" }),
+  ];
   let [picked, scale] = [marks.length - 1, null];
 
   function pick(index) {
@@ -89,7 +97,10 @@ function chart(history) {
     const said = [money(point.price, history.currency), day(date, "numeric"), originName(point, history)];
     const [x, y] = [scale.x(date), scale.y(point.price)];
     readout.replaceChildren(el("span.price", said[0]), el("span", said[1]), el("span.muted", said[2]));
-    marker.replaceChildren(svg("line", { x1: x, x2: x, y1: CHART.top, y2: scale.floor }), svg("circle", { cx: x, cy: y, r: 6 }));
+    marker.replaceChildren(
+      svg("line", { x1: x, x2: x, y1: CHART.top, y2: scale.floor }),
+      svg("circle", { cx: x, cy: y, r: 6 }),
+    );
     withAttributes(frame, { "aria-valuenow": picked, "aria-valuetext": said.join(", ") });
   }
 

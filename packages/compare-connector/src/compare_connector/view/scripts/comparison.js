@@ -6,8 +6,10 @@ function perkOffer(comparison) {
   const sum = money(offer.conditional_price, offer.currency);
   const figure = el("span.price", comparison.rank_by === "unit_price" ? label("perPack", sum) : sum);
   const isWinner = offer.url === comparison.cheapest?.url;
-  const which = isWinner ? label("sameOffer") : [el("span.shop", shopName(offer)), link(".title", offer.url, offer.title)];
-  return el("div.perk", el("h2", label("best_conditional")), line("", onCondition(figure, offer), which));
+  const which = isWinner
+    ? label("sameOffer")
+    : [el("span.shop", shopName(offer)), link(".title", offer.url, offer.title)];
+  return el("div.perk", el("h2", label("best_conditional")), inline("", onCondition(figure, offer), which));
 }
 
 function winnerCard(comparison, actions) {
@@ -18,7 +20,7 @@ function winnerCard(comparison, actions) {
     "section.hero.winner.stack",
     lead(cheapest, comparison, el("p", el("span.tag.good", rank))),
     saving && el("p", label("saving", money(saving))),
-    line("", openButton(cheapest), actions.visit && history && button(label("chart"), chart)),
+    inline("", openButton(cheapest), actions.visit && history && button(label("chart"), chart)),
     perkOffer(comparison),
     history && standing(history, cheapest),
   );
@@ -33,11 +35,17 @@ function alternatives(comparison) {
   const cards = [...groups.values()].map((same) => {
     const offer = comparison[same[0]];
     const unit = comparison.rank_by === "unit_price" ? `/${label(offer.unit)}` : "";
-    const extra = offer.extra_cost ? `+${money(offer.extra_cost)}${unit}` : offer.extra_cost === 0 && label("samePrice");
+    const extra = offer.extra_cost
+      ? `+${money(offer.extra_cost)}${unit}`
+      : offer.extra_cost === 0 && label("samePrice");
     return el(
       "li.hero.stack",
-      line("", same.map((kind) => el("span.tag.own", label(kind))), extra && el("b", extra)),
-      line("", prices(offer, comparison)),
+      inline(
+        "",
+        same.map((kind) => el("span.tag.own", label(kind))),
+        extra && el("b", extra),
+      ),
+      inline("", prices(offer, comparison)),
       link(".title", offer.url, offer.title),
       facts(offer, comparison),
       sentences(".muted", present(same.map((kind) => comparison[kind].basis))),
@@ -52,17 +60,27 @@ function comparisonView(comparison, actions) {
   const headline = unsure.length > 0 && !isFiltered ? "unconfirmed" : "nothing";
   const isNew = (offer) => !items.some((item) => item.url === offer.url && item.price === offer.price);
   const aside = (key) =>
-    comparison[key]?.some(isNew) && section(label(key), comparison[key].map((offer) => briefRow(offer, comparison)));
+    comparison[key]?.some(isNew) &&
+    section(
+      label(key),
+      comparison[key].map((offer) => briefRow(offer, comparison)),
+    );
   return [
     heading(comparison.query, comparison, label("matches", comparison.matches)),
     cheapest
       ? winnerCard(comparison, actions)
       : el("section.hero.stack", noAnswer(comparison, headline), perkOffer(comparison)),
-    section(label("unsure"), unsure.map((offer) => unsureRow(offer, comparison, actions.answer))),
+    section(
+      label("unsure"),
+      unsure.map((offer) => unsureRow(offer, comparison, actions.answer)),
+    ),
     failures(comparison),
     alternatives(comparison),
     notes(comparison),
-    section(label("others"), items.slice(cheapest ? 1 : 0).map((offer) => offerRow(offer, comparison))),
+    section(
+      label("others"),
+      items.slice(cheapest ? 1 : 0).map((offer) => offerRow(offer, comparison)),
+    ),
     ASIDE.map(aside),
     setAside(comparison),
   ];

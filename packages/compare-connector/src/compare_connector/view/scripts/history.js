@@ -8,7 +8,7 @@ function standing(judged, offer) {
   const discount = judged.old_price_seen !== undefined && offer.old_price;
   return el(
     "div.stack.standing",
-    line("", el("h2", label("history")), verdict, since),
+    inline("", el("h2", label("history")), verdict, since),
     judged.usual && el("dl.figures", ["lowest", "usual", "highest"].map(figure)),
     discount && el("p", label(judged.old_price_seen ? "oldSeen" : "oldUnseen", sum(offer.old_price))),
   );
@@ -23,7 +23,7 @@ function historyView(history) {
   const { items } = history;
   const rows = items.map((point) => pointRow(point, history)).reverse();
   return [
-    line(".muted", stamp(history), history.region),
+    inline(".muted", stamp(history), history.region),
     el("section.hero.stack", lead(history, history), standing(history.history, history)),
     items.length > 0 && chart(history),
     notes(history),
