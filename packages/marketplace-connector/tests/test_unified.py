@@ -38,7 +38,7 @@ async def test_the_default_list_is_pinned_and_within_its_budget():
     if os.environ.get("UPDATE_SNAPSHOTS"):
         SNAPSHOT.write_text(lines, encoding="utf-8")
     assert lines.splitlines() == SNAPSHOT.read_text(encoding="utf-8").splitlines()
-    assert size(tools) / len(tools) <= 1300
+    assert size(tools) / len(tools) < 750
 
 
 async def test_the_compact_list_has_at_most_12_tools_in_18_kb():
