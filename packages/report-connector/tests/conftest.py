@@ -10,7 +10,7 @@ import pytest
 import report_connector
 import wb_connector
 from marketplace_connector.cli.main import build_parser
-from mcp_core import Card, Fetch, ListOptions, Offer, Offers, Page, Shop, Source, not_found, supporting
+from mcp_core import Card, Fetch, Listing, ListOptions, Offer, Offers, Page, Shop, Source, not_found, supporting
 from mcp_core.runtime import Runtime
 from mcp_core.shop import Assortment
 from mcp_core.transport.scripted import Reply
@@ -101,6 +101,12 @@ def bazaar():
             return Page(rows, number + 1 if number + 1 < len(source.pages) else None)
 
         return Assortment(**dict(await options.listing(fetch, read, first=0)))
+
+    @source.operation()
+    async def search(fetch: Fetch, query: str, options: Annotated[ListOptions, supporting()]) -> Listing:
+        return Listing(
+            items=[Offer(**fields(id, *card), currency=source.currency) for id, card in source.cards.items()]
+        )
 
     @source.operation()
     async def card(fetch: Fetch, product: str) -> Card:

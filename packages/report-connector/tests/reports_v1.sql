@@ -1,13 +1,14 @@
 PRAGMA user_version = 1;
 CREATE TABLE runs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, plan TEXT NOT NULL, began REAL NOT NULL,
-    open_until REAL NOT NULL);
+    id INTEGER PRIMARY KEY AUTOINCREMENT, plan TEXT NOT NULL, answered_at REAL NOT NULL,
+    open_for REAL NOT NULL);
 CREATE TABLE answers (run INTEGER, question TEXT, answer BLOB NOT NULL, PRIMARY KEY (run, question));
 CREATE TABLE readings (
     owner TEXT, series TEXT, run INTEGER, at REAL NOT NULL, value TEXT NOT NULL, PRIMARY KEY (owner, series, run));
 CREATE TABLE saved (
     id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
-    plan TEXT NOT NULL, ran_at REAL, levels TEXT NOT NULL DEFAULT '{}', UNIQUE (owner, name));
+    plan TEXT NOT NULL, ran_at REAL, whole_at REAL, levels TEXT NOT NULL DEFAULT '{}',
+    UNIQUE (owner, name));
 INSERT INTO sqlite_sequence VALUES ('runs', 3);
 INSERT INTO readings VALUES
     ('', '["position", "wb", "1", "кружка", "Москва"]', 1, 1700000000, '[7, 100]'),

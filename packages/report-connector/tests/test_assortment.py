@@ -41,16 +41,34 @@ async def test_after_a_partial_first_run_nothing_is_called_new(tools, wb, read):
     wb.shop, wb.total = [1, 2], 3
     assert not (await tools.call("report_assortment", seller=SELLER))["summary"]["complete"]
     wb.shop = [1, 2, 3]
-    assert changes(read(await tools.call("report_assortment", seller=SELLER))) == {"3": "First seen"}
+    result = await tools.call("report_assortment", seller=SELLER)
+    assert changes(read(result)) == {"3": "First seen"}
+    assert result["summary"]["figures"].items() >= {"new": 0, "first_seen": 1}.items()
 
 
-async def test_where_pages_overlap_only_a_card_says_gone(tools, bazaar, read):
+async def test_a_list_that_shifts_while_it_is_read_hides_nothing_gone(tools, wb, sites, read):
+    wb.shop = list(range(1, 251))
+    await tools.call("report_assortment", seller=SELLER)
+
+    def shifted(request):  # one that was read sells out, so that 101 moves to the page before; later one is added
+        wb.shop = [*range(2, 251), *[300] * (request.params["page"] == "3")]
+        return wb._catalogue(request)
+
+    sites.on(r"u-catalog/.*page=[23]", shifted)
+    assert changes(read(await tools.call("report_assortment", seller=SELLER))) == {
+        "300": "New product",
+        "101": "Not seen",
+    }
+
+
+@pytest.mark.parametrize("last_page", [[("b", 100)], []])
+async def test_where_a_list_has_no_count_only_a_card_says_gone(tools, bazaar, read, last_page):
     bazaar.pages = [[(id, 100) for id in "abc"], [(id, 100) for id in "def"]]
     await tools.call("report_assortment", seller="bazaar.test/s")
-    bazaar.pages = [[("a", 90), ("b", 100)], [("b", 100)]]
+    bazaar.pages = [[("a", 90), ("b", 100)], last_page]
     bazaar.cards = {"c": (110, 100), "d": (None, None), "f": RynokError("timeout", "Late.")}
     book = read(await tools.call("report_assortment", seller="bazaar.test/s"))
-    assert changes(book) == {"d": "Gone", "e": "Gone", "a": "Card price changed"}
+    assert changes(book) == {"d": "Gone", "e": "Gone", "a": "Card price changed", "c": "Not seen", "f": "Not seen"}
     assert "Price" not in book["Products"][0]
 
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import time
 import zipfile
 from pathlib import Path
 
@@ -92,3 +93,23 @@ async def test_keys_share_nothing(tools, wb):
 async def test_a_folder_that_cannot_be_written(tools, shop):
     (tools.runtime.settings.state_folder / "reports").touch()
     assert (await tools.error("report_assortment", seller=SELLER))["reason"] == "storage"
+
+
+async def test_what_a_killed_writer_left_is_cleared(tools, shop, later):
+    folder = tools.runtime.settings.state_folder / "reports"
+    for name in (draft := f".draft-{time.time():.0f}-x", ".mine"):
+        (folder / name).mkdir(parents=True)
+    await tools.call("report_assortment", seller=SELLER)
+    assert (folder / draft).exists()  # another process may be writing there
+    later(24)
+    await tools.call("report_assortment", seller=SELLER)
+    assert [path.name for path in folder.glob(".*")] == [".mine"]
+
+
+async def test_the_addresses_of_csv_files_fit_too(tools, wb, monkeypatch):
+    monkeypatch.setattr("report_connector.reports.niche.sheets.phrase", lambda text: f"Лист {text}"[:20] + "я" * 10)
+    wb.sell(100_001, brand="Taigo", supplier="Лавка")
+    wb.rank(query := "保温杯" * 20, 5, {})
+    arguments = {"query": query, "csv": True}
+    report = await tools.runtime.call(tools.runtime.operation("report_niche"), arguments, Caller(key_id="a" * 64))
+    assert len(report.as_json().encode()) < 3000

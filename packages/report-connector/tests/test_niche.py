@@ -73,3 +73,10 @@ async def test_mpstats_figures_come_with_its_token(serve, sites, read, monkeypat
     assert read(result)["Leaders"][0].get("MPStats: orders") == orders
     assert kinds(result["warnings"]) == warnings
     assert result["summary"]["complete"]
+
+
+async def test_another_currency_is_named(tools, bazaar, read):
+    bazaar.cards, bazaar.currency = {"a": (90, None), "b": (110, None)}, "CNY"
+    result = await tools.call("report_niche", query="чайник", source="bazaar")
+    assert kind(result["warnings"][0]) == "niche.currency"
+    assert "Price, CNY" in read(result)["Price bands"][0]

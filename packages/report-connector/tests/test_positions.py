@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import pytest
 
-from mcp_core.testing import kinds
+from mcp_core.testing import kind, kinds
 from mcp_core.transport.scripted import Reply
 
 KAZAN = "1259571177"
@@ -112,3 +114,17 @@ async def test_a_limit_is_named_before_any_request(tools, sites, arguments, limi
     assert error["code"] == "bad_request"
     assert limit in error["message"]
     assert not sites.requests
+
+
+async def test_products_and_keywords_from_files(tools, wb, bazaar, read):
+    wb.sell(10001)
+    wb.rank("чайник 1,5 л", 10, {4: 10001})
+    bazaar.cards = {"20002": (500, None)}
+    Path("товары.csv").write_text("Артикул;Магазин\n10001;ВБ\n20002;bazaar\n", "utf-8")
+    Path("ключи.txt").write_text("чайник 1,5 л\nЧайник 1,5 л\n", "utf-8")
+    rows = read(await tools.call("report_positions", file="товары.csv", keywords_file="ключи.txt"))["Positions"]
+    assert by_article(rows) == {"10001": 4, "20002": 1}
+
+    Path("много.txt").write_text("\n".join(f"чайник модель{n}" for n in range(101)), "utf-8")
+    for arguments, cause in [({"keywords_file": "много.txt"}, "report.too_many"), ({}, "report.no_list")]:
+        assert kind((await tools.error("report_positions", file="товары.csv", **arguments))["message"]) == cause

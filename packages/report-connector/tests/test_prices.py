@@ -93,11 +93,11 @@ async def test_bad_lists_are_refused_before_any_request(tools, wb, sites):
     Path("long.txt").write_text("\n".join(map(wb.link, range(1, 2002))))
     twice = [{"product": wb.link(1), "recommended": price} for price in (100, 200)]
     for arguments, cause in [
-        ({}, "prices.no_products"),
+        ({}, "report.no_list"),
         ({"products": ["12345"]}, "id_without_source"),
         ({"products": twice}, "prices.twice"),
         ({"products": list(map(wb.link, range(1, 2002)))}, "invalid.many"),
-        ({"file": "long.txt"}, "prices.too_many"),
+        ({"file": "long.txt"}, "report.too_many"),
     ]:
         assert kind((await tools.error("report_prices", **arguments))["message"]) == cause
     assert not sites.requests
@@ -111,6 +111,8 @@ async def test_another_currency_is_neither_a_breach_nor_a_change(tools, bazaar, 
     assert read(result)["Prices"][0].items() >= {"Price": 90, "Currency": "CNY", "Price change": None}.items()
     assert "under_recommended" not in result["summary"]["figures"]
     assert kind(result["warnings"][0]) == "prices.not_roubles"
+    assert "90 CNY" in result["summary"]["findings"][-1]
+    assert read(result)["By day"][0]["Currency"] == "CNY"
 
 
 async def test_a_doubt_is_said_even_when_no_site_refused(tools, bazaar, read):

@@ -51,4 +51,4 @@ async def test_the_store_does_not_grow_with_every_run(tools, wb):
         await tools.call("report_assortment", seller=5, source="wb")
     with closing(sqlite3.connect(tools.runtime.settings.state_folder / store.FILE)) as database:
         rows = [database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ("answers", "readings")]
-    assert rows == [0, 2]
+    assert rows == [1, 2]

@@ -28,6 +28,7 @@ Name = Annotated[str, Field(max_length=60), Words]
 CityName = Annotated[str, Field(max_length=80), Words, AfterValidator(city_name)]
 Day = Annotated[str, AfterValidator(_iso_day)] | None
 Depth = Annotated[int, Field(ge=1, le=DEEPEST)]
+ListFile = Annotated[str | None, Field(description="Or a local list", max_length=1000)]
 ShopName = Annotated[str | None, Field(description="For bare ids: wb, ozon", max_length=60)]
 
 

@@ -1,12 +1,9 @@
 """`marketplace-mcp report`."""
 
 import argparse
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mcp_core import Notice, bad_request, notice
-from mcp_core.arguments import phrase_list
+from mcp_core import bad_request, notice
 from mcp_core.cli.options import add_inputs, inputs_of
 from mcp_core.cli.terminal import Command, Commands, add_command, console, patient_caller, plain, warn, when, write_json
 from mcp_core.demo import niche as demo
@@ -14,9 +11,6 @@ from mcp_core.notices import Reader, phrase, words_for
 from mcp_core.runtime import Runtime
 from report_connector.results import Report, SavedReports
 from report_connector.source import SOURCE
-
-if TYPE_CHECKING:
-    from report_connector.lists import Listed
 
 DEMO_RECOMMENDED = 1250
 
@@ -32,9 +26,6 @@ def register(commands: Commands) -> None:
     example = 'report positions 12345678 --source wb --keywords "термокружка, термос" --cities Москва,Казань'
     parser = _add_kind(kinds, "positions", positions, summary, example)
     parser.add_argument("products", nargs="*", help=products)
-    parser.add_argument("--file", type=Path, help=phrase("a list of products: text, CSV or XLSX"))
-    parser.add_argument("--keywords", type=phrase_list, action="extend", metavar="A,B", help=phrase("what buyers type"))
-    parser.add_argument("--keywords-file", type=Path, metavar=phrase("FILE"), help=phrase("a list of keywords"))
 
     summary = phrase("Today's prices, and who sells under the recommended price.")
     parser = _add_kind(kinds, "prices", prices, summary, "report prices --file prices.xlsx --save-as РРЦ")
@@ -71,6 +62,8 @@ def _add_kind(kinds: Commands, kind: str, run: Command, summary: str, *examples:
         products=argparse.SUPPRESS,  # these two are given without an option
         query=argparse.SUPPRESS,
         file=phrase("a list of products: text, CSV or XLSX"),
+        keywords=phrase("what buyers type"),
+        keywords_file=phrase("a list of keywords"),
         source=phrase("the shop, such as wb or ozon, where no link names it"),
         city=phrase("the buyer's city, such as Казань"),
         cities=phrase("the buyers' cities"),
@@ -92,28 +85,12 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 
 
 async def positions(args: argparse.Namespace, runtime: Runtime) -> int:
-    from report_connector.lists import read_keywords, read_products
-
-    listed, about_products = read_products(args.file) if args.file else ([], [])
-    keywords, about_keywords = read_keywords(args.keywords_file) if args.keywords_file else ([], [])
-    products, keywords = [*args.products, *(each.product for each in listed)], [*(args.keywords or ()), *keywords]
-    if runtime.demo:
-        products, keywords = products or [*demo.PRODUCT_LINKS], keywords or [*demo.KEYWORDS]
-    arguments: dict[str, Any] = {"products": list(dict.fromkeys(products)), "keywords": list(dict.fromkeys(keywords))}
-    if any(each.shop for each in listed):
-        arguments["source"] = _shop_of_articles(runtime, listed, inputs_of(args).get("source"))
-    return await _report(args, runtime, "positions", arguments, [*about_products, *about_keywords])
-
-
-def _shop_of_articles(runtime: Runtime, listed: Sequence["Listed"], source: str | None) -> str | None:
-    """The tool takes one shop for all bare articles, while a file may name one in each row."""
-    shops = runtime.shops
-    names = [source, *(each.shop for each in listed if not shops.link_in(each.product, "--file"))]
-    named = {shops.named(name).name for name in names if name}
-    if len(named) > 1:
-        problem = notice("positions.two_shops", "The articles are of several shops. Give links, or one shop at a time.")
-        raise bad_request("--file", problem)
-    return next(iter(named), None)
+    given = inputs_of(args) | ({"products": args.products} if args.products else {})
+    if runtime.demo and "file" not in given:
+        given.setdefault("products", demo.PRODUCT_LINKS)
+    if runtime.demo and "keywords_file" not in given:
+        given.setdefault("keywords", demo.KEYWORDS)
+    return await _report(args, runtime, "positions", given)
 
 
 async def prices(args: argparse.Namespace, runtime: Runtime) -> int:
@@ -155,13 +132,9 @@ async def remove(args: argparse.Namespace, runtime: Runtime) -> int:
     return await _report(args, runtime, "saved", {"remove": " ".join(args.name)})
 
 
-async def _report(
-    args: argparse.Namespace, runtime: Runtime, kind: str, arguments: dict[str, Any], warnings: Sequence[Notice] = ()
-) -> int:
+async def _report(args: argparse.Namespace, runtime: Runtime, kind: str, arguments: dict[str, Any]) -> int:
     with patient_caller(phrase("Working"), unhurried=True) as caller:
         result = await runtime.call(SOURCE[f"report_{kind}"], inputs_of(args) | arguments, caller)
-    if warnings:
-        result = result.model_copy(update={"warnings": [*warnings, *result.warnings]})
     if args.json:
         write_json(result.as_dict())
     elif isinstance(result, SavedReports):

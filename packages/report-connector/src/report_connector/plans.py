@@ -1,15 +1,12 @@
 """A tool's arguments as a plan: shops are found, repeats merged and limits checked, before any request."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
-from mcp_core import Call, Notice, Shop, bad_request, notice
+from mcp_core import Call, Shop, bad_request, notice
 from mcp_core.errors import BadArgument
 from mcp_core.parsing import money
-from mcp_core.system_errors import system_error
-from report_connector.arguments import MOST_PRICES
+from report_connector.arguments import MOST_KEYWORDS, MOST_PRICES, MOST_PRODUCTS
+from report_connector.lists import Listed
 from report_connector.reports.assortment.plan import AssortmentPlan
 from report_connector.reports.niche.plan import NichePlan
 from report_connector.reports.positions.plan import PositionsPlan
@@ -17,26 +14,27 @@ from report_connector.reports.prices.plan import Item, PricesPlan
 from report_connector.reports.reviews.plan import ReviewsPlan
 
 MOST_SEARCH_ROWS = 300_000
-LIST_FILES = (".xlsx", ".csv", ".tsv", ".txt", ".md")
-
-
-class Entry(NamedTuple):
-    product: str
-    recommended: float | None = None
-    shop: str | None = None
 
 
 def positions(
-    call: Call, products: Sequence[str], keywords: list[str], cities: list[str] | None, depth: int, source: str | None
+    call: Call,
+    products: Sequence[Listed],
+    keywords: list[str],
+    cities: list[str] | None,
+    depth: int,
+    source: str | None,
 ) -> PositionsPlan:
+    keywords = _distinct(keywords)
+    _require_some("keywords", len(keywords), MOST_KEYWORDS)
+    _require_some("products", len({(entry.product, entry.shop) for entry in products}), MOST_PRODUCTS)
     by_shop: dict[str, list[str]] = {}
-    for typed in products:
-        shop, product = _located(call, typed, source, "products")
+    for entry in products:
+        shop, product = _located(call, entry.product, entry.shop or source, "products")
         if not shop.search or not (shop.card or shop.cards):
             raise shop.lacks("products")
         by_shop[shop.name] = _distinct([*by_shop.get(shop.name, ()), product])
     places: list[str | None] = [*_distinct(cities or ())] or [call.city]
-    plan = PositionsPlan(products=by_shop, keywords=_distinct(keywords), cities=places, depth=depth)
+    plan = PositionsPlan(products=by_shop, keywords=keywords, cities=places, depth=depth)
     if (rows := len(plan.keywords) * len(places) * depth) > MOST_SEARCH_ROWS:
         problem = notice(
             "positions.too_much",
@@ -53,13 +51,8 @@ def assortment(call: Call, seller: str, source: str | None, city: str | None) ->
     return AssortmentPlan(shop=shop.name, seller=seller, city=city)
 
 
-def prices(call: Call, entries: Sequence[Entry], source: str | None, city: str | None) -> PricesPlan:
-    if not entries:
-        raise bad_request("products", notice("prices.no_products", "Give some products, or a file that lists them."))
-    if len({(entry.product, entry.shop) for entry in entries}) > MOST_PRICES:
-        raise bad_request(
-            "products", notice("prices.too_many", "A report takes up to {most} products.", most=MOST_PRICES)
-        )
+def prices(call: Call, entries: Sequence[Listed], source: str | None, city: str | None) -> PricesPlan:
+    _require_some("products", len({(entry.product, entry.shop) for entry in entries}), MOST_PRICES)
     items: dict[tuple[str, str], Item] = {}
     for entry in entries:
         shop, product = _located(call, entry.product, entry.shop or source, "products")
@@ -99,19 +92,14 @@ def niche(
     return NichePlan(shop=shop.name, query=query, category=category, city=city, depth=depth)
 
 
-async def listed_in(call: Call, file: str) -> tuple[list[Entry], list[Notice]]:
-    from report_connector.lists import read_products
-
-    if call.caller.headers or call.caller.key_id:
-        raise bad_request("file", notice("report.remote_file", "A server on HTTP opens no files. List the products."))
-    if not call.caller.patient and (not file.lower().endswith(LIST_FILES) or file.startswith(("\\\\", "//"))):
-        kinds = notice("report.file_kind", "Give a file on this computer that ends in {endings}.", endings=LIST_FILES)
-        raise bad_request("file", kinds)
-    try:
-        listed, warnings = await asyncio.to_thread(lambda: read_products(Path(file).expanduser()))
-    except OSError as error:
-        raise bad_request("file", system_error(error).about(file)) from None
-    return [Entry(each.product, each.recommended, each.shop) for each in listed], warnings
+def _require_some(argument: str, count: int, most: int) -> None:
+    if not count:
+        raise bad_request(argument, notice("report.no_list", "Give at least one, or a file that lists them."))
+    if count > most:
+        problem = notice(
+            "report.too_many", "There are {count}, and a report takes up to {most}.", count=count, most=most
+        )
+        raise bad_request(argument, problem)
 
 
 def _located(call: Call, typed: str, source: str | None, argument: str) -> tuple[Shop, str]:

@@ -15,7 +15,7 @@ from report_connector.reports.reviews.plan import ReviewsPlan
 from report_connector.results import Report, SavedReport, SavedReports
 from report_connector.runs.past import moment
 from report_connector.runs.plan import Plan
-from report_connector.runs.runner import Outcome, carry_out
+from report_connector.runs.runner import NeedsFile, Outcome, carry_out
 from report_connector.store import Database, Store, owner_of
 
 MOST_SAVED = 20
@@ -26,7 +26,8 @@ NEEDS_SCHEDULE = notice(
     "report.saved", "The report is saved. It runs by itself once you have run `marketplace-mcp watch schedule`."
 )
 
-Levels = dict[str, dict[str, float]]  # for each place that alerts go to: each gauge's level when it was last told
+Told = dict[str, tuple[float, float]]  # for each gauge: the level that an alert is measured from, and when it was read
+Levels = dict[str, Told]  # for each place that alerts go to
 
 
 class Saved(NamedTuple):
@@ -34,7 +35,8 @@ class Saved(NamedTuple):
     owner: str
     name: str
     plan: Plan
-    ran_at: float | None
+    ran_at: float | None  # when it last wrote a file
+    whole_at: float | None  # and one in which every request was answered
     levels: Levels
 
 
@@ -43,16 +45,16 @@ async def run(call: Call, plan: Plan, output: Output, warnings: Sequence[Notice]
     store, owner, name = call.runtime.service(Store), owner_of(call), output.save_as
     plan = plan.model_copy(update={"csv": output.csv})
     is_new = name is not None and await store.do(_is_free, owner, name, plan)
-    report = (await carry_out(call, plan)).report
+    outcome = await carry_out(call, plan)
     if name:
-        await store.do(_save, owner, name, plan, has_run=bool(report.file))
-    return report.model_copy(update={"warnings": [*[NEEDS_SCHEDULE] * is_new, *warnings, *report.warnings]}).shortened()
+        await store.do(_save, owner, name, plan, outcome)
+    warnings = [*[NEEDS_SCHEDULE] * is_new, *warnings, *outcome.report.warnings]
+    return outcome.report.model_copy(update={"warnings": warnings}).shortened()
 
 
-async def run_again(call: Call, saved: Saved) -> Outcome:
-    outcome = await carry_out(call, saved.plan)
-    if outcome.report.file:
-        await call.runtime.service(Store).do(_mark_run, saved.id)
+async def run_again(call: Call, saved: Saved, needs_file: NeedsFile = lambda _: True) -> Outcome:
+    outcome = await carry_out(call, saved.plan, needs_file)
+    await call.runtime.service(Store).do(_mark_run, saved.id, outcome)
     return outcome
 
 
@@ -61,7 +63,7 @@ async def manage(call: Call, to_run: str | None, to_remove: str | None) -> Repor
     if to_run and to_remove:
         raise bad_request("remove", notice("report.run_or_remove", "Give either run or remove, not both."))
     if to_run:
-        return (await run_again(call, await store.do(_named, owner, to_run))).report
+        return (await run_again(call, await store.do(_named, owner, to_run))).report.shortened()
     if to_remove:
         await store.do(_remove, owner, to_remove)
     return SavedReports(items=list(map(_listed, await store.do(saved_reports, owner))))
@@ -69,11 +71,11 @@ async def manage(call: Call, to_run: str | None, to_remove: str | None) -> Repor
 
 def saved_reports(database: Database, owner: str | None) -> list[Saved]:
     """With no owner, everyone's. The one that has waited longest comes first."""
-    query = """SELECT id, owner, name, kind, plan, ran_at, levels FROM saved
+    query = """SELECT id, owner, name, kind, plan, ran_at, whole_at, levels FROM saved
         WHERE owner = coalesce(?, owner) ORDER BY ran_at, id"""
     return [
-        Saved(number, whose, name, PLANS[kind].model_validate_json(plan), ran_at, json.loads(levels))
-        for number, whose, name, kind, plan, ran_at, levels in database.execute(query, (owner,))
+        Saved(number, whose, name, PLANS[kind].model_validate_json(plan), ran_at, whole_at, json.loads(levels))
+        for number, whose, name, kind, plan, ran_at, whole_at, levels in database.execute(query, (owner,))
     ]
 
 
@@ -95,16 +97,17 @@ def _is_free(database: Database, owner: str, name: str, plan: Plan) -> bool:
     return True
 
 
-def _save(database: Database, owner: str, name: str, plan: Plan, *, has_run: bool) -> None:
+def _save(database: Database, owner: str, name: str, plan: Plan, outcome: Outcome) -> None:
     if _is_free(database, owner, name, plan):
         row = owner, name, plan.kind, plan.model_dump_json()
         database.execute("INSERT INTO saved (owner, name, kind, plan) VALUES (?, ?, ?, ?)", row)
-    if has_run:
-        _mark_run(database, _named(database, owner, name).id)
+    _mark_run(database, _named(database, owner, name).id, outcome)
 
 
-def _mark_run(database: Database, number: int) -> None:
-    database.execute("UPDATE saved SET ran_at = ? WHERE id = ?", (time.time(), number))
+def _mark_run(database: Database, number: int, outcome: Outcome) -> None:
+    if outcome.report.file:
+        statement = "UPDATE saved SET ran_at = ?, whole_at = coalesce(?, whole_at) WHERE id = ?"
+        database.execute(statement, (time.time(), None if outcome.gaps else time.time(), number))
 
 
 def _remove(database: Database, owner: str, name: str) -> None:

@@ -3,11 +3,14 @@
 import asyncio
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext
 from typing import Concatenate, ParamSpec, TypeVar
 
+from filelock import FileLock, Timeout
+
 from mcp_core import Call, Reason, RynokError, notice
+from mcp_core.environment.home import private_folder
 from mcp_core.runtime import Runtime
 from mcp_core.state.databases import open_database, transaction
 
@@ -15,21 +18,22 @@ T = TypeVar("T")
 P = ParamSpec("P")
 Database = sqlite3.Connection
 
-FILE = "reports.db"
+FILE, LOCKS = "reports.db", "report-locks"
 LOCAL = ""  # the owner on stdio, at the command line and on a server without keys
 
 MIGRATIONS = [
     (
         """CREATE TABLE runs (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, plan TEXT NOT NULL, began REAL NOT NULL,
-            open_until REAL NOT NULL)""",
+            id INTEGER PRIMARY KEY AUTOINCREMENT, plan TEXT NOT NULL, answered_at REAL NOT NULL,
+            open_for REAL NOT NULL)""",
         "CREATE TABLE answers (run INTEGER, question TEXT, answer BLOB NOT NULL, PRIMARY KEY (run, question))",
         """CREATE TABLE readings (
             owner TEXT, series TEXT, run INTEGER, at REAL NOT NULL, value TEXT NOT NULL,
             PRIMARY KEY (owner, series, run))""",
         """CREATE TABLE saved (
             id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,
-            plan TEXT NOT NULL, ran_at REAL, levels TEXT NOT NULL DEFAULT '{}', UNIQUE (owner, name))""",
+            plan TEXT NOT NULL, ran_at REAL, whole_at REAL, levels TEXT NOT NULL DEFAULT '{}',
+            UNIQUE (owner, name))""",
     ),
 ]
 
@@ -58,6 +62,27 @@ class Store:
             return await asyncio.to_thread(run)
         except (sqlite3.Error, OSError) as error:
             raise unusable(FILE, error) from None
+
+    @contextmanager
+    def turn(self, name: str) -> Iterator[Callable[[], bool]]:
+        """Gives a function that takes the turn, unless another process has it. One that dies gives it up."""
+        lock = FileLock(self._path.with_name(LOCKS) / name, mode=0o600)
+
+        def has_turn() -> bool:
+            try:
+                if not self._memory and not lock.is_locked:
+                    private_folder(self._path.with_name(LOCKS))
+                    lock.acquire(blocking=False)
+            except Timeout:
+                return False
+            except OSError as error:
+                raise unusable(LOCKS, error) from None
+            return True
+
+        try:
+            yield has_turn
+        finally:
+            lock.release()
 
     async def aclose(self) -> None:
         if self._memory:

@@ -15,6 +15,7 @@ from report_connector.arguments import (
     Day,
     Depth,
     Keyword,
+    ListFile,
     Name,
     OrJustProduct,
     Output,
@@ -30,8 +31,10 @@ WRITES: dict[str, Any] = {"cache": False, "read_only": False}
 @SOURCE.operation(**WRITES)
 async def positions(
     call: Call,
-    products: Annotated[list[Text], Field(min_length=1, max_length=MOST_PRODUCTS)],
-    keywords: Annotated[list[Keyword], Field(min_length=1, max_length=MOST_KEYWORDS)],
+    products: Annotated[list[Text] | None, Field(max_length=MOST_PRODUCTS)] = None,
+    keywords: Annotated[list[Keyword] | None, Field(max_length=MOST_KEYWORDS)] = None,
+    file: ListFile = None,
+    keywords_file: ListFile = None,
     cities: Annotated[list[CityName] | None, Field(max_length=MOST_CITIES), BeforeValidator(comma_list)] = None,
     depth: Depth = 300,
     source: ShopName = None,
@@ -39,10 +42,13 @@ async def positions(
     output: Output,
 ) -> Result:
     """XLSX of products' search positions, their change and who is above. While `pending`, repeat the same call."""
-    from report_connector import plans, saved
+    from report_connector import lists, plans, saved
 
-    plan = plans.positions(call, products, keywords, cities, depth, source)
-    return await saved.run(call, plan, output)
+    listed, about_products = await lists.read_named(call, lists.read_products, file, "file")
+    phrases, about_keywords = await lists.read_named(call, lists.read_keywords, keywords_file, "keywords_file")
+    given = [lists.Listed(0, product) for product in products or ()]
+    plan = plans.positions(call, [*given, *listed], [*(keywords or ()), *phrases], cities, depth, source)
+    return await saved.run(call, plan, output, warnings=[*about_products, *about_keywords])
 
 
 @SOURCE.operation(**WRITES)
@@ -65,17 +71,17 @@ async def assortment(
 async def prices(
     call: Call,
     products: Annotated[list[Annotated[Priced, OrJustProduct]] | None, Field(max_length=MOST_PRICES)] = None,
-    file: Annotated[str | None, Field(description="Or a local list", max_length=1000)] = None,
+    file: ListFile = None,
     source: ShopName = None,
     city: CityName | None = None,
     *,
     output: Output,
 ) -> Result:
     """XLSX of any shops' prices by day, and of sellers under a recommended price."""
-    from report_connector import plans, saved
+    from report_connector import lists, plans, saved
 
-    listed, warnings = await plans.listed_in(call, file) if file else ([], [])
-    given = [plans.Entry(item.product, item.recommended) for item in products or ()]
+    listed, warnings = await lists.read_named(call, lists.read_products, file, "file")
+    given = [lists.Listed(0, item.product, recommended=item.recommended) for item in products or ()]
     plan = plans.prices(call, [*given, *listed], source, city)
     return await saved.run(call, plan, output, warnings=warnings)
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from mcp_core.arguments import LONGEST_QUERY
 from mcp_core.lists import Row, Unreadable, refusing_unreadable
 from mcp_core.lists.damage import refuse_garbled, refuse_lost_values
 from mcp_core.lists.marks import label, unmarked
@@ -26,6 +27,8 @@ def read_keywords(path: Path) -> tuple[list[str], list[Notice]]:
             for cell in filter(None, map(row.at, where)) if len(columns) > 1 else [_lone_phrase(row)]:
                 refuse_lost_values(row.number, cell)
                 refuse_garbled(row.number, cell)
+                if len(cell) > LONGEST_QUERY or "://" in cell:
+                    raise Unreadable(notice("keywords.other", "Line {line} is not a search phrase.", line=row.number))
                 keywords.append(unmarked(label(cell)))
         if not any(keywords):
             raise Unreadable(EMPTY)

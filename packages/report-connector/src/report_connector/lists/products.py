@@ -26,7 +26,7 @@ PRICE_AT_END = r"(\S+?)(?:,\s*|\s+(?:[-–—]\s+)?)\"?(\d[\d ]*(?:[.,]\d\d?)?(?
 
 
 class Listed(NamedTuple):
-    line: int
+    line: int  # 0 if it is not from a file
     product: str  # a link or an article
     shop: str | None = None  # as the file names it
     recommended: Money | None = None

@@ -1,13 +1,14 @@
 """The columns that describe an offer, alike in every report."""
 
 from collections.abc import Callable, Iterable
-from datetime import date
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 from mcp_core import Offer
-from mcp_core.notices import Notice, Reader, phrase, words_for
+from mcp_core.notices import Notice, Reader, notice, phrase, words_for
 from mcp_core.runtime.wrapper import SAMPLE_DATA
-from report_connector.workbook.sheets import Cell, Column, Link, Style
+from report_connector.runs.past import now
+from report_connector.workbook.sheets import Cell, Column, Link, Marked, Style, Tone
 
 T = TypeVar("T")
 
@@ -54,6 +55,20 @@ def day_columns(rows: Iterable[T], days_of: Callable[[T], dict[date, Any]], styl
         return Column(day, lambda row: days_of(row).get(day), style, width=10)
 
     return list(map(column, sorted({day for row in rows for day in days_of(row)}, reverse=True)[:most]))
+
+
+def age_column(time_of: Callable[[T], datetime]) -> Column[T]:
+    """A long run may end on a later day than that on which a row was read."""
+
+    def cell(row: T) -> Cell:
+        return Marked(time_of(row), Tone.DOUBT) if age_of(time_of(row)) else None
+
+    return Column(phrase("Read earlier"), cell, width=15, optional=True)
+
+
+def age_of(at: datetime) -> Notice | None:
+    is_old = at.date() < now().date()
+    return notice("report.read_on", "That was on {day}.", day=at.date().isoformat()) if is_old else None
 
 
 def note(notices: Iterable[Notice | None]) -> str | None:

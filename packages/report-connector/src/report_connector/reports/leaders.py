@@ -33,7 +33,7 @@ async def sales_columns(reader: Reader, leaders: Sequence[Offer]) -> list[Column
         answer = await reader.ask(operation, tolerated=True, product=offer.link_or_id)
         sales[offer.id] = answer.result
         if (failure := answer.failure) and failure.code != "not_found":
-            not_set_up = failure.code == "auth_missing" and not failure.details["reason"]
+            not_set_up = failure.code == "auth_missing" and not failure.reason
             if not not_set_up and failure.code != "bad_request":
                 reader.warn(UNREAD.then(failure.cause))
             break

@@ -1,13 +1,12 @@
 """Every workbook's last sheet: when, where and how much was read."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from mcp_core import Notice
 from mcp_core.notices import Reader as Audience
 from mcp_core.notices import phrase, worded, words_for
 from mcp_core.parsing import joined
-from report_connector.runs.past import moment
+from report_connector.runs.past import now
 from report_connector.runs.plan import Findings
 from report_connector.runs.reader import Reader
 from report_connector.workbook.sheets import Cell, Column, Marked, Sheet, Style, Tone
@@ -16,7 +15,6 @@ from report_connector.workbook.sheets import Cell, Column, Marked, Sheet, Style,
 def about_sheet(
     findings: Findings,
     reader: Reader,
-    now: datetime,
     highlights: Sequence[Notice],
     warnings: Sequence[Notice],
     *,
@@ -25,8 +23,8 @@ def about_sheet(
     whole = phrase("Yes") if complete else Marked(phrase("No: see the warnings below."), Tone.BAD)
     lines: list[tuple[str, Cell]] = [
         (phrase("Complete"), whole),
-        (phrase("Begun, Moscow time"), moment(reader.run.began)),
-        (phrase("Ended, Moscow time"), now),
+        (phrase("Begun, Moscow time"), reader.began),
+        (phrase("Ended, Moscow time"), now()),
         *((phrase("Read from"), joined(worded(title), region, by=", ")) for title, region in reader.places),
         (phrase("Requests answered"), reader.answered),
         (phrase("Requests not answered"), len(reader.gaps)),

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from mcp_core import Card, Notice, Shop, notice
-from report_connector.runs.reader import Failure, Reader
+from mcp_core import Card, Notice, RynokError, Shop, notice
+from mcp_core.errors import BadArgument
+from report_connector.runs.reader import Reader
 
 BATCH = 100
 
@@ -47,6 +48,6 @@ async def _read(reader: Reader, shop: Shop, products: Sequence[str], city: str |
     return [_failed(product, answer.at, answer.failure) for product in products]
 
 
-def _failed(product: str, at: datetime, failure: Failure) -> Lookup:
-    problem = failure.details.get("problem", failure.cause)  # without the name of another tool's argument
+def _failed(product: str, at: datetime, failure: RynokError) -> Lookup:
+    problem = failure.problem if isinstance(failure, BadArgument) else failure.cause  # no name of another's argument
     return Lookup(product, at, problem=problem, absent=failure.code == "not_found")

@@ -1,7 +1,8 @@
 """What past runs found. A series is one thing over time, such as a product's price in one region."""
 
 import json
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -23,19 +24,19 @@ def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, MOSCOW)
 
 
+def now() -> datetime:
+    return moment(time.time())
+
+
 def series_name(*parts: str | None) -> str:
     return json.dumps(parts, ensure_ascii=False)
 
 
-def earlier(database: Database, run: Run, names: Iterable[str]) -> dict[str, list[Reading]]:
-    """The other runs' readings, oldest first."""
-    query = "SELECT at, value FROM readings WHERE owner = ? AND series = ? AND run != ? ORDER BY at, run"
-    return {
-        name: [
-            Reading(moment(at), json.loads(value)) for at, value in database.execute(query, (run.owner, name, run.id))
-        ]
-        for name in names
-    }
+def earlier(database: Database, run: Run, times: Mapping[str, datetime]) -> dict[str, list[Reading]]:
+    """The other runs' readings of each series, oldest first. While a run was stopped, another may have read later."""
+    query = "SELECT at, value FROM readings WHERE owner = ? AND series = ? AND run != ? AND at <= ? ORDER BY at, run"
+    rows = ((name, database.execute(query, (run.owner, name, run.id, at.timestamp()))) for name, at in times.items())
+    return {name: [Reading(moment(at), json.loads(value)) for at, value in found] for name, found in rows}
 
 
 def add(database: Database, run: Run, readings: Mapping[str, Reading], days: int) -> None:

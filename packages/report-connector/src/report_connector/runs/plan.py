@@ -8,16 +8,17 @@ from typing import ClassVar, NamedTuple
 from pydantic import BaseModel
 
 from mcp_core import Notice
+from report_connector.runs.past import Reading
 from report_connector.runs.reader import Reader
 from report_connector.workbook.sheets import Sheet
 
 
 class Gauge(NamedTuple):
-    """Something that a saved report watches. An alert goes out when its level has risen since the last check."""
+    """Something that a saved report watches. A higher level is worse."""
 
     level: float
     start: float  # stands for the last check when there has been none
-    alert: Callable[[float], Notice]  # takes the earlier level
+    alert: Callable[[float], Notice | None]  # takes the earlier level; None unless it has risen enough to tell
 
 
 @dataclass(kw_only=True)
@@ -30,13 +31,19 @@ class Findings:
     method: Sequence[str] = ()  # how to read the figures, and what they do not show
     complete: bool = True  # a request that got no answer makes it False anyway
     gauges: Mapping[str, Gauge] = field(default_factory=dict)
+    readings: Mapping[str, Reading] = field(default_factory=dict)  # by series, for later runs to compare with
 
 
 class Plan(BaseModel):
     """Its JSON is what a saved report stores, so a change to a plan's fields needs a migration."""
 
     kind: ClassVar[str]
+    days_kept: ClassVar[int] = 1  # of its readings
     csv: bool = False
+
+    @property
+    def has_alerts(self) -> bool:
+        return False
 
     @abstractmethod
     async def study(self, reader: Reader) -> Findings:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ from mcp_core.runtime.errands import Errand
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 from mcp_core.state.files import Files
 from report_connector.results import Report, Summary
-from report_connector.runs import journal
+from report_connector.runs import journal, past
 from report_connector.runs.about import about_sheet
 from report_connector.runs.meter import Meter, time_left
-from report_connector.runs.past import moment
 from report_connector.runs.plan import Findings, Gauge, Plan
 from report_connector.runs.reader import Reader
 from report_connector.source import FOLDER
@@ -23,7 +22,10 @@ from report_connector.workbook.files import write_files
 
 TIME_TO_ANSWER = 2
 MOST_HIGHLIGHTS = 15
+LONGEST_SUBJECT = 48  # bytes of a file's name
 CALL_AGAIN = notice("report.call_again", "The report is still being read. Repeat the same call to wait for it.")
+
+NeedsFile = Callable[[Mapping[str, Gauge]], bool]
 
 
 class Outcome(NamedTuple):
@@ -32,59 +34,77 @@ class Outcome(NamedTuple):
     gaps: Sequence[Notice] = ()
 
 
-async def carry_out(call: Call, plan: Plan) -> Outcome:
+async def carry_out(call: Call, plan: Plan, needs_file: NeedsFile = lambda _: True) -> Outcome:
     """The report, or how far it has got when the call's time is up. The work then goes on."""
     name = f"{plan.kind} {plan.model_dump_json()}"
-    work = await call.runtime.errands.attend(call, name, partial(_Work, call, plan, name), spare=TIME_TO_ANSWER)
+    make = partial(_Work, call, plan, name, needs_file)
+    work = await call.runtime.errands.attend(call, name, make, spare=TIME_TO_ANSWER)
     if not work.task.done():
         pending = work.meter.pending
         return Outcome(Report(pending=pending, warnings=[CALL_AGAIN.then(time_left(pending))]))
-    # Only now has someone got it. Until then, a restart must find the run open.
-    await work.store.do(journal.end, work.reader.run, with_gaps=work.reader.can_be_filled)
-    return work.outcome
+    if time.time() - work.ended > journal.TO_FETCH:
+        return await carry_out(call, plan, needs_file)
+    if not work.reader.can_be_filled:  # only now has someone got it, so until now a restart had to find it open
+        await work.store.do(journal.keep_open, work.reader.run, 0)
+    return Outcome(work.report.model_copy(update={"warnings": work.warnings()}), work.gauges, work.reader.about_gaps())
 
 
 class _Work(Errand):
-    kept_for = journal.OPEN_FOR
+    kept_for = journal.LONG_PAUSE
     reader: Reader
-    outcome: Outcome
+    gauges: Mapping[str, Gauge]
+    ended: float
 
-    def __init__(self, call: Call, plan: Plan, name: str) -> None:
+    def __init__(self, call: Call, plan: Plan, name: str, needs_file: NeedsFile) -> None:
         super().__init__(call)
-        self.meter, self.store = Meter(call.runtime), call.runtime.service(Store)
-        self._plan, self._name = plan, name
+        self.meter, self.store, self.report = Meter(call.runtime), call.runtime.service(Store), Report()
+        self._plan, self._name, self._needs_file = plan, name, needs_file
 
     async def run(self) -> None:
         run = await self.store.do(journal.begin, owner_of(self.call), self._name)
-        reader = self.reader = Reader(self.call, run, self.meter)
-        try:
-            findings = await self._plan.study(reader)
-            if reader.first_failure and not reader.answered:
-                raise reader.first_failure.as_error()
-        except Exception:
-            await self.store.do(journal.end, run, with_gaps=reader.can_be_filled and bool(reader.answered))
-            raise
-        self.call.report(notice("report.writing", "Writing the file."), self.meter.done, self.meter.done)
-        self.outcome = Outcome(await asyncio.to_thread(self._written, findings), findings.gauges, reader.about_gaps())
+        findings = await self._study(run)
+        if self._needs_file(findings.gauges):
+            self.call.report(notice("report.writing", "Writing the file."), self.meter.done, self.meter.done)
+            self.report = await asyncio.to_thread(self._written, findings)
+            # Only what is in a file is a past run, or a change would be lost with a file that was never written.
+            await self.store.do(past.add, run, findings.readings, self._plan.days_kept)
+        open_for = journal.TO_FILL_GAPS if self.reader.can_be_filled else journal.TO_FETCH
+        await self.store.do(journal.keep_open, run, open_for)
+        self.gauges, self.ended = findings.gauges, time.time()
+
+    def warnings(self) -> list[Notice]:
+        reader = self.reader
+        first = SAMPLE_DATA if self.call.runtime.demo else None, reader.staleness
+        others = (warning for warning in reader.warnings if warning.kind != SAMPLE_DATA.kind)
+        return [*filter(None, first), *reader.about_gaps(), *others]
+
+    async def _study(self, run: journal.Run) -> Findings:
+        with self.store.turn(run.plan) as has_turn:
+            reader = self.reader = Reader(self.call, run, self.meter, has_turn)
+            try:
+                findings = await self._plan.study(reader)
+                if reader.first_failure and not reader.answered:
+                    raise reader.first_failure
+            except Exception:
+                await self.store.do(journal.keep_open, run, journal.TO_FILL_GAPS if reader.can_be_filled else 0)
+                raise
+        return findings
 
     def _written(self, findings: Findings) -> Report:
-        runtime, now, warnings = self.call.runtime, moment(time.time()), self._warnings()
-        complete, highlights = findings.complete and not self.reader.gaps, findings.highlights[:MOST_HIGHLIGHTS]
-        sheets = [*findings.sheets, about_sheet(findings, self.reader, now, highlights, warnings, complete=complete)]
+        runtime, reader = self.call.runtime, self.reader
+        complete, highlights = findings.complete and not reader.gaps, findings.highlights[:MOST_HIGHLIGHTS]
+        sheets = [*findings.sheets, about_sheet(findings, reader, highlights, self.warnings(), complete=complete)]
         files = Files(runtime.settings.state_folder, FOLDER, self.call.caller.key_id)
-        name = f"{'demo' * runtime.demo} {self._plan.kind} {findings.subject[:40]} {now:%Y-%m-%d %H%M}"
+        subject = findings.subject.encode()[:LONGEST_SUBJECT].decode(errors="ignore")
+        name = f"{'demo' * runtime.demo} {self._plan.kind} {subject} {past.now():%Y-%m-%d %H%M}"
         try:
             first, *others = map(files.address, write_files(files.folder, name, sheets, csv=self._plan.csv))
         except OSError as error:
             raise unusable(FOLDER, error) from None
         summary = Summary(
-            read_at=now.isoformat(timespec="minutes"),
+            read_at=reader.began.isoformat(timespec="minutes"),
             complete=complete,
             figures={name: figure for name, figure in findings.figures.items() if figure is not None},
             findings=list(highlights),
         )
-        return Report(file=first, other_files=others or None, summary=summary, warnings=warnings).shortened()
-
-    def _warnings(self) -> list[Notice]:
-        others = [warning for warning in self.reader.warnings if warning.kind != SAMPLE_DATA.kind]
-        return [*[SAMPLE_DATA] * self.call.runtime.demo, *self.reader.about_gaps(), *others]
+        return Report(file=first, other_files=others or None, summary=summary)

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import shutil
+import time
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,10 +14,15 @@ from mcp_core.notices import phrase
 from report_connector.workbook.sheets import Cell, Link, Marked, Sheet
 from report_connector.workbook.xlsx import write_xlsx
 
+DRAFT, ABANDONED_AFTER = ".draft-", 3600
+
 
 def write_files(folder: Path, name: str, sheets: list[Sheet], *, csv: bool) -> list[Path]:
     """One workbook, or a CSV file for each sheet."""
-    with TemporaryDirectory(prefix=".", dir=private_folder(folder)) as drafts:
+    for left in private_folder(folder).glob(f"{DRAFT}*"):  # by a process that was killed while it wrote
+        if left.name < f"{DRAFT}{time.time() - ABANDONED_AFTER:.0f}":
+            shutil.rmtree(left, ignore_errors=True)
+    with TemporaryDirectory(prefix=f"{DRAFT}{time.time():.0f}-", dir=folder) as drafts:
         if not csv:
             write_xlsx(draft := Path(drafts, f"{_slug(name)}.xlsx"), sheets)
             return [_publish(draft, folder)]

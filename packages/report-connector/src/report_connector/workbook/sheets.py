@@ -35,7 +35,7 @@ class Link(NamedTuple):
 
 
 class Marked(NamedTuple):
-    value: Notice | str | float | None
+    value: Notice | str | float | date | None
     tone: Tone | None
 
 

@@ -24,6 +24,7 @@ class Kind(Enum):
     NEW = auto()
     FIRST_SEEN = auto()  # no earlier run read the whole list, so it may not be new
     GONE = auto()
+    UNSEEN = auto()  # the list ended without it, but nothing confirms that it is gone
     REPRICED = auto()
     REPRICED_WITH_CARD = auto()  # where a list shows no other price
 
@@ -40,12 +41,14 @@ class Change(NamedTuple):
         return round(self.now / self.was - 1, 4) if self.was and self.now else None
 
 
-def changes_between(before: dict[str, Good], now: dict[str, Good], gone: list[str], *, was_whole: bool) -> list[Change]:
+def changes_between(
+    before: dict[str, Good], now: dict[str, Good], absent: dict[str, Kind], *, was_whole: bool
+) -> list[Change]:
     new = Kind.NEW if was_whole else Kind.FIRST_SEEN
     repriced = filter(None, (_repricing(id, before[id], good) for id, good in now.items() if id in before))
     return [
         *(Change(new, id, good, now=good.price) for id, good in now.items() if id not in before),
-        *(Change(Kind.GONE, id, before[id], was=before[id].price) for id in gone),
+        *(Change(kind, id, before[id], was=before[id].price) for id, kind in absent.items()),
         *sorted(repriced, key=lambda change: -abs(change.share or 0)),
     ]
 

@@ -16,7 +16,8 @@ from report_connector.reports.leaders import by_reviews, sales_columns
 from report_connector.runs.cards import BATCH, look_up
 from report_connector.runs.past import Reading, series_name
 from report_connector.runs.plan import Findings, Plan
-from report_connector.runs.reader import Reader, Walk
+from report_connector.runs.reader import Reader
+from report_connector.runs.walks import Walk, read_list
 
 MOST_GOODS = 30_000
 LONGEST_LIST = 10_000  # no site is known to page further, so a larger shop is read in ranges of price
@@ -40,18 +41,20 @@ class AssortmentPlan(Plan):
             reader.warn(_shortfall(walk))
 
         name = series_name("assortment", shop.name, first.seller_id or self.seller, walk.region)
-        last = next(reversed((await reader.earlier([name]))[name]), None)
+        last = next(reversed((await reader.earlier({name: walk.at}))[name]), None)
         was_whole = bool(last and last.value["whole"])
         before = {id: Good(*good) for id, good in last.value["goods"].items()} if last else {}
         now = {offer.id: Good.of(offer) for offer in offers}
         missing = [id for id in before if id not in now]
-        gone = missing if is_whole else await self._gone(reader, shop, missing) if walk.ended else []
-        unseen = {id: before[id] for id in set(missing).difference(gone)}
+        # A list that changes while it is read can skip a row and show no sign of it.
+        is_sure = is_whole and walk.total and not walk.recounted and not reader.staleness
+        gone = set(missing if is_sure else await self._gone(reader, shop, missing) if walk.ended else ())
+        unseen = {id: before[id] for id in missing if id not in gone}
         if unseen:
             reader.warn(_unseen(len(unseen)))
-        await reader.remember({name: Reading(walk.at, {"whole": is_whole or was_whole, "goods": unseen | now})}, days=1)
 
-        changes = changes_between(before, now, gone, was_whole=was_whole) if last else None
+        absent = {id: Kind.GONE if id in gone else Kind.UNSEEN for id in missing if walk.ended}
+        changes = changes_between(before, now, absent, was_whole=was_whole) if last else None
         owner = first.seller or _sole(offers, "seller") or _sole(offers, "brand") or self.seller
         sales = await sales_columns(reader, by_reviews(offers))
         prices = [offer.price for offer in offers if offer.price]
@@ -67,7 +70,8 @@ class AssortmentPlan(Plan):
             },
             highlights=[_tally(owner, len(offers)), *_about(changes, last)],
             method=method(),
-            complete=is_whole or (walk.ended and not walk.total and not unseen),
+            complete=(is_whole or (walk.ended and not walk.total)) and not unseen,
+            readings={name: Reading(walk.at, {"whole": is_whole or was_whole, "goods": unseen | now})},
         )
 
     async def _read(self, reader: Reader, shop: Shop, low: float = 0, high: float = HIGHEST_PRICE) -> Walk[Assortment]:
@@ -80,7 +84,9 @@ class AssortmentPlan(Plan):
         def too_long(walk: Walk[Assortment]) -> bool:
             return (walk.total or 0) > (LONGEST_LIST if can_split else MOST_GOODS)
 
-        walk = await reader.walk(shop.assortment, MOST_GOODS, self.city, until=too_long, seller=self.seller, **bounds)
+        walk = await read_list(
+            reader, shop.assortment, MOST_GOODS, self.city, until=too_long, seller=self.seller, **bounds
+        )
         if not bounds and (walk.total or 0) > MOST_GOODS:
             problem = notice(
                 "assortment.too_large",
@@ -96,6 +102,7 @@ class AssortmentPlan(Plan):
             reader.expect(shop.assortment, 0)
             dearer = await self._read(reader, shop, middle, high)
             walk.by_id |= cheaper.by_id | dearer.by_id
+            walk.recounted = cheaper.recounted or dearer.recounted
             walk.ended, walk.failure = cheaper.ended and dearer.ended, cheaper.failure or dearer.failure
         return walk
 
@@ -119,7 +126,8 @@ def _sole(offers: list[Offer], field: str) -> str | None:
 def _counts(changes: list[Change] | None) -> dict[str, int]:
     kinds = Counter(change.kind for change in changes or ())
     counts = {
-        "new": kinds[Kind.NEW] + kinds[Kind.FIRST_SEEN],
+        "new": kinds[Kind.NEW],
+        **({"first_seen": kinds[Kind.FIRST_SEEN]} if kinds[Kind.FIRST_SEEN] else {}),
         "gone": kinds[Kind.GONE],
         "repriced": kinds[Kind.REPRICED] + kinds[Kind.REPRICED_WITH_CARD],
     }
@@ -164,6 +172,10 @@ def _about(changes: list[Change] | None, last: Reading | None) -> list[Notice]:
     )
     kinds = Kind.NEW, Kind.GONE, Kind.REPRICED
     samples = ([change for change in changes if change.kind is kind][:MOST_SAID] for kind in kinds)
+    if count := _counts(changes).get("first_seen"):
+        since = since.then(
+            notice("assortment.first_seen", "Seen for the first time, so perhaps new: {number}.", number=count)
+        )
     return [since, *(_said(change) for sample in samples for change in sample)]
 
 

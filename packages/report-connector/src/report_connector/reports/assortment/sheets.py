@@ -12,6 +12,7 @@ def sheets(offers: list[Offer], changes: list[Change] | None, sales: list[Column
         Kind.NEW: Marked(phrase("New product"), Tone.GOOD),
         Kind.FIRST_SEEN: Marked(phrase("First seen"), None),
         Kind.GONE: Marked(phrase("Gone"), Tone.BAD),
+        Kind.UNSEEN: Marked(phrase("Not seen"), Tone.DOUBT),
         Kind.REPRICED: Marked(phrase("Repriced"), Tone.DOUBT),
         Kind.REPRICED_WITH_CARD: Marked(phrase("Card price changed"), Tone.DOUBT),
     }
@@ -39,7 +40,7 @@ def method() -> list[str]:
     return [
         phrase("Prices and delivery are those of the site's list. A product's own page may differ a little."),
         phrase(
-            "A product is gone if the whole list was read without it, or if its page says that it is not on sale. "
-            "It is only «first seen» if no earlier run read the whole list."
+            "A product is gone if its page says that it is not on sale, or if the list had as many others as the site "
+            "counts. Otherwise it is «not seen». It is only «first seen» if no earlier run read the whole list."
         ),
     ]

@@ -11,8 +11,9 @@ from report_connector.reports.niche.shares import Niche, Share
 from report_connector.reports.niche.sheets import method, sheets
 from report_connector.runs.plan import Findings, Plan
 from report_connector.runs.reader import Reader
+from report_connector.runs.walks import read_list
 
-LEADERS, MOST_SAID = 30, 3
+MOST_SAID = 3
 CARD_PRICES = notice("niche.card_prices", "The site's list shows only prices that need its card, so these are used.")
 NO_BRANDS = notice("niche.no_brands", "Most rows name no brand, so the brands' shares are understated.")
 NO_SELLERS = notice("niche.no_sellers", "Most rows name no seller, so the sellers' shares are not known.")
@@ -32,19 +33,20 @@ class NichePlan(Plan):
         if operation is None:
             raise shop.lacks(argument)
         subject = self.category or self.query or ""
-        walk = await reader.walk(operation, self.depth, self.city, **{argument: subject})  # type: ignore[arg-type]
+        walk = await read_list(reader, operation, self.depth, self.city, **{argument: subject})  # type: ignore[arg-type]
         walk.required()
         niche = Niche(list[Offer](walk.by_id.values()))
-        bands, brands, sellers = niche.bands(), niche.by(lambda o: o.brand), niche.by(lambda o: o.seller)
+        bands, brands, sellers = niche.bands(), niche.brands, niche.sellers
         doubts = {CARD_PRICES: niche.has_card_prices, NO_BRANDS: _unnamed(brands), NO_SELLERS: _unnamed(sellers)}
+        if niche.currency:
+            reader.warn(notice("niche.currency", "All prices are in {currency}, not roubles.", currency=niche.currency))
         reader.warn(*(doubt for doubt, holds in doubts.items() if holds))
-        leaders = niche.leaders[:LEADERS]
-        sales = await sales_columns(reader, leaders)
+        sales = await sales_columns(reader, niche.leaders)
         price = "median_conditional_price" if niche.has_card_prices else "median_price"
         return Findings(
             title=phrase("The niche «{name}» on {shop}", name=subject, shop=shop.title),
             subject=subject.rstrip("/").rpartition("/")[2],
-            sheets=sheets(walk.rows, bands, brands, sellers, leaders, sales, has_card_prices=niche.has_card_prices),
+            sheets=sheets(niche, walk.rows, sales),
             figures={
                 "rows": len(niche.offers),
                 "site_total": walk.total,
@@ -55,7 +57,7 @@ class NichePlan(Plan):
             highlights=[
                 _tally(len(niche.offers)).about(shop.title),
                 *_largest(bands, brands, sellers),
-                *map(_leader, leaders[:MOST_SAID]),
+                *map(_leader, niche.leaders[:MOST_SAID]),
             ],
             method=method(),
             complete=walk.ended or len(walk.rows) == self.depth,

@@ -32,15 +32,17 @@ class Niche:
         # One kind of price throughout: the ordinary one, unless the list mostly lacks it.
         ordinary, conditional = sum(bool(o.price) for o in offers), sum(bool(o.conditional_price) for o in offers)
         self.has_card_prices = conditional > 2 * ordinary
+        self.currency = next((offer.currency for offer in offers if offer.currency != "RUB"), None)
         self.prices = sorted(self._prices(offers))
         self.leaders = by_reviews(offers)
         self._reviews = {offer.id: offer.review_count or 0 for offer in self.leaders}
         self._all_reviews = sum(self._reviews.values())
+        self.brands, self.sellers = self._by(lambda offer: offer.brand), self._by(lambda offer: offer.seller)
 
     def price_of(self, offer: Offer) -> Money | None:
         return (self.has_card_prices and offer.conditional_price) or offer.price
 
-    def by(self, name_of: Callable[[Offer], str | None]) -> list[Share]:
+    def _by(self, name_of: Callable[[Offer], str | None]) -> list[Share]:
         """The most reviewed first, and the unnamed last. Letter case does not make another name."""
         groups: defaultdict[str, list[Offer]] = defaultdict(list)
         for offer in self.offers:

@@ -1,40 +1,31 @@
 """The niche's workbook."""
 
-from collections.abc import Sequence
-
 from mcp_core import Offer
 from mcp_core.notices import phrase
 from report_connector.reports.columns import itself, offer_columns
-from report_connector.reports.niche.shares import Share
+from report_connector.reports.niche.shares import Niche, Share
 from report_connector.workbook.sheets import Chart, Column, Sheet, Style
 
+LEADERS = 30
 OFFER = "title id brand seller price conditional currency rating reviews delivery advert"
 
 
-def sheets(
-    rows: list[Offer],
-    bands: list[Share],
-    brands: list[Share],
-    sellers: list[Share],
-    leaders: Sequence[Offer],
-    sales: list[Column[Offer]],
-    *,
-    has_card_prices: bool,
-) -> list[Sheet]:
+def sheets(niche: Niche, rows: list[Offer], sales: list[Column[Offer]]) -> list[Sheet]:
+    """`rows` are as the site listed them, with its repeats."""
     positions = {offer.id: number for number, offer in reversed(list(enumerate(rows, 1)))}
-    offers = [rows[number - 1] for number in sorted(positions.values())]
     columns: list[Column[Offer]] = [
         *offer_columns(OFFER, itself),
         Column(phrase("Position"), lambda offer: positions[offer.id], Style.NUMBER, width=9),
     ]
-    price = phrase("Price with the site's card") if has_card_prices else phrase("Price")
-    median = phrase("Median price with the site's card") if has_card_prices else phrase("Median price")
-    named = (phrase("Brands"), phrase("Brand"), brands), (phrase("Sellers"), phrase("Seller"), sellers)
+    price = phrase("Price with the site's card") if niche.has_card_prices else phrase("Price")
+    median = phrase("Median price with the site's card") if niche.has_card_prices else phrase("Median price")
+    price, median = (f"{heading}, {niche.currency}" if niche.currency else heading for heading in (price, median))
+    named = (phrase("Brands"), phrase("Brand"), niche.brands), (phrase("Sellers"), phrase("Seller"), niche.sellers)
     return [
-        _shares(phrase("Price bands"), price, bands, median, is_ranking=False),
+        _shares(phrase("Price bands"), price, niche.bands(), median, is_ranking=False),
         *(_shares(*sheet, median, is_ranking=True) for sheet in named if any(share.name for share in sheet[2])),
-        Sheet.of(phrase("Leaders"), leaders, [*columns, *sales]),
-        Sheet.of(phrase("Products"), offers, columns),
+        Sheet.of(phrase("Leaders"), niche.leaders[:LEADERS], [*columns, *sales]),
+        Sheet.of(phrase("Products"), niche.offers, columns),
     ]
 
 

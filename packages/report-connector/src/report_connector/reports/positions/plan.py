@@ -6,23 +6,31 @@ from functools import partial
 from mcp_core import Listing, Notice, Offer, Shop, counted, not_found, notice
 from mcp_core.notices import phrase
 from mcp_core.runtime.errands import together
-from report_connector.reports.columns import short
+from report_connector.reports.columns import age_of, short
 from report_connector.reports.positions.places import Place, Rank, Rival
 from report_connector.reports.positions.sheets import DAYS, method, sheets
 from report_connector.runs.cards import look_up
 from report_connector.runs.past import Reading
 from report_connector.runs.plan import Findings, Gauge, Plan
-from report_connector.runs.reader import Reader, Walk
+from report_connector.runs.reader import Reader
+from report_connector.runs.walks import Walk, read_list
 
 TOP, JUST_ABOVE = 10, 5  # the rivals that are listed
+FEWEST_PLACES, SMALLEST_FALL = 3, 0.2  # that an alert tells of; a search shuffles its rows a little all day
+OUT = 10**6  # the level of a product that was not found
 
 
 class PositionsPlan(Plan):
     kind = "positions"
+    days_kept = DAYS
     products: dict[str, list[str]]  # by shop
     keywords: list[str]
     cities: list[str | None]
     depth: int
+
+    @property
+    def has_alerts(self) -> bool:
+        return True
 
     async def study(self, reader: Reader) -> Findings:
         found = {name: _Search(self, reader, reader.runtime.shops.named(name)) for name in self.products}
@@ -30,13 +38,12 @@ class PositionsPlan(Plan):
         places = list({place.series: place for search in found.values() for place in search.places}.values())
         unknown = [problem for search in found.values() for problem in search.unknown]
         if not places:
-            raise reader.gaps[0][1].as_error() if reader.gaps else not_found(unknown[0])
+            raise reader.gaps[0][1] if reader.gaps else not_found(unknown[0])
         reader.warn(*unknown)
-        past = await reader.earlier(place.series for place in places)
+        past = await reader.earlier({place.series: place.at for place in places})
         for place in places:
             place.past = past[place.series]
         read = [place for place in places if place.rank]
-        await reader.remember({place.series: Reading(place.at, place.rank) for place in read}, days=DAYS)
         ranked = [place for place in read if place.position]
         return Findings(
             title=phrase("Positions in search"),
@@ -52,14 +59,9 @@ class PositionsPlan(Plan):
             highlights=[_tally(len(ranked), len(places)), *map(_said, sorted(read, key=_weight)[: 2 * TOP])],
             method=method(),
             complete=len(read) == len(places) and not unknown,
-            gauges={place.series: self._gauge(place) for place in read if place.rank and place.rank.searched},
+            gauges={place.series: _gauge(place) for place in read if place.rank and place.rank.searched},
+            readings={place.series: Reading(place.at, place.rank) for place in read},
         )
-
-    def _gauge(self, place: Place) -> Gauge:
-        level = place.position or self.depth + 1
-        was = place.before.position if place.before else None
-        start = was if was and place.direction < 0 else level
-        return Gauge(level, start, partial(_fell, place))
 
 
 class _Search:
@@ -85,7 +87,7 @@ class _Search:
         await self._identify(cities[0])
         for done, (keyword, city) in enumerate(searches if self._products else (), 1):
             reader.expect(search, (len(searches) - done) * plan.depth)
-            walk = await reader.walk(search, plan.depth, city, until=self._all_met, query=keyword)
+            walk = await read_list(reader, search, plan.depth, city, until=self._all_met, query=keyword)
             region = walk.region if walk.first else city
             if (keyword, region) not in self._searched:  # a site may answer for one region in place of another
                 self._searched.add((keyword, region))
@@ -141,7 +143,7 @@ def _broken_off(walk: Walk[Listing]) -> Notice:
 
 def _weight(place: Place) -> tuple[bool, bool, float]:
     """Falls, then rises, then the best places."""
-    size = -abs(place.change or 10**6) if place.direction else place.position or 10**6
+    size = -abs(place.change or OUT) if place.direction else place.position or OUT
     return place.direction >= 0, place.direction == 0, size
 
 
@@ -166,15 +168,23 @@ def _said(place: Place) -> Notice:
         )
     else:
         said = notice("positions.stands", "Position: {now}.", now=place.rank.shown)
-    return said.about(_subject(place))
+    return said.then(age_of(place.at)).about(_subject(place))
 
 
-def _fell(place: Place, level: float) -> Notice:
+def _gauge(place: Place) -> Gauge:
+    level = place.position or OUT
+    was = place.before.position if place.before else None
+    return Gauge(level, was if was and place.direction < 0 else level, partial(_fell, place))
+
+
+def _fell(place: Place, level: float) -> Notice | None:
     assert place.rank
+    if (place.position or OUT) - level < max(FEWEST_PLACES, SMALLEST_FALL * level):
+        return None
     fell = notice(
         "positions.fell", "The position has fallen. It was {was}. Now: {now}.", was=int(level), now=place.rank.shown
     )
-    return fell.about(_subject(place)).about(short(place.product.title))
+    return fell.then(age_of(place.at)).about(_subject(place)).about(short(place.product.title))
 
 
 def _subject(place: Place) -> list[str]:

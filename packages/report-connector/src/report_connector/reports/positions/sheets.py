@@ -5,7 +5,7 @@ from functools import cache
 
 from mcp_core.notices import notice, phrase, worded
 from mcp_core.parsing import joined
-from report_connector.reports.columns import day_columns, note, offer_columns
+from report_connector.reports.columns import age_column, day_columns, note, offer_columns
 from report_connector.reports.positions.places import Place, Rank, Rival
 from report_connector.workbook.sheets import Cell, Column, Link, Marked, Sheet, Style, Tone
 
@@ -42,6 +42,7 @@ def _positions(places: list[Place]) -> Sheet:
     columns: list[Column[Place]] = [
         *_which(),
         Column(phrase("Position"), _position, Style.NUMBER, width=17),
+        age_column(lambda place: place.at),
         Column(phrase("Places gained"), _change, Style.CHANGE, width=10, optional=True),
         Column(phrase("Last time"), lambda p: p.before and p.before.shown, Style.NUMBER, width=17, optional=True),
         Column(phrase("Last run"), lambda place: place.past[-1].at if place.past else None, width=15, optional=True),

@@ -8,7 +8,7 @@ from mcp_core import Notice, Offer, Shop, counted, notice
 from mcp_core.models import Money
 from mcp_core.notices import phrase, quoted
 from mcp_core.runtime.errands import together
-from report_connector.reports.columns import short
+from report_connector.reports.columns import age_of, short
 from report_connector.reports.prices.lines import Line, Seller
 from report_connector.reports.prices.sheets import DAYS, method, sheets
 from report_connector.runs.cards import look_up
@@ -17,6 +17,7 @@ from report_connector.runs.plan import Findings, Gauge, Plan
 from report_connector.runs.reader import Reader
 
 MOST_SAID = 10
+SMALLEST_STEP = 0.02  # of the recommended price, that a seller who is already under it must drop for another alert
 SELLERS_UNREAD = notice("prices.sellers_unread", "Its other sellers were not all read.")
 UNCONFIRMED = notice("prices.unconfirmed", "This seller may be under the recommended price, but its page was not read.")
 NOT_ROUBLES = notice(
@@ -33,8 +34,13 @@ class Item(BaseModel, frozen=True):
 
 class PricesPlan(Plan):
     kind = "prices"
+    days_kept = DAYS
     items: list[Item]
     city: str | None
+
+    @property
+    def has_alerts(self) -> bool:
+        return any(item.recommended for item in self.items)
 
     async def study(self, reader: Reader) -> Findings:
         lines: list[Line] = []
@@ -42,10 +48,9 @@ class PricesPlan(Plan):
         await together(self._read_shop(reader, shop, lines) for shop in shops)
         lines.sort(key=lambda line: line.number)
         tracked = [(line.series, line) for line in lines if line.series]
-        past = await reader.earlier(series for series, _ in tracked)
+        past = await reader.earlier({series: line.lookup.at for series, line in tracked})
         for series, line in tracked:
             line.past = past[series]
-        await reader.remember({series: Reading(line.lookup.at, line.price) for series, line in tracked}, days=DAYS)
 
         sellers = [seller for line in lines if line.recommended for seller in line.sellers]
         under = sorted((seller for seller in sellers if seller.shortfall), key=_weight)
@@ -76,6 +81,7 @@ class PricesPlan(Plan):
             method=method(),
             complete=not unread and all(seller.price or not seller.offer.shown_price for seller in sellers),
             gauges=dict(_gauge(seller) for seller in sorted(sellers, key=_weight) if seller.price),
+            readings={series: Reading(line.lookup.at, line.price) for series, line in tracked},
         )
 
     async def _read_shop(self, reader: Reader, shop: Shop, lines: list[Line]) -> None:
@@ -152,23 +158,27 @@ def _undercut(seller: Seller) -> Notice:
         price=seller.price,
         recommended=seller.line.recommended,
     )
-    return said.then(None if seller.is_same_product else MAY_DIFFER).about(_subject(seller.offer))
+    doubt = None if seller.is_same_product else MAY_DIFFER
+    return said.then(age_of(seller.line.lookup.at), doubt).about(_subject(seller.offer))
 
 
-def _alert(seller: Seller, level: float) -> Notice:
+def _alert(seller: Seller, level: float) -> Notice | None:
+    step = SMALLEST_STEP * (seller.line.recommended or 0) if level else 0
+    if seller.shortfall <= level + step:
+        return None
     url = seller.offer.url
     return _undercut(seller).then(quoted(url) if url else None)
 
 
 def _price_of(line: Line) -> Notice:
-    assert line.lookup.card
+    card = line.lookup.card
+    assert card
+    now = line.price if card.currency == "RUB" else f"{line.price} {card.currency}"
     if line.change and line.before:
-        said = notice(
-            "prices.changed", "The price is {now}; last time it was {was}.", now=line.price, was=line.before.value
-        )
+        said = notice("prices.changed", "The price is {now}; last time it was {was}.", now=now, was=line.before.value)
     else:
-        said = notice("prices.stands", "The price is {now}.", now=line.price)
-    return said.about(_subject(line.lookup.card))
+        said = notice("prices.stands", "The price is {now}.", now=now)
+    return said.then(age_of(line.lookup.at)).about(_subject(card))
 
 
 def _subject(offer: Offer) -> str:

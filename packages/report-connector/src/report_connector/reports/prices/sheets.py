@@ -4,7 +4,7 @@ from datetime import date
 from functools import cache
 
 from mcp_core.notices import phrase
-from report_connector.reports.columns import day_columns, note, offer_columns
+from report_connector.reports.columns import age_column, day_columns, note, offer_columns
 from report_connector.reports.prices.lines import Line, Seller
 from report_connector.workbook.sheets import Cell, Column, Link, Marked, Sheet, Style, Tone
 
@@ -39,6 +39,7 @@ def _prices(lines: list[Line]) -> Sheet:
         Column(phrase("Status"), _status, width=12),
         Column(phrase("Price"), _price, Style.MONEY, width=9),
         *offer_columns("currency", lambda line: line.lookup.card),
+        age_column(lambda line: line.lookup.at),
         Column(phrase("Recommended price"), lambda line: line.recommended, Style.MONEY, width=16, optional=True),
         Column(phrase("Sellers under it"), _sellers_under, Style.NUMBER, width=11, optional=True),
         Column(phrase("Price change"), lambda line: line.change, Style.CHANGE, width=11),
@@ -62,6 +63,7 @@ def _under(sellers: list[Seller]) -> Sheet:
         Column(phrase("Shop"), lambda seller: seller.line.where, width=12),
         Column(phrase("Seller"), lambda seller: seller.offer.seller, width=20),
         Column(phrase("Price"), lambda seller: Marked(seller.price, Tone.BAD), Style.MONEY, width=9),
+        age_column(lambda seller: seller.line.lookup.at),
         Column(phrase("Recommended price"), lambda seller: seller.line.recommended, Style.MONEY, width=16),
         Column(phrase("Under by"), lambda seller: seller.shortfall, Style.MONEY, width=9),
         Column(phrase("Under by, %"), share, Style.SHARE, width=9),
@@ -78,7 +80,8 @@ def _by_day(lines: list[Line]) -> Sheet:
         today = {line.lookup.at.date(): line.price} if line.price else {}
         return {reading.day: reading.value for reading in line.past if reading.value} | today
 
-    return Sheet.of(phrase("By day"), lines, [*_which(), *day_columns(lines, days_of, Style.MONEY, DAYS)])
+    currency: list[Column[Line]] = offer_columns("currency", lambda line: line.lookup.card)
+    return Sheet.of(phrase("By day"), lines, [*_which(), *currency, *day_columns(lines, days_of, Style.MONEY, DAYS)])
 
 
 def _product(line: Line) -> Cell:

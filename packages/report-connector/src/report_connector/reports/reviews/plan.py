@@ -11,7 +11,8 @@ from report_connector.reports.columns import short
 from report_connector.reports.reviews.phrases import Phrase, telling_phrases
 from report_connector.reports.reviews.sheets import WORST_GOOD, method, sheets, stars_of
 from report_connector.runs.plan import Findings, Plan
-from report_connector.runs.reader import Reader, Walk
+from report_connector.runs.reader import Reader
+from report_connector.runs.walks import Walk, read_list
 
 MOST_REVIEWS = 3000
 FEWEST_TO_COMPARE = 5  # written reviews, of the bad and of the good
@@ -35,14 +36,14 @@ class ReviewsPlan(Plan):
         shop = reader.runtime.shops.named(self.shop)
         if shop.reviews is None:
             raise shop.lacks("product")
-        walk = await reader.walk(shop.reviews, MOST_REVIEWS, product=self.product)
+        walk = await read_list(reader, shop.reviews, MOST_REVIEWS, product=self.product)
         first, read = walk.required(), dict[str, Review](walk.by_id)
         counted_ones = self._in_period(read.values())
         if not walk.ended or (walk.total or 0) > len(read):
             reader.warn(_partial(walk))
         if self.stars and not walk.ended and not walk.failure and "stars" in shop.reviews.inputs.types:
             # These are only listed: counting them would tilt the stars.
-            read |= (await reader.walk(shop.reviews, MOST_REVIEWS, product=self.product, stars=self.stars)).by_id
+            read |= (await read_list(reader, shop.reviews, MOST_REVIEWS, product=self.product, stars=self.stars)).by_id
         listed = [each for each in self._in_period(read.values()) if not self.stars or stars_of(each) in self.stars]
 
         rated = [(stars, review) for review in counted_ones if (stars := stars_of(review))]
