@@ -2,7 +2,9 @@
 
 uv run python scripts/bench_reports.py
 
-Each figure is the median of five new processes, in which the real Wildberries parser reads scripted pages.
+Each figure is the median of five new processes, in which the real Wildberries parser reads scripted pages. Both a
+process's first report and a repeated one are judged. The repeats of either size come to the same number of rows, since
+Python's full garbage collections are so rare that one small report would seldom pay its share.
 """
 
 import asyncio
@@ -12,7 +14,7 @@ import sys
 import tempfile
 import time
 from multiprocessing import get_context
-from statistics import median
+from statistics import mean, median
 from typing import Any, NamedTuple
 
 import psutil
@@ -25,13 +27,14 @@ from mcp_core.runtime.call import Caller
 from mcp_core.transport.scripted import ScriptedSites
 
 SIZES, ROUNDS = (1000, 10_000), 5
+REPEATED_ROWS = 20_000
 MOST_MIB, MOST_TIMES = 100, 10
 
 
 class Cost(NamedTuple):
     first: float  # seconds of CPU for a process's first report, which loads the libraries
-    repeat: float  # and for its second, in which every price has changed
-    mib: float  # added at the peak of both
+    repeat: float  # and the mean for its later ones, in which every price has changed
+    mib: float  # added at the peak of all
 
 
 def product(article: int, markup: int) -> dict[str, Any]:
@@ -50,7 +53,7 @@ def product(article: int, markup: int) -> dict[str, Any]:
     }
 
 
-async def two_reports(rows: int) -> Cost:
+async def reports(rows: int) -> Cost:
     sites, seconds = ScriptedSites(), list[float]()
 
     def page(request: Request) -> dict[str, Any]:
@@ -61,19 +64,19 @@ async def two_reports(rows: int) -> Cost:
     tool, arguments = report_connector.SOURCE["report_assortment"], {"seller": "1", "source": "wb"}
     async with Runtime([wb_connector.SOURCE], transport=sites) as runtime:
         before = psutil.Process().memory_info().rss
-        for _ in range(2):
+        for _ in range(1 + REPEATED_ROWS // rows):
             started = time.process_time()
             report = await runtime.call(tool, arguments, Caller(unhurried=True))
             seconds.append(time.process_time() - started)
     assert report.summary.figures["repriced"] == rows
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    return Cost(seconds[0], seconds[1], (peak - before) / 2**20)
+    return Cost(seconds[0], mean(seconds[1:]), (peak - before) / 2**20)
 
 
 def measure(rows: int) -> Cost:
     with tempfile.TemporaryDirectory() as home:
         os.environ["RYNOK_HOME"] = home
-        return asyncio.run(two_reports(rows))
+        return asyncio.run(reports(rows))
 
 
 def main() -> int:
@@ -84,10 +87,9 @@ def main() -> int:
     small, large = medians = [Cost(*map(median, zip(*costs[place::2], strict=True))) for place in range(2)]
     for rows, cost in zip(SIZES, medians, strict=True):
         print(f"{rows:>6,} rows: first {cost.first:.2f} s of CPU, repeat {cost.repeat:.2f} s, {cost.mib:.0f} MiB added")
-    print(
-        f"ratio: first {large.first / small.first:.1f} (limit {MOST_TIMES}), repeat {large.repeat / small.repeat:.1f}"
-    )
-    return int(large.mib >= MOST_MIB or large.first > MOST_TIMES * small.first)
+    first, repeat = large.first / small.first, large.repeat / small.repeat
+    print(f"times the CPU: first {first:.2f}, repeat {repeat:.2f} (limit {MOST_TIMES})")
+    return int(large.mib >= MOST_MIB or max(first, repeat) > MOST_TIMES)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from mcp_core import Offer
 from mcp_core.notices import Notice, Reader, notice, phrase, words_for
 from mcp_core.runtime.wrapper import SAMPLE_DATA
 from report_connector.runs.past import now
+from report_connector.runs.rows import Row
 from report_connector.workbook.sheets import Cell, Column, Link, Marked, Style, Tone
 
 T = TypeVar("T")
@@ -15,9 +16,9 @@ T = TypeVar("T")
 SHORT_TITLE = 50
 
 
-def offer_columns(names: str, offer_of: Callable[[T], Offer | None]) -> list[Column[T]]:
+def offer_columns(names: str, offer_of: Callable[[T], Offer | Row | None]) -> list[Column[T]]:
     """Those that `names` lists. One for which the shop gives nothing is left out."""
-    known: dict[str, tuple[str, Callable[[Offer], Cell], Style, int]] = {
+    known: dict[str, tuple[str, Callable[[Offer | Row], Cell], Style, int]] = {
         "title": (phrase("Product"), lambda offer: Link(offer.title, offer.url), Style.TEXT, 46),
         "id": (phrase("Article"), lambda offer: offer.id, Style.TEXT, 13),
         "brand": (phrase("Brand"), lambda offer: offer.brand, Style.TEXT, 16),
@@ -44,8 +45,8 @@ def offer_columns(names: str, offer_of: Callable[[T], Offer | None]) -> list[Col
     return list(map(column, names.split()))
 
 
-def itself(offer: Offer) -> Offer:
-    return offer
+def itself(row: Row) -> Row:
+    return row
 
 
 def day_columns(rows: Iterable[T], days_of: Callable[[T], dict[date, Any]], style: Style, most: int) -> list[Column[T]]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from mcp_core import Listing, Operation, Reviews, RynokError, notice
+from mcp_core import Listing, Offer, Operation, Reviews, RynokError, notice
 from report_connector.runs.meter import PAGE
 from report_connector.runs.past import now
 from report_connector.runs.reader import Reader
+from report_connector.runs.rows import Row
 
 L = TypeVar("L", bound=Listing | Reviews)
 
@@ -22,7 +23,7 @@ class Walk(Generic[L]):
 
     at: datetime
     first: L | None = None  # the first page, for what it says of the whole list
-    rows: list[Any] = field(default_factory=list)
+    rows: list[Any] = field(default_factory=list)  # each a `Row` or a `Review`
     by_id: dict[str, Any] = field(default_factory=dict)
     ended: bool = False  # the site said that there is no more
     recounted: bool = False  # the site's count changed on the way, so rows have moved between pages
@@ -64,7 +65,8 @@ async def read_list(
         if walk.first is None:
             walk.first, walk.at = page, answer.at
         walk.recounted |= page.total != walk.total
-        rows, known = page.items[: most - len(walk.rows)], len(walk.by_id)
+        rows = [Row.of(item) if isinstance(item, Offer) else item for item in page.items[: most - len(walk.rows)]]
+        known = len(walk.by_id)
         walk.rows += rows
         for row in rows:
             walk.by_id.setdefault(row.id, row)

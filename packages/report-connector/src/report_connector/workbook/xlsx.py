@@ -24,14 +24,14 @@ NUMBER_FORMATS = {
     Style.CHANGE: "+#,##0;-#,##0;0",
     Style.SHARE_CHANGE: "+0.0%;-0.0%;0%",
 }
-TONES = {
+LOOKS: dict[Tone | str | None, dict[str, Any]] = {
+    "heading": {"bold": True, "font_color": "white", "bg_color": "#27415F", "text_wrap": True},
+    "link": {"font_color": "#1155CC", "underline": 1},
     Tone.GOOD: {"font_color": "#0B6B2F", "bg_color": "#E2F4E6"},
     Tone.BAD: {"font_color": "#A61B1B", "bg_color": "#FCE4E4"},
     Tone.DOUBT: {"font_color": "#7A5200", "bg_color": "#FFF4D6"},
 }
 CELL = {"valign": "top", "border": 1, "border_color": "#D9DEE5"}
-HEADING = {"bold": True, "font_color": "white", "bg_color": "#27415F", "text_wrap": True}
-LINK = {"font_color": "#1155CC", "underline": 1}
 TWO_COLOURS, RED_TO_GREEN = ("#3B74B8", "#F0A33C"), ("#C0392B", "#E67E22", "#F1C40F", "#8BC34A", "#2E8B57")
 
 
@@ -49,7 +49,7 @@ def write_xlsx(path: Path, sheets: list[Sheet]) -> None:
 class _Page:
     def __init__(self, book: Any, sheet: Sheet) -> None:
         self._book, self._sheet, self._page, self._links = book, sheet, book.add_worksheet(sheet.name), 0
-        self._format = cache(lambda **properties: book.add_format(CELL | properties))
+        self._format = cache(self._new_format)
         self._day, self._month = phrase("yyyy-mm-dd"), phrase("yyyy-mm")
 
     def write(self) -> None:
@@ -61,7 +61,7 @@ class _Page:
         page.set_row(0, LINE * (max(map(_lines, headings, widths)) + sheet.is_table))  # filters' buttons take a line
         for place, column in enumerate(sheet.columns):
             page.set_column(place, place, min(widths[place], WIDEST) + MARGINS)
-            self._put(0, place, column.heading, Style.TEXT, _alignment(column.style) | HEADING)
+            self._put(0, place, column.heading, column.style, is_heading=True)
         for number, row in enumerate(sheet.rows, 1):
             self._row(number, row)
         page.freeze_panes(1, sheet.frozen)
@@ -80,34 +80,38 @@ class _Page:
         """LibreOffice does not fit a row to its wrapped text, so the height is set here."""
         lines = 1
         for place, column in enumerate(self._sheet.columns):
-            self._put(number, place, cell := column.cell(row), column.style, _alignment(column.style))
+            self._put(number, place, cell := column.cell(row), column.style)
             if column.style is Style.PROSE:
                 lines = max(lines, _lines(str(cell.value if isinstance(cell, Marked) else cell), column.width))
         if lines > 1:
             self._page.set_row(number, LINE * min(lines, MOST_LINES))
 
-    def _put(self, row: int, place: int, cell: Cell, style: Style, look: dict[str, Any]) -> None:
+    def _put(self, row: int, place: int, cell: Cell, style: Style, *, is_heading: bool = False) -> None:
+        look: Tone | str | None = "heading" if is_heading else None
         if isinstance(cell, Marked):
-            look = look | (TONES[cell.tone] if cell.tone else {})
-            cell = cell.value
+            cell, look = cell
         if isinstance(cell, Link):
             url, cell = https_url(cell.url), cell.text or cell.url
             if cell and url and len(url) <= LONGEST_URL and self._links < MOST_LINKS:
-                self._links, look = self._links + 1, look | LINK
-                self._page.write_url(row, place, url, self._format(**look))
+                self._links, look = self._links + 1, "link"
+                self._page.write_url(row, place, url, self._format(style, look))
         if isinstance(cell, str | Notice):
-            self._page.write_string(row, place, _as_text(worded(cell)), self._format(**look))
+            self._page.write_string(row, place, _as_text(worded(cell)), self._format(style, look))
         elif isinstance(cell, date):
             shown = f"{self._day} hh:mm" if isinstance(cell, datetime) else self._day
             shown = self._month if style is Style.MONTH else shown
-            self._page.write_datetime(row, place, cell, self._format(**look, num_format=shown))
+            self._page.write_datetime(row, place, cell, self._format(style, look, shown))
         elif isinstance(cell, int | float):
             shown = NUMBER_FORMATS.get(style, "General")
             if style in (Style.MONEY, Style.CHANGE) and cell % 1:
                 shown = shown.replace("#,##0", "#,##0.00")
-            self._page.write_number(row, place, cell, self._format(**look, num_format=shown))
+            self._page.write_number(row, place, cell, self._format(style, look, shown))
         else:
-            self._page.write_blank(row, place, None, self._format(**look))
+            self._page.write_blank(row, place, None, self._format(style, look))
+
+    def _new_format(self, style: Style, look: Tone | str | None, shown: str = "General") -> Any:
+        own = {"align": "right" if style in NUMBER_FORMATS else "left", "text_wrap": style is Style.PROSE}
+        return self._book.add_format(CELL | own | {"num_format": shown} | LOOKS.get(look, {}))
 
     def _chart(self, chart: Chart) -> Any:
         sheet, stacked = self._sheet, chart.kind == "stacked"
@@ -134,10 +138,6 @@ def _as_text(text: str) -> str:
     """XlsxWriter takes a string of the form <r>…</r> for markup of its own, and writes it unescaped."""
     text = text[:LONGEST_TEXT]
     return f"{text} " if text.endswith("</r>") else text
-
-
-def _alignment(style: Style) -> dict[str, Any]:
-    return {"align": "right" if style in NUMBER_FORMATS else "left", "text_wrap": style is Style.PROSE}
 
 
 def _lines(text: str, width: int) -> int:

@@ -3,8 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
-from mcp_core import Offer
 from mcp_core.models import Money
+from report_connector.runs.rows import Row
 
 
 class Good(NamedTuple):
@@ -16,7 +16,7 @@ class Good(NamedTuple):
     conditional_price: Money | None
 
     @classmethod
-    def of(cls, offer: Offer) -> Self:
+    def of(cls, offer: Row) -> Self:
         return cls(offer.title, offer.url, offer.price, offer.conditional_price)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from statistics import median
 from typing import Any
 
-from mcp_core import Notice, Offer, Shop, bad_request, counted, notice
+from mcp_core import Notice, Shop, bad_request, counted, notice
 from mcp_core.arguments import HIGHEST_PRICE
 from mcp_core.notices import phrase
 from mcp_core.shop import Assortment
@@ -17,6 +17,7 @@ from report_connector.runs.cards import BATCH, look_up
 from report_connector.runs.past import Reading, series_name
 from report_connector.runs.plan import Findings, Plan
 from report_connector.runs.reader import Reader
+from report_connector.runs.rows import Row
 from report_connector.runs.walks import Walk, read_list
 
 MOST_GOODS = 30_000
@@ -34,7 +35,7 @@ class AssortmentPlan(Plan):
     async def study(self, reader: Reader) -> Findings:
         shop = reader.runtime.shops.named(self.shop)
         walk = await self._read(reader, shop)
-        first, offers = walk.required(), list[Offer](walk.by_id.values())
+        first, offers = walk.required(), list[Row](walk.by_id.values())
         # Sites reshuffle a list while it is read. With no count, only a repeated row betrays a skipped one.
         is_whole = walk.ended and len(offers) >= (walk.total or len(walk.rows))
         if not is_whole and not walk.failure:
@@ -113,12 +114,12 @@ class AssortmentPlan(Plan):
         return [each.product for each in lookups if each.absent or (each.card and each.card.in_stock is False)]
 
 
-def _middle(sample: list[Offer], low: float, high: float) -> float:
-    prices = [offer.shown_price for offer in sample if offer.shown_price and low < offer.shown_price < high]
+def _middle(sample: list[Row], low: float, high: float) -> float:
+    prices = [price for row in sample if (price := row.price or row.conditional_price) and low < price < high]
     return median(prices) if prices else round(math.sqrt(max(low, 1) * high), 2)
 
 
-def _sole(offers: list[Offer], field: str) -> str | None:
+def _sole(offers: list[Row], field: str) -> str | None:
     values = {getattr(offer, field) for offer in offers}
     return values.pop() if len(values) == 1 else None
 

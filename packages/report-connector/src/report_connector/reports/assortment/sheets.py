@@ -1,13 +1,13 @@
 """The assortment's workbook."""
 
-from mcp_core import Offer
 from mcp_core.notices import phrase
 from report_connector.reports.assortment.changes import Change, Kind
 from report_connector.reports.columns import itself, offer_columns
+from report_connector.runs.rows import Row
 from report_connector.workbook.sheets import Column, Link, Marked, Sheet, Style, Tone
 
 
-def sheets(offers: list[Offer], changes: list[Change] | None, sales: list[Column[Offer]]) -> list[Sheet]:
+def sheets(offers: list[Row], changes: list[Change] | None, sales: list[Column[Row]]) -> list[Sheet]:
     labels = {
         Kind.NEW: Marked(phrase("New product"), Tone.GOOD),
         Kind.FIRST_SEEN: Marked(phrase("First seen"), None),
@@ -18,7 +18,7 @@ def sheets(offers: list[Offer], changes: list[Change] | None, sales: list[Column
     }
     changed = {change.id: labels[change.kind] for change in changes or ()}
     names = "title id brand seller price conditional old_price rating reviews delivery delivery_fee"
-    goods: list[Column[Offer]] = [
+    goods: list[Column[Row]] = [
         *offer_columns(names, itself),
         Column(phrase("Status"), lambda o: phrase("Sold out") if o.in_stock is False else None, optional=True),
         Column(phrase("Since the last run"), lambda offer: changed.get(offer.id), width=18, optional=True),

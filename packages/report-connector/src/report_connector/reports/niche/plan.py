@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import median
 
-from mcp_core import Notice, Offer, counted, notice
+from mcp_core import Notice, counted, notice
 from mcp_core.notices import phrase
 from report_connector.reports.columns import short
 from report_connector.reports.leaders import sales_columns
@@ -11,6 +11,7 @@ from report_connector.reports.niche.shares import Niche, Share
 from report_connector.reports.niche.sheets import method, sheets
 from report_connector.runs.plan import Findings, Plan
 from report_connector.runs.reader import Reader
+from report_connector.runs.rows import Row
 from report_connector.runs.walks import read_list
 
 MOST_SAID = 3
@@ -35,7 +36,7 @@ class NichePlan(Plan):
         subject = self.category or self.query or ""
         walk = await read_list(reader, operation, self.depth, self.city, **{argument: subject})  # type: ignore[arg-type]
         walk.required()
-        niche = Niche(list[Offer](walk.by_id.values()))
+        niche = Niche(list[Row](walk.by_id.values()))
         bands, brands, sellers = niche.bands(), niche.brands, niche.sellers
         doubts = {CARD_PRICES: niche.has_card_prices, NO_BRANDS: _unnamed(brands), NO_SELLERS: _unnamed(sellers)}
         if niche.currency:
@@ -95,6 +96,6 @@ def _share(share: Share, subject: Notice) -> Notice:
     return said.about(subject)
 
 
-def _leader(offer: Offer) -> Notice:
+def _leader(offer: Row) -> Notice:
     said = counted("niche.leader", "{count} review.", "{count} reviews.", count=offer.review_count or 0)
     return said.about(f"{short(offer.title)} ({offer.id})")

@@ -8,10 +8,10 @@ from itertools import pairwise
 from statistics import mean, median
 from typing import NamedTuple
 
-from mcp_core import Offer
 from mcp_core.models import Money
 from mcp_core.notices import phrase
 from report_connector.reports.leaders import by_reviews
+from report_connector.runs.rows import Row
 
 BANDS = 8  # or about so many
 
@@ -27,7 +27,7 @@ class Share(NamedTuple):
 
 
 class Niche:
-    def __init__(self, offers: list[Offer]) -> None:
+    def __init__(self, offers: list[Row]) -> None:
         self.offers = offers
         # One kind of price throughout: the ordinary one, unless the list mostly lacks it.
         ordinary, conditional = sum(bool(o.price) for o in offers), sum(bool(o.conditional_price) for o in offers)
@@ -39,12 +39,12 @@ class Niche:
         self._all_reviews = sum(self._reviews.values())
         self.brands, self.sellers = self._by(lambda offer: offer.brand), self._by(lambda offer: offer.seller)
 
-    def price_of(self, offer: Offer) -> Money | None:
+    def price_of(self, offer: Row) -> Money | None:
         return (self.has_card_prices and offer.conditional_price) or offer.price
 
-    def _by(self, name_of: Callable[[Offer], str | None]) -> list[Share]:
+    def _by(self, name_of: Callable[[Row], str | None]) -> list[Share]:
         """The most reviewed first, and the unnamed last. Letter case does not make another name."""
-        groups: defaultdict[str, list[Offer]] = defaultdict(list)
+        groups: defaultdict[str, list[Row]] = defaultdict(list)
         for offer in self.offers:
             groups[(name_of(offer) or "").casefold()].append(offer)
         shares = (self._share(name_of(group[0]), group) for group in groups.values())
@@ -52,14 +52,14 @@ class Niche:
 
     def bands(self) -> list[Share]:
         edges = _edges(self.prices) if self.prices else []
-        groups: list[list[Offer]] = [[] for _ in range(len(edges) + 1)]
+        groups: list[list[Row]] = [[] for _ in range(len(edges) + 1)]
         for offer in self.offers:
             if price := self.price_of(offer):
                 groups[bisect_right(edges, price)].append(offer)
         bounds = zip(pairwise([None, *edges, None]), groups, strict=True)
         return [self._share(_band(low, high), group) for (low, high), group in bounds if group or (low and high)]
 
-    def _share(self, name: str | None, offers: list[Offer]) -> Share:
+    def _share(self, name: str | None, offers: list[Row]) -> Share:
         counts = [self._reviews.get(offer.id, 0) for offer in offers if offer.review_count is not None]
         prices, ratings = self._prices(offers), [offer.rating for offer in offers if offer.rating]
         reviews = sum(counts) if counts or not offers else None
@@ -73,7 +73,7 @@ class Niche:
             round(mean(ratings), 2) if ratings else None,
         )
 
-    def _prices(self, offers: Iterable[Offer]) -> list[Money]:
+    def _prices(self, offers: Iterable[Row]) -> list[Money]:
         return list(filter(None, map(self.price_of, offers)))
 
 

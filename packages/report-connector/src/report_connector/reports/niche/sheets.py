@@ -1,19 +1,19 @@
 """The niche's workbook."""
 
-from mcp_core import Offer
 from mcp_core.notices import phrase
 from report_connector.reports.columns import itself, offer_columns
 from report_connector.reports.niche.shares import Niche, Share
+from report_connector.runs.rows import Row
 from report_connector.workbook.sheets import Chart, Column, Sheet, Style
 
 LEADERS = 30
 OFFER = "title id brand seller price conditional currency rating reviews delivery advert"
 
 
-def sheets(niche: Niche, rows: list[Offer], sales: list[Column[Offer]]) -> list[Sheet]:
+def sheets(niche: Niche, rows: list[Row], sales: list[Column[Row]]) -> list[Sheet]:
     """`rows` are as the site listed them, with its repeats."""
     positions = {offer.id: number for number, offer in reversed(list(enumerate(rows, 1)))}
-    columns: list[Column[Offer]] = [
+    columns: list[Column[Row]] = [
         *offer_columns(OFFER, itself),
         Column(phrase("Position"), lambda offer: positions[offer.id], Style.NUMBER, width=9),
     ]

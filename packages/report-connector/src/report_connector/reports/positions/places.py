@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mcp_core import Notice, Offer, notice
 from report_connector.runs.past import Reading, series_name
+from report_connector.runs.rows import Row
 
 
 class Rank(NamedTuple):
@@ -30,8 +31,8 @@ class Place:
     at: datetime
     notes: list[Notice]
     rank: Rank | None = None  # None if the search broke off before the product was met
-    listed: Offer | None = None  # its row in the search
-    above: Offer | None = None  # the row just above that
+    listed: Row | None = None  # its row in the search
+    above: Row | None = None  # the row just above that
     past: list[Reading] = field(default_factory=list)
 
     @property
@@ -65,7 +66,7 @@ class Rival(NamedTuple):
     keyword: str
     region: str | None
     position: int
-    offer: Offer
+    offer: Row
     is_own: bool
 
 

@@ -13,6 +13,7 @@ from report_connector.runs.cards import look_up
 from report_connector.runs.past import Reading
 from report_connector.runs.plan import Findings, Gauge, Plan
 from report_connector.runs.reader import Reader
+from report_connector.runs.rows import Row
 from report_connector.runs.walks import Walk, read_list
 
 TOP, JUST_ABOVE = 10, 5  # the rivals that are listed
@@ -107,7 +108,7 @@ class _Search:
         return self._products.keys() <= walk.by_id.keys()
 
     def _note(self, keyword: str, region: str | None, walk: Walk[Listing]) -> None:
-        rows: list[Offer] = walk.rows
+        rows: list[Row] = walk.rows
         positions = {row.id: number for number, row in reversed(list(enumerate(rows, 1))) if row.id in self._products}
         searched_in_full = walk.ended or len(rows) == self._plan.depth
         for product in self._products.values():
