@@ -113,3 +113,9 @@ async def test_the_addresses_of_csv_files_fit_too(tools, wb, monkeypatch):
     arguments = {"query": query, "csv": True}
     report = await tools.runtime.call(tools.runtime.operation("report_niche"), arguments, Caller(key_id="a" * 64))
     assert len(report.as_json().encode()) < 3000
+
+
+async def test_a_title_cut_in_the_middle_of_an_emoji(tools, wb, sites, read):
+    wb.sell(1, 100, "Кружка \ud83d")
+    sites.on("u-catalog", json.dumps({"products": [wb.goods[1]], "total": 1}))
+    assert read(await tools.call("report_assortment", seller=SELLER))["Products"][0]["Price"] == 100

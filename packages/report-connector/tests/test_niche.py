@@ -81,3 +81,8 @@ async def test_another_currency_is_named(tools, bazaar, read):
     result = await tools.call("report_niche", query="чайник", source="bazaar")
     assert kind(result["warnings"][0]) == "niche.currency"
     assert "Price, CNY" in read(result)["Price bands"][0]
+
+
+async def test_reviews_that_may_be_shared_are_a_doubt(tools, wb):
+    wb.sell(2, brand="Taigo", supplier="Первый", feedbacks=600)
+    assert kinds((await tools.call("report_niche", query="кружка"))["warnings"]) == ["niche.shared_reviews"]

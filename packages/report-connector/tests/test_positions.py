@@ -128,3 +128,10 @@ async def test_products_and_keywords_from_files(tools, wb, bazaar, read):
     Path("много.txt").write_text("\n".join(f"чайник модель{n}" for n in range(101)), "utf-8")
     for arguments, cause in [({"keywords_file": "много.txt"}, "report.too_many"), ({}, "report.no_list")]:
         assert kind((await tools.error("report_positions", file="товары.csv", **arguments))["message"]) == cause
+
+
+async def test_a_product_whose_card_was_refused_counts_as_not_read(positions, wb, bazaar, sites, too_many_requests):
+    bazaar.cards = {"a": (500, None)}
+    sites.on("u-card/", too_many_requests)
+    result = await positions(products=[wb.link(1), "bazaar.test/a"], keywords=["кружка", "чайник"])
+    assert result["summary"]["figures"].items() >= {"ranked": 2, "not_read": 2, "not_ranked": 0}.items()

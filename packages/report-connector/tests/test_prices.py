@@ -77,8 +77,10 @@ async def test_a_file_as_excel_saves_it(tools, wb, read):
     Path("цены.csv").write_text("Прайс\r\n\r\nАртикул WB;РРЦ\r\n10001;1 000,00\r\n", "utf-8-sig")
     book = read(await tools.call("report_prices", file="цены.csv"))
     assert book["Under recommended"][0]["Under by"] == 300
-    assert kind((await tools.error("report_prices", file="нет.csv"))["message"]) == "system.missing"
-    assert kind((await tools.error("report_prices", file=".env"))["message"]) == "report.file_kind"
+    for file in ("нет.csv", "~никто/нет.csv"):
+        assert kind((await tools.error("report_prices", file=file))["message"]) == "system.missing"
+    for file in (".env", "a\0.csv", "/\\share/a.csv"):
+        assert kind((await tools.error("report_prices", file=file))["message"]) == "report.file_kind"
 
 
 @pytest.mark.parametrize("caller", [Caller(key_id="a" * 64), Caller(headers={"host": "localhost"})])

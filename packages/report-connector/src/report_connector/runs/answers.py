@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from mcp_core import Card, Listing, Notice, Offer, Offers, Result, Review, Reviews, RynokError, Variant, not_found
 from mcp_core.catalogues import CATALOGUES
 from mcp_core.models import Identity
-from mcp_core.notices import Reader, Title, quoted
+from mcp_core.notices import Reader, Title
 from mcp_core.shop import Assortment, Cards
 
 R = TypeVar("R", bound=Result)
@@ -104,4 +104,4 @@ def _templates() -> dict[str, tuple[str, str | None]]:
 
     entries = polib.pofile((CATALOGUES / "ru" / "LC_MESSAGES" / "rynok.po").read_text("utf-8"))
     known = {entry.msgctxt or "": (entry.msgid, entry.msgid_plural or None) for entry in entries}
-    return known | {quoted("").kind: (quoted("").template, None)}
+    return known | {"quoted": ("{text}", None)}  # a site's own words, which have no translation

@@ -14,7 +14,7 @@ from mcp_core.parsing import https_url
 from report_connector.workbook.sheets import Cell, Chart, Link, Marked, Sheet, Style, Tone
 
 MOST_LINKS, LONGEST_URL, LONGEST_TEXT = 65_530, 2079, 32_000  # Excel's limits
-WIDEST, MARGINS = 120, 3  # in characters
+WIDEST, MARGINS = 120, 4  # in characters
 LINE, MOST_LINES = 15, 20  # a line's height in points, and the tallest row
 NUMBER_FORMATS = {
     Style.NUMBER: "#,##0",
@@ -31,7 +31,7 @@ LOOKS: dict[Tone | str | None, dict[str, Any]] = {
     Tone.BAD: {"font_color": "#A61B1B", "bg_color": "#FCE4E4"},
     Tone.DOUBT: {"font_color": "#7A5200", "bg_color": "#FFF4D6"},
 }
-CELL = {"valign": "top", "border": 1, "border_color": "#D9DEE5"}
+CELL = {"valign": "top", "indent": 1, "border": 1, "border_color": "#D9DEE5"}
 TWO_COLOURS, RED_TO_GREEN = ("#3B74B8", "#F0A33C"), ("#C0392B", "#E67E22", "#F1C40F", "#8BC34A", "#2E8B57")
 
 

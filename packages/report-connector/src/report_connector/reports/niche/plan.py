@@ -18,6 +18,10 @@ MOST_SAID = 3
 CARD_PRICES = notice("niche.card_prices", "The site's list shows only prices that need its card, so these are used.")
 NO_BRANDS = notice("niche.no_brands", "Most rows name no brand, so the brands' shares are understated.")
 NO_SELLERS = notice("niche.no_sellers", "Most rows name no seller, so the sellers' shares are not known.")
+SHARED_REVIEWS = notice(
+    "niche.shared_reviews",
+    "Some rows seem to be variants with the same reviews, so their share of reviews is overstated.",
+)
 
 
 class NichePlan(Plan):
@@ -38,7 +42,12 @@ class NichePlan(Plan):
         walk.required()
         niche = Niche(list[Row](walk.by_id.values()))
         bands, brands, sellers = niche.bands(), niche.brands, niche.sellers
-        doubts = {CARD_PRICES: niche.has_card_prices, NO_BRANDS: _unnamed(brands), NO_SELLERS: _unnamed(sellers)}
+        doubts = {
+            CARD_PRICES: niche.has_card_prices,
+            NO_BRANDS: _unnamed(brands),
+            NO_SELLERS: _unnamed(sellers),
+            SHARED_REVIEWS: niche.may_share_reviews,
+        }
         if niche.currency:
             reader.warn(notice("niche.currency", "All prices are in {currency}, not roubles.", currency=niche.currency))
         reader.warn(*(doubt for doubt, holds in doubts.items() if holds))

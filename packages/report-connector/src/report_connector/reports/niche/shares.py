@@ -14,6 +14,7 @@ from report_connector.reports.leaders import by_reviews
 from report_connector.runs.rows import Row
 
 BANDS = 8  # or about so many
+MANY = 100  # reviews
 
 
 class Share(NamedTuple):
@@ -38,6 +39,14 @@ class Niche:
         self._reviews = {offer.id: offer.review_count or 0 for offer in self.leaders}
         self._all_reviews = sum(self._reviews.values())
         self.brands, self.sellers = self._by(lambda offer: offer.brand), self._by(lambda offer: offer.seller)
+
+    @property
+    def may_share_reviews(self) -> bool:
+        """Where a site does not mark the variants that share reviews, equal large counts betray them."""
+        counts = [
+            (row.review_count, row.rating) for row in self.leaders if not row.pool and self._reviews[row.id] >= MANY
+        ]
+        return len(set(counts)) < len(counts)
 
     def price_of(self, offer: Row) -> Money | None:
         return (self.has_card_prices and offer.conditional_price) or offer.price

@@ -46,6 +46,7 @@ class PositionsPlan(Plan):
             place.past = past[place.series]
         read = [place for place in places if place.rank]
         ranked = [place for place in read if place.position]
+        asked = len(places) + sum(search.skipped for search in found.values())
         return Findings(
             title=phrase("Positions in search"),
             sheets=sheets(places, [rival for search in found.values() for rival in search.rivals]),
@@ -53,11 +54,11 @@ class PositionsPlan(Plan):
                 "ranked": len(ranked),
                 "in_top_10": sum((place.position or 0) <= TOP for place in ranked),
                 "not_ranked": len(read) - len(ranked),
-                "not_read": len(places) - len(read),
+                "not_read": asked - len(read),
                 "rose": sum(place.direction > 0 for place in read),
                 "fell": sum(place.direction < 0 for place in read),
             },
-            highlights=[_tally(len(ranked), len(places)), *map(_said, sorted(read, key=_weight)[: 2 * TOP])],
+            highlights=[_tally(len(ranked), asked), *map(_said, sorted(read, key=_weight)[: 2 * TOP])],
             method=method(),
             complete=len(read) == len(places) and not unknown,
             gauges={place.series: _gauge(place) for place in read if place.rank and place.rank.searched},
@@ -75,6 +76,7 @@ class _Search:
         self.places: list[Place] = []
         self.rivals: list[Rival] = []
         self.unknown: list[Notice] = []
+        self.skipped = 0  # the places of products whose cards were not read
 
     async def run(self) -> None:
         plan, reader, search = self._plan, self._reader, self._shop.search
@@ -85,7 +87,7 @@ class _Search:
             reader.warn(one_city.about(self._shop.title))
         searches = [(keyword, city) for keyword in plan.keywords for city in cities]
         reader.expect(search, len(searches) * plan.depth)
-        await self._identify(cities[0])
+        self.skipped = len(searches) * await self._identify(cities[0])
         for done, (keyword, city) in enumerate(searches if self._products else (), 1):
             reader.expect(search, (len(searches) - done) * plan.depth)
             walk = await read_list(reader, search, plan.depth, city, until=self._all_met, query=keyword)
@@ -95,14 +97,17 @@ class _Search:
                 self._note(keyword, region, walk)
         reader.expect(search, 0)
 
-    async def _identify(self, city: str | None) -> None:
-        """A link does not always spell the id that the search shows, but its card does."""
+    async def _identify(self, city: str | None) -> int:
+        """A link does not always spell the id that the search shows, but its card does. Counts the cards not read."""
+        unread = 0
         async for lookup in look_up(self._reader, self._shop, self._plan.products[self._shop.name], city):
             if lookup.card:
                 self._products.setdefault(lookup.card.id, lookup.card)
             else:
                 skipped = notice("positions.skipped", "This product was not looked for.")
                 self.unknown.append(skipped.then(lookup.problem).about(lookup.product[:80]))
+                unread += not lookup.absent
+        return unread
 
     def _all_met(self, walk: Walk[Listing]) -> bool:
         return self._products.keys() <= walk.by_id.keys()

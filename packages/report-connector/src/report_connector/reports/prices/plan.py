@@ -154,7 +154,7 @@ def _undercut(seller: Seller) -> Notice:
     said = notice(
         "prices.under",
         "{seller} asks {price}, under the recommended {recommended}.",
-        seller=short(seller.offer.seller) or seller.line.where,
+        seller=short(seller.offer.seller) or notice("prices.some_seller", "A seller on {shop}", shop=seller.line.where),
         price=seller.price,
         recommended=seller.line.recommended,
     )
