@@ -177,17 +177,67 @@ def test_without_markup_no_number_is_picked():
     [
         ("<s>2 490 ₽</s><b>1 990 ₽</b><p>+199 бонусов</p><p>от 498 ₽ × 4</p>", 1990, []),
         ("<p>Доставка: 300 ₽</p><p>166 ₽/мес</p>", 1990, []),
+        ("<p>Доставка:</p><b>1 500</b><i>₽</i>", 1990, []),
         ("<b>1</b><b>990</b><i>₽</i>", 1990, []),
         ("<b>1 490 ₽</b>", None, ["shop.other_price"]),
         ("<p>+149 бонусов</p><b>1 490 ₽</b>", None, ["shop.other_price"]),
         ("<b>11 990 ₽</b>", None, ["shop.other_price"]),
         ('<span class="price-old">1 990 ₽</span><b>1 490 ₽</b>', None, ["shop.other_price"]),
-        ("<b>1 990 ₽</b><i>с клубной картой</i><b>2 300 ₽</b>", 1990, ["shop.conditional"]),
+        ("<b>1 990 ₽</b><i>с клубной картой</i>", 1990, ["shop.conditional"]),
+        ("<b>1 790 ₽</b><i>с клубной картой</i><b>1 990 ₽</b>", 1990, []),
+        ("<p>Вкус клубники</p><b>1 990 ₽</b><p>Бонусы: 99</p><p>Упаковка 150 ₽</p>", 1990, []),
+        ("<b>2 490 ₽</b><p>Мощность 1990 Вт</p>", None, ["shop.other_price"]),
+        ("<b>2 490 ₽</b><h2>Похожие товары</h2><b>1 990 ₽</b>", None, ["shop.other_price"]),
+        ("<b>7 960 ₽</b><p>4 платежа по 1 990 ₽</p>", None, ["shop.other_price"]),
+        ("<b>7 960 ₽</b><p>1 990 ₽ × 4</p>", None, ["shop.other_price"]),
+        ("<b>1 490 ₽</b><p>Старая цена: 1 990 ₽</p>", None, ["shop.other_price"]),
+        ('<b>1 490</b><i class="rouble"></i>', None, ["shop.other_price"]),
+        ('<b>1 990</b><i class="rouble"></i><p>Упаковка 150 ₽</p>', 1990, []),
+        ("<b>Цена по запросу</b>", None, ["shop.on_request"]),
+        ("<b>1 990 ₽</b><b>1 490 ₽</b>", 1990, ["shop.lower_beside"]),
+        ("<b>от 1 990 ₽</b>", 1990, ["shop.from"]),
+        ("<b>1 990 ₽/м²</b>", 1990, ["shop.per_unit"]),
+        ("<b>1 990 руб. за кг</b>", 1990, ["shop.per_unit"]),
+        ("<b>1 990 ₽</b> без НДС", 1990, ["shop.before_tax"]),
     ],
 )
 def test_the_markups_price_is_held_against_the_page(page, body, price, said):
     card = read(page(body))
     assert (card.price, card.old_price, kinds(card)) == (price, None, said)
+
+
+def test_a_card_holders_price_in_the_markup_is_not_the_price(page):
+    card = read(page("<b>1 990 ₽</b><i>по карте</i><b>2 300 ₽</b>" + "<p>Описание.</p>" * 9 + "<b>1 990 ₽</b>"))
+    assert (card.price, card.conditional_price, card.price_condition) == (None, 1990, "card")
+
+
+@pytest.mark.parametrize(("shown", "price"), [(900, 900), (1100, 900), (1500, None)])
+def test_a_range_is_believed_only_if_the_page_shows_a_price_within_it(page, shown, price):
+    assert read(page(f"<b>{shown} ₽</b>", offers=spread(900, 1200, 3), sku="K17")).price == price
+
+
+@pytest.mark.parametrize(
+    "offers",
+    [
+        [{"price": 1990}, {"price": 1500, "eligibleQuantity": {"minValue": 10}}],
+        [{"price": 1990}, {"price": 1500, "itemCondition": "DamagedCondition"}],
+        [{"priceSpecification": [{"price": 2490}, {"price": 1990, "priceType": "https://schema.org/SalePrice"}]}],
+        [{"priceSpecification": [{"price": 2490, "priceType": "ListPrice"}, {"price": 1990}]}],
+    ],
+)
+def test_the_price_is_that_of_one_new_unit_today(page, offers):
+    card = read(page(offers=[offer | {"priceCurrency": "RUB"} for offer in offers]))
+    assert (card.price, card.condition, kinds(card)) == (1990, None, [])
+
+
+@pytest.mark.parametrize(("before", "after"), [("/*<![CDATA[*/", "/*]]>*/"), ("<!--", "-->")])
+def test_markup_wrapped_for_old_browsers_is_read(page, before, after):
+    assert read(page().replace('json">', f'json">{before}').replace("</script>", f"{after}</script>")).price == 1990
+
+
+@pytest.mark.parametrize(("more", "in_stock"), [("", None), ("<button>В корзину</button>", True)])
+def test_a_notify_button_in_place_of_the_cart_puts_the_stock_in_doubt(page, more, in_stock):
+    assert read(page(f"<b>1 990 ₽</b><button>Сообщить о поступлении</button>{more}")).in_stock is in_stock
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,10 @@ from mcp_core.arguments import LONGEST_LINK, Words
 from mcp_core.links import site_of
 from mcp_core.transport.refusals import REFUSING_STATUSES, server_trouble
 from shop_connector.addresses import cleaned, is_above, is_elsewhere, pasted
-from shop_connector.offer import card_of, has_range, is_category
+from shop_connector.offer import card_of, is_category
 from shop_connector.owners import belongs_to
 from shop_connector.page import Page, read_page
+from shop_connector.price import has_range
 from shop_connector.source import SOURCE
 from shop_connector.visit import GONE, Visit
 

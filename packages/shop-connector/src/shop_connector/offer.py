@@ -1,15 +1,15 @@
 """A card from a page's markup, held against what the page shows."""
 
 import re
-from typing import NamedTuple
 
 from mcp_core import Card, Notice, notice
 from mcp_core.links import site_of
 from mcp_core.markup import MarkedProduct
-from mcp_core.models import Identity, Money
+from mcp_core.models import Identity
 from mcp_core.parsing import joined
 from shop_connector.addresses import product_id
 from shop_connector.page import Page
+from shop_connector.price import has_range, price_of
 from shop_connector.shown import Shown
 from shop_connector.source import SOURCE
 from shop_connector.variants import chosen_offer, names_variant, variant_of, variants_of
@@ -17,27 +17,9 @@ from shop_connector.variants import chosen_offer, names_variant, variant_of, var
 # With no code of its own, a "product" that has more offers or a wider spread of prices is a category.
 MOST_UNCODED_OFFERS, WIDEST_UNCODED_SPREAD = 12, 4
 
-LOWEST = notice("shop.lowest", "Its variants differ in price, and this is the lowest.")
-NO_PRICE = notice("shop.no_price", "The page's markup names no price.")
-NO_CURRENCY = notice("shop.no_currency", "The page does not make clear which currency its price is in.")
-OTHER_PRICE = notice("shop.other_price", "The page shows another price than its markup states, so look at the page.")
-CONDITIONAL = notice(
-    "shop.conditional", "The page names a card, a code or an instalment by this price: check it there."
-)
 WHICH_VARIANT = notice("shop.which_variant", "The link may name a variant, and this price may be that of another one.")
 SOLD_OUT = notice("shop.sold_out", "The page says that it is sold out, although its markup says in stock.")
 STOCK_DIFFERS = notice("shop.stock_differs", "The page and its markup disagree on whether it is in stock.")
-
-
-class _Price(NamedTuple):
-    amount: Money | None = None
-    currency: str | None = None
-    unpriced: Notice | None = None
-    note: Notice | None = None
-
-
-def has_range(product: MarkedProduct) -> bool:
-    return any(len(amounts) > 1 for amounts in product.prices.values()) or any(o.is_lowest for o in product.offers)
 
 
 def is_category(product: MarkedProduct, shown: Shown) -> bool:
@@ -56,7 +38,7 @@ def card_of(page: Page, whole: MarkedProduct, address: str) -> Card:
     site, chosen = site_of(address), chosen_offer(whole, address)
     product = whole._replace(offers=(chosen,)) if chosen else whole
     in_stock, stock_doubt = (chosen.in_stock, None) if chosen else _stock(product, page.shown)
-    price = _price(product, page.shown, site, sold_out=in_stock is False, is_on_show=chosen is None)
+    price = price_of(product, page.shown, site, sold_out=in_stock is False, is_on_show=chosen is None)
     conditions = {offer.condition for offer in product.offers if offer.price == price.amount}
     codes = {offer.gtin for offer in product.offers}
     barcode = _barcode((codes.pop() if len(codes) == 1 else None) or (None if chosen else product.gtin))
@@ -78,6 +60,8 @@ def card_of(page: Page, whole: MarkedProduct, address: str) -> Card:
         url=address,
         brand=product.brand,
         price=price.amount,
+        conditional_price=price.conditional,
+        price_condition=price.condition,
         currency=currency,
         unpriced=price.unpriced,
         note=price.note,
@@ -106,33 +90,6 @@ def _stock(product: MarkedProduct, shown: Shown) -> tuple[bool | None, Notice | 
     if set(labels) == {"sold_out"} and len(product.offers) == 1:
         return False, SOLD_OUT if marked else None
     return None, STOCK_DIFFERS if marked else None
-
-
-def _price(product: MarkedProduct, shown: Shown, site: str, *, sold_out: bool, is_on_show: bool) -> _Price:
-    """`is_on_show` is false for a chosen variant, whose price the page may show only once its scripts have run."""
-    prices = product.prices
-    if not prices:
-        return _Price(unpriced=None if sold_out else NO_PRICE)
-    stated = "RUB" if "RUB" in prices else next(iter(prices))
-    amounts = prices[stated]
-    if sold_out and not shown.has(amounts[0]):
-        return _Price()
-    if (currency := _currency(stated, shown.currencies_of(amounts[0]), site)) is None:
-        return _Price(unpriced=NO_CURRENCY)
-    if has_range(product):
-        return _Price(amounts[0], currency, note=LOWEST)
-    if is_on_show and shown.has_price and not shown.has(amounts[0]):
-        return _Price(unpriced=OTHER_PRICE)
-    return _Price(amounts[0], currency, note=CONDITIONAL if shown.has_condition_by(amounts[0]) else None)
-
-
-def _currency(stated: str | None, signs: set[str], site: str) -> str | None:
-    """Shop engines write RUB by default, and Belarus calls its own money «руб.» too."""
-    if site.endswith((".by", ".бел")) and "RUB" in signs:
-        return "BYN" if stated == "BYN" else None
-    if stated is None:
-        return signs.pop() if len(signs) == 1 else None
-    return None if signs and stated not in signs and (stated == "RUB" or "RUB" in signs) else stated
 
 
 def _barcode(code: str | None) -> str | None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Item = dict[str, Any]
 
 LONGEST_VALUE = 500
+WRAPPING = r"^(?:<!\[CDATA\[|[^\[{])+"  # what stands before a script's JSON
 HOLDS_HEADING = "@heading"  # our mark on the microdata items around the page's h1
 REFERRING = ("offers", "brand", "aggregateRating", "hasVariant")  # properties that may point to an item by its @id
 
@@ -33,7 +34,7 @@ def json_ld(scripts: Iterable[object]) -> Iterator[Item]:
     """A script that is not JSON is passed over."""
     for script in scripts:
         with suppress(ValueError, RecursionError):
-            data = json.loads(re.sub(r"^[^\[{]+", "", str(script)).rstrip("; \t\r\n"), strict=False)
+            data = json.JSONDecoder(strict=False).raw_decode(re.sub(WRAPPING, "", str(script)))[0]
             observe(data)
             graph = [node for top in items(data) for node in (top, *items(top.get("@graph")))]
             by_id = {str(node["@id"]): node for node in graph if "@id" in node}

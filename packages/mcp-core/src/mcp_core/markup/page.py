@@ -11,7 +11,7 @@ from mcp_core.parsing import attribute_at, text
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
 
-PRODUCT_TYPES = ("Product", "ProductGroup", "IndividualProduct", "ProductModel")
+PRODUCT_TYPES = ("Product", "ProductGroup", "IndividualProduct", "ProductModel", "Book")
 
 
 def page_product(page: "LexborHTMLParser") -> MarkedProduct | None:

@@ -1,6 +1,7 @@
 """A schema.org Product and its offers, as typed values."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 from mcp_core.markup.items import Item, first, items, term, text_of
@@ -12,8 +13,8 @@ WORN = ("usedcondition", "refurbishedcondition", "damagedcondition")
 ROUBLES = ("RUR", "₽")
 MOST_VARIANTS = 100  # with more offers than this, a "product" is a category
 GTIN = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8")
-# What marks a struck price, a member's price, an instalment or a price for each kilogram.
-CONDITIONS = ("priceType", "validForMemberTier", "billingDuration", "referenceQuantity")
+# What marks a member's price, an instalment or a price for each kilogram.
+CONDITIONS = ("validForMemberTier", "billingDuration", "referenceQuantity")
 
 
 class MarkedOffer(NamedTuple):
@@ -48,7 +49,7 @@ class MarkedProduct(NamedTuple):
         marks = next(iter(items(item.get("aggregateRating"))), {})
         variants = items(item.get("hasVariant"))
         own = items(item.get("offers")) or ([item] if first(item, "price") else [])  # shops skip the Offer
-        offers = [_offer(each, item) for offer in own for each in _parts(offer)]
+        offers = [_offer(each, item) for offer in own for each in _parts(offer) if not _is_wholesale(each)]
         of_variants = [_offer(each | offer, item) for each in variants for offer in items(each.get("offers"))]
         return cls(
             name=text_of(item, "name"),
@@ -59,7 +60,7 @@ class MarkedProduct(NamedTuple):
             image=https_url(dig(item, "image.0.url", "image.url", "image.0", "image")),
             rating=rating(first(marks, "ratingValue"), out_of=count(first(marks, "bestRating")) or 5),
             review_count=count(first(marks, "reviewCount")),
-            offers=tuple(of_variants or offers),
+            offers=_without_seconds(of_variants or offers),
         )
 
     @property
@@ -108,9 +109,24 @@ def _parts(offer: Item) -> list[Item]:
     return [{"priceCurrency": offer.get("priceCurrency")} | each for each in inner]
 
 
+def _is_wholesale(offer: Item) -> bool:
+    return (count(dig(first(offer, "eligibleQuantity"), "minValue")) or 0) > 1
+
+
+def _without_seconds(offers: list[MarkedOffer]) -> tuple[MarkedOffer, ...]:
+    """A page that sells a thing new is not about its damaged or used units."""
+    return tuple([offer for offer in offers if offer.condition != "used"] or offers)
+
+
+def _ordinary_prices(offer: Item) -> Iterator[Item]:
+    """A sale price comes first, since the one with no type is then the price before the sale."""
+    stated = (each for each in items(offer.get("priceSpecification")) if not any(map(each.get, CONDITIONS)))
+    by_type = {term(text_of(each, "priceType")): each for each in reversed(list(stated)) if not _is_wholesale(each)}
+    return (by_type[kind] for kind in ("saleprice", "") if kind in by_type)
+
+
 def _offer(offer: Item, product: Item) -> MarkedOffer:
-    plain = (each for each in items(offer.get("priceSpecification")) if not any(map(each.get, CONDITIONS)))
-    priced = offer if first(offer, "price", "lowPrice") else next(plain, offer)
+    priced = offer if first(offer, "price", "lowPrice") else next(_ordinary_prices(offer), offer)
     currency = (text_of(priced, "priceCurrency") or text_of(offer, "priceCurrency") or "").upper()
     wear = term(text_of(offer, "itemCondition") or text_of(product, "itemCondition"))
     low, high = _amount(first(offer, "lowPrice")), _amount(first(offer, "highPrice"))
