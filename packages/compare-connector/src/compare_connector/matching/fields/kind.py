@@ -135,7 +135,8 @@ def _other_noun(wanted: Wanted, asked: Sense, offer: Aligned, head: Noun | None,
         return _no_noun(wanted, DOUBT) if is_akin else _no_noun(wanted, GRAVE)._replace(is_last_resort=True)
     offered = head.kind if head and head.is_listed else implied
     if offered is None:
-        is_implied = same_model or _names_line(wanted) or (wanted.noun and _has_root(wanted.noun, offer))
+        has_root = wanted.noun and asked.group != "device" and _has_root(wanted.noun, offer)  # "чайный" is no kettle
+        is_implied = same_model or _names_line(wanted) or has_root
         return None if is_implied else _no_noun(wanted, DOUBT if wanted.names else GRAVE)
     is_wider = offered.name in asked.parents
     if _fits(offered, asked) or (is_wider and asked.group == "device" and wanted.numbers):

@@ -80,7 +80,8 @@ def _kind_nouns(tokens: list[Token], implied: Sense | None) -> Iterator[Noun]:
             place = "clause"
         if kind := _kind_at(tokens, position):
             is_late = described and (implied is not None or kind.group in ADD_ONS)
-            if not (is_late or (named and _is_extra(tokens, position, implied))):
+            is_included = (named or place == "clause") and _is_included(tokens, position)
+            if not (is_late or is_included or (named and _is_extra(tokens, position, implied))):
                 yield Noun(position, token, kind, place)
                 last = position
         elif token.role in ("line", "number"):
@@ -126,10 +127,12 @@ def _is_governed(tokens: list[Token], position: int) -> bool:
     return not token.word.is_nominative or (follows_noun and token.sense.group == "device")
 
 
+def _is_included(tokens: list[Token], position: int) -> bool:
+    return any(after.key == "gift" for after in tokens[position + 1 : position + 3])
+
+
 def _is_extra(tokens: list[Token], position: int, implied: Sense | None) -> bool:
     token = tokens[position]
-    if any(after.key == "gift" for after in tokens[position + 1 : position + 3]):
-        return True
     if token.role != "kind":
         return implied is not None and not usage(token.key).is_accessory
     is_inflected = " " not in token.text and token.text not in vocabulary().words
