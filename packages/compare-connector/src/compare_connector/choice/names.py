@@ -16,7 +16,9 @@ from compare_connector.matching.parsing.tokens import Token
 
 SHORT = 2  # letters; such a word is part of a code, as in "S10" and "520 BT"
 LONG_NUMBER = 3  # digits; such a number names a model with no other word
-FEATURE_CODE = r"mp[34]|ipx?\d\d?|spf\d+|[2-9]d|(?:usb|bt)\d(?:\.\d)?|\d in \d|[\d.]+[xх*][\d.]+\W?[xх*см].*|lr\d+"
+FEATURE_CODE = r"""(?x) mp[34] | ipx?\d\d? | spf\d+ | [2-9]d | (?:usb|bt|qc|hdmi)\d(?:\.\d)? | \d\ in\ \d | lr\d+
+    | rj\d\d | cat[5-8][ea]? | gu10 | [\d.]+[xх*][\d.]+\W?[xх*см].*"""
+STANDARD = r"[aа][2-6]|[eе](?:14|27)|(?:6|10|16|25|32)[aа]"  # paper, a lamp's base, a current; but a device's model
 PART_NUMBER = r"[a-z]{2,}\d[\da-z]"
 MISREAD = r"\d{3,} ?[a-z]"
 YEAR = r"20[12]\d"
@@ -80,7 +82,7 @@ def is_device(product: Product) -> bool:
 def _tokens(product: Product, maker: str | None) -> list[Token]:
     """The model's name without its maker, its colour and its features."""
     tokens = product.tokens
-    own = [token for token in own_tokens(product) if not _is_feature_code(tokens, token)]
+    own = [token for token in own_tokens(product) if not _is_feature_code(product, token)]
     numbers = [at for at in product.model if tokens[at].role == "number" and tokens[at] in own]
     codes = {near for at in numbers for near in code_around(tokens, at)}
     codes |= set(_later_code(product, own)) if _has_article(product) or not codes else set()
@@ -162,9 +164,11 @@ def _is_feature(token: Token) -> bool:
     return is_listed or token.role in ("new", "noise", "measure", "kind")
 
 
-def _is_feature_code(tokens: list[Token], token: Token) -> bool:
+def _is_feature_code(product: Product, token: Token) -> bool:
+    tokens = product.tokens
     code = "".join(_key(tokens[at]) for at in code_around(tokens, tokens.index(token)))
-    return re.fullmatch(FEATURE_CODE, code) is not None
+    is_standard = not is_device(product) and re.fullmatch(STANDARD, code)
+    return bool(is_standard or re.fullmatch(FEATURE_CODE, code))
 
 
 def _tiers(product: Product) -> set[str]:
