@@ -38,12 +38,18 @@ async def test_the_fastest_and_the_safest_are_named_with_their_extra_cost_and_co
         ("2", 2000),
         ("3", 3000),
     ]
-    assert cards_read(wb) == ["1"]
+    assert (kind(found["safest"]["basis"]), cards_read(wb)) == ("safest.basis", ["1"])
 
 
 @pytest.mark.parametrize(
     "rival",
-    [phone(61_000, 2, 4.8), phone(61_000), phone(61_000, 3, 5.0, rating=None), phone(61_000, 1, 5.0, in_stock=False)],
+    [
+        phone(61_000, 2, 4.8),
+        phone(61_000, 3, 5.0, review_count=1),
+        phone(61_000),
+        phone(61_000, 3, 5.0, rating=None),
+        phone(61_000, 1, 5.0, in_stock=False),
+    ],
 )
 async def test_an_offer_that_is_not_known_to_be_better_is_not_named(compare, rival):
     found = await compare(fake_shop("wb", phone(60_000, 2, 4.8), rival))
@@ -99,7 +105,7 @@ async def test_over_the_budget_is_said_with_the_price_and_the_perk_that_would_fi
     found = await compare(wb, ozon, price_max=62_000, min_rating=4)
     dear, perk, filtered = map(notice_of, found["why_none"])
     assert (dear.kind, dear.params["count"], dear.params["price"]) == ("none.dear", 3, 62_900)
-    assert (perk.params, filtered.kind) == ({"price": 61_890, "shop": "Ozon", "perk": "ozon_card"}, "none.filtered")
+    assert (perk.params["price"], perk.params["perk"], filtered.kind) == (61_890, "ozon_card", "none.filtered")
     assert found["best_conditional"]["conditional_price"] == 61_890
 
 
@@ -152,7 +158,7 @@ async def test_the_terminal_shows_the_terms_the_alternatives_and_the_cause(comma
     assert "delivery in 5 days, seller rated 4.3, advert" in output
     assert "Fastest: 62 000 ₽ (+2 000 ₽)" in output
     assert "delivery tomorrow, seller rated 4.9, marked as original" in output
-    assert "from 60000 ₽" in (await command("compare", QUERY, "--price-max", 50_000))[1]
+    assert "more than 50 000 ₽: from 60 000 ₽" in (await command("compare", QUERY, "--price-max", 50_000))[1]
 
 
 async def test_ranked_by_unit_price_that_figure_leads_even_with_one_row(command, wb):

@@ -81,6 +81,8 @@ class Notice:
             template = in_use().npgettext(self.kind, self.template, self.plural, self.params["count"])
         else:
             template = in_use().pgettext(self.kind, self.template)
+        if reader is Reader.PERSON:
+            template = template.replace("} ₽", ":sum} ₽")
         return _Filler().format(template, **{name: worded(value, reader) for name, value in self.params.items()})
 
     def __str__(self) -> str:
@@ -149,8 +151,15 @@ def _plain(value: Any) -> Any:
 
 class _Filler(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "sum":
+            return grouped(value)
         written = format(value, format_spec)
         return decimal(written) if isinstance(value, float) else written
+
+
+def grouped(money: float) -> str:
+    """With its thousands set apart, and with kopecks only if it has any."""
+    return decimal(f"{money:,.2f}".removesuffix(".00").replace(",", "\u00a0"))
 
 
 def decimal(number: str) -> str:

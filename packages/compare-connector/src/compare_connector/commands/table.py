@@ -170,7 +170,8 @@ def _alternative(screen: Console, label: str, offer: Alternative, comparison: Co
     price = price_of(offer) + (f" (+{extra})" if extra else "")
     about = phrase("{price} at {shop}: {title}", price=price, shop=titles.of(offer), title=offer.title)
     screen.print(Text(f"{label}: ", "bold") + plain(joined(about, terms(offer), by=" · "), "not bold"), soft_wrap=True)
-    screen.print(Text("  ").append_text(link(offer.url, offer.url)), soft_wrap=True)
+    for line in filter(None, (plain(offer.basis, "dim"), link(offer.url, offer.url))):
+        screen.print(Text("  ").append_text(line), soft_wrap=True)
 
 
 def _matches(comparison: Comparison, titles: Titles) -> Table:

@@ -7,7 +7,9 @@ from compare_connector.comparison.collection import Collection
 from compare_connector.comparison.entries import Entry
 from compare_connector.comparison.filters import TOO_CHEAP, TOO_DEAR
 from mcp_core import Notice, counted, notice
+from mcp_core.parsing import money
 
+ON_TERMS = notice("none.on_terms", "on the shop's terms")
 CAUSES = {
     "unstated": notice(
         "none.unstated",
@@ -59,10 +61,10 @@ def _about_prices(collection: Collection, matches: Sequence[Entry]) -> Iterator[
         best = min(dear, key=lambda entry: entry.pays or entry.offer.shown_price or 0)
         yield counted(
             "none.dear",
-            "{count} match costs more than {most:.0f} ₽: from {price} ₽ at {shop}. Raise the highest price.",
-            "{count} matches cost more than {most:.0f} ₽: from {price} ₽ at {shop}. Raise the highest price.",
+            "{count} match costs more than {most} ₽: from {price} ₽ at {shop}. Raise the highest price.",
+            "{count} matches cost more than {most} ₽: from {price} ₽ at {shop}. Raise the highest price.",
             count=len(dear),
-            most=filters.price_max,
+            most=money(filters.price_max),
             price=best.pays or best.offer.shown_price,
             shop=collection.shops.title_of(best.offer),
         )
@@ -71,19 +73,20 @@ def _about_prices(collection: Collection, matches: Sequence[Entry]) -> Iterator[
         if perks := [perk for perk, condition in shop.perks.items() if condition == entry.offer.price_condition]:
             yield notice(
                 "none.perk",
-                "One fits with a perk: {price} ₽ at {shop}. If you have {perk}, name it among your perks.",
+                "One fits at {shop}: {price} ₽ {terms}. If you can pay that way, add {perk} to your perks.",
                 price=price,
                 shop=shop.title,
+                terms=shop.perk_words.get(shop.perks[perks[0]], ON_TERMS),
                 perk=perks[0],
             )
             break
     if cheap := [entry for entry in alone if entry.objection == TOO_CHEAP]:
         yield counted(
             "none.cheap",
-            "{count} match costs less than {least:.0f} ₽. Lower the lowest price.",
-            "{count} matches cost less than {least:.0f} ₽. Lower the lowest price.",
+            "{count} match costs less than {least} ₽. Lower the lowest price.",
+            "{count} matches cost less than {least} ₽. Lower the lowest price.",
             count=len(cheap),
-            least=filters.price_min,
+            least=money(filters.price_min),
         )
 
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from math import inf
 
 from compare_connector.comparison.entries import Entry
+from mcp_core import notice
 
 SOUND_SELLER = 4.7  # the least rating that is worth paying more for
+FEWEST_REVIEWS = 5
+BY_RATING_ALONE = notice("safest.basis", "It is chosen by the seller's rating, which may rest on few orders.")
 
 
 def fastest(ranked: Sequence[Entry], winner: Entry) -> Entry | None:
@@ -21,7 +24,7 @@ def fastest(ranked: Sequence[Entry], winner: Entry) -> Entry | None:
 def safest(ranked: Sequence[Entry], winner: Entry) -> Entry | None:
     """By the seller's rating, then the site's badge for genuine goods.
 
-    A new seller's 5.0 may rest on one order, so the offer must have been rated too. A shop that rates none of its
+    A new seller's 5.0 may rest on one order, so the offer must have some reviews too. A shop that rates none of its
     sellers, such as a chain that sells its own stock, cannot be called less safe.
     """
 
@@ -30,6 +33,11 @@ def safest(ranked: Sequence[Entry], winner: Entry) -> Entry | None:
 
     if not any(entry.offer.seller_rating for entry in ranked if entry.offer.source == winner.offer.source):
         return None
-    sound = (entry for entry in ranked if entry.offer.rating and (entry.offer.seller_rating or 0) >= SOUND_SELLER)
-    best = max(sound, key=trust, default=winner)
+    best = max(filter(_is_sound, ranked), key=trust, default=winner)
     return best if trust(best) > trust(winner) else None
+
+
+def _is_sound(entry: Entry) -> bool:
+    offer = entry.offer
+    is_tried = bool(offer.rating) and (offer.review_count is None or offer.review_count >= FEWEST_REVIEWS)
+    return is_tried and (offer.seller_rating or 0) >= SOUND_SELLER

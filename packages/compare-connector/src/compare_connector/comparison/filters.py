@@ -15,8 +15,8 @@ from mcp_core.inputs import Choices
 from mcp_core.models import Money
 from mcp_core.runtime import Runtime
 
-TOO_CHEAP = notice("filter.cheap", "under price_min")
-TOO_DEAR = notice("filter.dear", "over price_max")
+TOO_CHEAP = notice("filter.cheap", "under your lowest price")
+TOO_DEAR = notice("filter.dear", "over your highest price")
 
 WantedCondition = Literal["new", "used", "any"]
 Commas = BeforeValidator(phrase_list)

@@ -49,6 +49,7 @@ class Compared(Offer):
 
 class Alternative(Compared):
     extra_cost: Money | None = None  # over the winner, in what is ranked; None while its ordinary price is unknown
+    basis: Notice | None = None  # what the choice rests on, where that is thin
 
 
 class Mention(Result):

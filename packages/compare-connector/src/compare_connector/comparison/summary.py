@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import inf
 
 from compare_connector.comparison.advice import why_none, within_reach_of_perk
-from compare_connector.comparison.alternatives import fastest, safest
+from compare_connector.comparison.alternatives import BY_RATING_ALONE, fastest, safest
 from compare_connector.comparison.cautions import about_winner, bears_on, cautions, regions_of
 from compare_connector.comparison.collection import Collection, Visit
 from compare_connector.comparison.entries import Entry, Obstacle, worth_asking
@@ -39,7 +39,7 @@ def summarise(collection: Collection, *, by_unit: bool, limit: int, show_all: bo
         rank_by="unit_price" if by_unit else None,
         matches=len(ranked),
         fastest=_alternative(fastest(ranked, winner), winner) if winner else None,
-        safest=_alternative(safest(ranked, winner), winner) if winner else None,
+        safest=_alternative(safest(ranked, winner), winner, BY_RATING_ALONE) if winner else None,
         unstated=list(map(Mention.of, collection.unstated_under(winner)[:MOST_ASIDE])) or None,
         items=list(map(Compared.of, ranked[:limit])),
         best_conditional=_best_conditional([*ranked, *within_reach_of_perk(collection)], winner),
@@ -84,11 +84,11 @@ def is_too_big(result: Result) -> bool:
     return len(result.as_json().encode()) > BYTE_BUDGET
 
 
-def _alternative(entry: Entry | None, winner: Entry) -> Alternative | None:
+def _alternative(entry: Entry | None, winner: Entry, basis: Notice | None = None) -> Alternative | None:
     if entry is None:
         return None
     extra = (money(entry.score - winner.score) or 0) if entry.pays else None
-    return Alternative.of(entry).model_copy(update={"extra_cost": extra})
+    return Alternative.of(entry).model_copy(update={"extra_cost": extra, "basis": basis})
 
 
 def _saving(linked: Entry, winner: Entry) -> Money | None:

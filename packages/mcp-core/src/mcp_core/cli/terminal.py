@@ -14,7 +14,7 @@ from rich.style import Style
 from rich.text import Text
 
 from mcp_core.models import Money, Offer
-from mcp_core.notices import Notice, Reader, counted, decimal, phrase, worded, words_for
+from mcp_core.notices import Notice, Reader, counted, decimal, grouped, phrase, worded, words_for
 from mcp_core.parsing import https_url, text
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller, Progress
@@ -58,9 +58,8 @@ def link(label: object, url: str | None) -> Text:
 def amount(value: Money | None, currency: str = "RUB") -> str:
     if value is None:
         return ""
-    digits = decimal(f"{value:,.2f}".removesuffix(".00").replace(",", "\u00a0"))
     sign = {"RUB": "₽", "CNY": "¥"}.get(currency, currency)
-    return f"{digits}\u00a0{sign}"
+    return f"{grouped(value)}\u00a0{sign}"
 
 
 def conditional(value: Money | None, condition: str | None, currency: str = "RUB") -> str:
