@@ -115,6 +115,14 @@ async def test_a_model_that_is_not_said_to_meet_the_need_comes_after_those_that_
     assert kinds(choice["items"][1]["warnings"]) == ["model.doubt"]
 
 
+async def test_without_a_code_only_a_title_that_states_the_need_gives_the_price(choose):
+    name = "Наушники Apple AirPods 4"
+    wb = fake_shop("wb", (name, 11_000), (f"{name} с активным шумоподавлением", 15_000))
+    choice = await choose(wb, query="наушники с шумоподавлением")
+    assert [(item["cheapest"]["price"], item["offers"]) for item in choice["items"]] == [(15_000, 1)]
+    assert set_aside(choice) == {"variant": 1}
+
+
 async def test_an_offer_that_does_not_state_the_memory_asked_for_gives_no_price(choose):
     wb = fake_shop("wb", ("Смартфон Tecno Spark 30 8/256 ГБ", 12_000), ("Смартфон Tecno Spark 30", 9000))
     assert [item["cheapest"]["price"] for item in (await choose(wb, query="смартфон 256 гб"))["items"]] == [12_000]

@@ -85,7 +85,8 @@ class Survey:
     def _model(self, members: Sequence[Member], rating: Rating) -> Model:
         entries = [member.entry for member in members]
         doubt = None if any(entry.is_match for entry in entries) else entries[0].judgement.explanation
-        entries = [replace(e, judgement=replace(e.judgement, verdict="match", question=None)) for e in entries]
+        if doubt or members[0].name.is_code:  # under a looser name, a terse title may be the plainer version
+            entries = [replace(e, judgement=replace(e.judgement, verdict="match", question=None)) for e in entries]
         if objection := self.filters.objection_to_reviews(rating.stars, rating.reviews):
             entries = [replace(entry, obstacle="filtered", objection=objection) for entry in entries]
         return Model(label(members), entries, rating, doubt, may_be_copy(members))
