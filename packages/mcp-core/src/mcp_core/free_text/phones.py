@@ -9,6 +9,7 @@ _DIGIT = rf"(?:{_GAP}{{0,4}}\d|[ОO])"  # with whatever sets it apart from the o
 _SURE = (
     rf"\+{_DIGIT}{{10,14}}",
     rf"[78]{_GAP}{{0,4}}[34789]{_DIGIT}{{9}}",
+    r"[78]\W{0,3}9\d\d\W{1,3}\d{3}\W{1,3}\d\d\W{0,3}\d\d",  # any sign may part a mobile's groups
     rf"(?:\([3489]\d\d\)|9\d\d){_GAP}{{0,2}}\d{{3}}(?:{_GAP}?\d\d){{2}}",
     r"\(\d{3,5}\) ?\d{2,3}-\d\d-\d\d",
 )
