@@ -9,7 +9,6 @@ Python's full garbage collections are so rare that one small report would seldom
 
 import asyncio
 import os
-import resource
 import sys
 import tempfile
 import time
@@ -18,6 +17,7 @@ from statistics import mean, median
 from typing import Any, NamedTuple
 
 import psutil
+from benchmarks.harness import peak_mib
 
 import report_connector
 import wb_connector
@@ -69,8 +69,7 @@ async def reports(rows: int) -> Cost:
             report = await runtime.call(tool, arguments, Caller(unhurried=True))
             seconds.append(time.process_time() - started)
     assert report.summary.figures["repriced"] == rows
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    return Cost(seconds[0], mean(seconds[1:]), (peak - before) / 2**20)
+    return Cost(seconds[0], mean(seconds[1:]), peak_mib(psutil.Process()) - before / 2**20)
 
 
 def measure(rows: int) -> Cost:

@@ -90,6 +90,10 @@ class Server:
         self.process.stdin.flush()
 
 
+def peak_mib(process: psutil.Process) -> float:
+    return int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def script_path(name: str) -> str:
     return str(Path(sys.executable).with_name(name))
 

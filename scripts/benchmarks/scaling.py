@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 from pypdfium2 import PdfDocument  # type: ignore[import-untyped]
 
-from benchmarks.harness import SHARED, Server, Twin, answer_searches, milliseconds, ratio, wb_page
+from benchmarks.harness import SHARED, Server, Twin, answer_searches, milliseconds, peak_mib, ratio, wb_page
 from benchmarks.reading import reader
 
 NOISE_MIB = 2  # the allocator takes memory in steps, so a smaller growth is counted as this
@@ -94,17 +94,13 @@ def _cost(twin: Twin, case: Case, scale: int) -> tuple[float, float]:
         process = psutil.Process(server.process.pid)
         family = [process, *process.children()]
         time = milliseconds(lambda: work(server, next(runs)), lambda: sum(map(_cpu_seconds, family)), runs=5)
-        return time, max(NOISE_MIB, sum(map(_peak_mib, family)) - idle)
+        return time, max(NOISE_MIB, sum(map(peak_mib, family)) - idle)
 
 
 def _cpu_seconds(process: psutil.Process) -> float:
     """To the nanosecond, where `cpu_times` counts in steps of 10 ms."""
     threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
-def _peak_mib(process: psutil.Process) -> float:
-    return int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def _file(twin: Twin, body: bytes, kind: str) -> tuple[AbstractContextManager[Server], Work]:
