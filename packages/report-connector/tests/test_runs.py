@@ -14,15 +14,15 @@ from mcp_core import RynokError
 from mcp_core.environment.home import state_folder
 from mcp_core.runtime import Runtime
 from mcp_core.runtime.call import Caller
+from mcp_core.runtime.errands import Errand
 from mcp_core.testing import connect, kinds
 
 SELLER = "https://www.wildberries.ru/seller/5"
 
 
 @pytest.fixture
-def gate(wb, sites, monkeypatch):
-    """The third of five pages waits until `gate.opened` is set."""
-    monkeypatch.setenv("REPORT_TIMEOUT", "0.3")
+def closed_gate(wb, sites):
+    """The third of five pages waits until `opened` is set."""
     wb.shop = list(range(1, 501))
 
     async def held(request):
@@ -33,6 +33,13 @@ def gate(wb, sites, monkeypatch):
     held.reached, held.opened = False, asyncio.Event()
     sites.on(r"u-catalog/.*page=3", held)
     return held
+
+
+@pytest.fixture
+def gate(closed_gate, monkeypatch):
+    """Calls soon stop waiting. A short deadline would do that too, but a busy machine can overrun it."""
+    monkeypatch.setattr(Errand, "wait", lambda errand: asyncio.wait([errand.task], timeout=0.2))
+    return closed_gate
 
 
 async def call_until(tools, done):
@@ -65,6 +72,12 @@ def server(sites):
     return connect(report_connector.SOURCE, wb_connector.SOURCE, transport=sites)
 
 
+async def test_a_call_says_pending_before_its_deadline(closed_gate, sites, monkeypatch):
+    monkeypatch.setenv("REPORT_TIMEOUT", "6")
+    async with server(sites) as tools:
+        assert "pending" in await tools.call("report_assortment", seller=SELLER)
+
+
 @pytest.mark.parametrize(
     ("long_run", "hours", "is_taken_up"), [(200, 0, True), (200, 2, False), (2, 30, True), (2, 80, False)]
 )
@@ -87,7 +100,7 @@ async def test_a_report_that_is_fetched_late(gate, tools, sites, later, hours, r
     await held_up(tools, gate)
     gate.opened.set()
     [work] = tools.runtime.errands._errands.values()
-    await work.wait()
+    await work.task
     later(hours)
     result = await call_until(tools, lambda result: "file" in result)
     assert (len(pages(sites)), kinds(result["warnings"])) == (requests, warnings)
