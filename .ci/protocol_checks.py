@@ -50,7 +50,7 @@ class Inspector:
         result = self._ask(target, era, *call, "compare_prices", "--tool-arg", f"query={DEMO_QUERY}")
         expect_a_winner(result["structuredContent"])
         expect(json.loads(result["content"][0]["text"]) == result["structuredContent"], "the text part differs")
-        protocols_own = result.get("_meta", {}).keys() - {"rynok/view"}
+        protocols_own = [key for key in result.get("_meta", {}) if not key.startswith("rynok/")]
         expect(bool(protocols_own) == (era == "modern"), f"the answer is not of the {era} era")
         refusal = self._ask(target, era, *call, "wb_card", "--tool-arg", "product=nonsense", code=TOOL_FAILED)
         expect(json.loads(refusal["content"][0]["text"])["code"] == "bad_request", refusal)
