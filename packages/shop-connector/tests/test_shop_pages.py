@@ -206,6 +206,12 @@ def test_the_markups_price_is_held_against_the_page(page, body, price, said):
     assert (card.price, card.old_price, kinds(card)) == (price, None, said)
 
 
+@pytest.mark.parametrize(("shown", "price"), [("$1,990", 1990), ("$1,490.50", None), ("$ 25", None)])
+def test_a_price_with_its_sign_in_front_is_held_against_the_markup_too(page, shown, price):
+    card = read(page(f"<b>{shown}</b>", offer={"priceCurrency": "USD"}))
+    assert (card.price, kinds(card).count("shop.other_price")) == (price, price is None)
+
+
 def test_a_card_holders_price_in_the_markup_is_not_the_price(page):
     card = read(page("<b>1 990 ₽</b><i>по карте</i><b>2 300 ₽</b>" + "<p>Описание.</p>" * 9 + "<b>1 990 ₽</b>"))
     assert (card.price, card.conditional_price, card.price_condition) == (None, 1990, "card")

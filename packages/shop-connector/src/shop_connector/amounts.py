@@ -11,7 +11,8 @@ NEAR, BESIDE = 25, 60  # characters: to the words about a price, and to another 
 SIGNS = {"BYN": r"бел\. ?руб|BYN|Br\b", "RUB": r"₽|руб|р\.|р\b|RUB", "KZT": r"₸|тг\b|тенге|KZT"}
 SIGNS |= {"USD": r"\$|USD", "EUR": "€|EUR", "UAH": "₴|грн"}
 SIGN = "|".join(f"(?P<{code}>{pattern})" for code, pattern in SIGNS.items())
-PRICE = re.compile(rf"(?i)(?<![\d.,])[1-9][\d ]{{0,12}}(?:[.,]\d\d?)?\s?(?:{SIGN})|[$€] ?[1-9][\d,]{0, 12}")
+SIGN_FIRST = r"[$€] ?[1-9][\d,]{0,12}"  # its sign is not that of a number which ends the line above
+PRICE = re.compile(rf"(?i)(?<![\d.,])[1-9][\d ]{{0,12}}(?:[.,]\d\d?)?(?!\n{SIGN_FIRST})\s?(?:{SIGN})|{SIGN_FIRST}")
 NOT_THE_PRICE = re.compile(
     r"(?im)(?:\b(?:от|до|по)|[+−–-]|^[^\d\n]*(?:достав|самовывоз|курьер|скидк|выгод|эконом|бонус|к[еэ]шб[еэ]к|рассроч)"
     r"(?:[^\d\n]*|.*[:—–]))\s?\Z"
