@@ -53,7 +53,7 @@ async def test_nothing_found_and_nothing_asked(tools, read):
 
 @given(st.lists(st.floats(0.01, 10**7).map(lambda price: round(price, 2)), min_size=1, max_size=80))
 def test_every_price_is_in_one_of_a_few_bands(prices):
-    bands = Niche([Row.of(Offer(source="s", id="1", title=None, url=None, price=price)) for price in prices]).bands()
+    bands = Niche([Row.of(Offer(source="s", id="1", title=None, url=None, price=price)) for price in prices]).bands
     assert sum(band.rows for band in bands) == len(prices)
     assert len(bands) <= 16
 

@@ -41,7 +41,7 @@ class NichePlan(Plan):
         walk = await read_list(reader, operation, self.depth, self.city, **{argument: subject})  # type: ignore[arg-type]
         walk.required()
         niche = Niche(list[Row](walk.by_id.values()))
-        bands, brands, sellers = niche.bands(), niche.brands, niche.sellers
+        bands, brands, sellers = niche.bands, niche.brands, niche.sellers
         doubts = {
             CARD_PRICES: niche.has_card_prices,
             NO_BRANDS: _unnamed(brands),

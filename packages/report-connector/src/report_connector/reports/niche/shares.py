@@ -38,6 +38,7 @@ class Niche:
         self.leaders = by_reviews(offers)
         self._reviews = {offer.id: offer.review_count or 0 for offer in self.leaders}
         self._all_reviews = sum(self._reviews.values())
+        self.bands = self._bands()
         self.brands, self.sellers = self._by(lambda offer: offer.brand), self._by(lambda offer: offer.seller)
 
     @property
@@ -59,7 +60,7 @@ class Niche:
         shares = (self._share(name_of(group[0]), group) for group in groups.values())
         return sorted(shares, key=lambda share: (not share.name, -(share.reviews or 0), -share.rows))
 
-    def bands(self) -> list[Share]:
+    def _bands(self) -> list[Share]:
         edges = _edges(self.prices) if self.prices else []
         groups: list[list[Row]] = [[] for _ in range(len(edges) + 1)]
         for offer in self.offers:

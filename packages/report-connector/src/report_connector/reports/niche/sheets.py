@@ -22,7 +22,7 @@ def sheets(niche: Niche, rows: list[Row], sales: list[Column[Row]]) -> list[Shee
     price, median = (f"{heading}, {niche.currency}" if niche.currency else heading for heading in (price, median))
     named = (phrase("Brands"), phrase("Brand"), niche.brands), (phrase("Sellers"), phrase("Seller"), niche.sellers)
     return [
-        _shares(phrase("Price bands"), price, niche.bands(), median, is_ranking=False),
+        _shares(phrase("Price bands"), price, niche.bands, median, is_ranking=False),
         *(_shares(*sheet, median, is_ranking=True) for sheet in named if any(share.name for share in sheet[2])),
         Sheet.of(phrase("Leaders"), niche.leaders[:LEADERS], [*columns, *sales]),
         Sheet.of(phrase("Products"), niche.offers, columns),
